@@ -1,0 +1,73 @@
+#include "pendulum.h"
+#include "check.h"
+
+const char *const METHODS[METHOD_COUNT] = {"taylor", "dop853", "rk4", "gauss2", "gauss4", "gauss8"};
+
+dp_system *new_system(void) {
+    dp_system *system = NULL;
+    assert_ok(dp_create(NULL, &system, 0, NULL));
+    return system;
+}
+
+dp_system *new_system_with(const char *method) {
+    dp_system *system = new_system();
+    assert_ok(dp_set_method(system, method));
+    return system;
+}
+
+void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]) {
+    int32_t ids[PARAMETER_COUNT];
+    for (int32_t id = 0; id < PARAMETER_COUNT; id++) {
+        ids[id] = id;
+    }
+    assert_ok(dp_set_parameters(system, PARAMETER_COUNT, ids, parameters));
+}
+
+void start_from(dp_system *system, dp_state state) {
+    assert_ok(dp_set_state(system, &state));
+}
+
+dp_state state_after(dp_system *system, double t) {
+    const dp_status status = dp_advance_to(system, t);
+    if (status < 0) {
+        print_error("%s\n", dp_get_message(system));
+    }
+    assert_ok(status);
+    return state_now(system);
+}
+
+dp_state state_now(const dp_system *system) {
+    dp_state state;
+    assert_ok(dp_get_state(system, &state));
+    return state;
+}
+
+dp_energy energy_now(const dp_system *system) {
+    dp_energy energy;
+    assert_ok(dp_get_energy(system, &energy));
+    return energy;
+}
+
+double time_now(const dp_system *system) {
+    double t = 0;
+    assert_ok(dp_get_time(system, &t));
+    return t;
+}
+
+double variation_now(const dp_system *system) {
+    double variation = 0;
+    assert_ok(dp_get_energy_variation(system, &variation));
+    return variation;
+}
+
+double count_now(const dp_system *system, int32_t counter) {
+    uint64_t count = 0;
+    assert_ok(dp_get_count(system, counter, &count));
+    return (double)count;
+}
+
+double parameter_now(const dp_system *system, int32_t parameter) {
+    double value = 0;
+    assert_ok(dp_get_parameter(system, parameter, &value));
+    return value;
+}

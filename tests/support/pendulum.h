@@ -1,0 +1,27 @@
+/* Short forms of the calls that every test makes. Each fails the test if the library refuses. */
+#ifndef SUPPORT_PENDULUM_H
+#define SUPPORT_PENDULUM_H
+
+#include <dpend/dpend.h>
+
+enum { PARAMETER_COUNT = DP_PIVOT_AY + 1, METHOD_COUNT = 6 };
+
+/* Every built-in method but "auto": the two adaptive ones, then rk4, then Gauss by order. */
+extern const char *const METHODS[METHOD_COUNT];
+
+dp_system *new_system(void);
+dp_system *new_system_with(const char *method);
+
+/* Sets all parameters, indexed by their ids. */
+void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]);
+void start_from(dp_system *system, dp_state state);
+dp_state state_after(dp_system *system, double t);
+
+dp_state state_now(const dp_system *system);
+dp_energy energy_now(const dp_system *system);
+double time_now(const dp_system *system);
+double variation_now(const dp_system *system);
+double count_now(const dp_system *system, int32_t counter);
+double parameter_now(const dp_system *system, int32_t parameter);
+
+#endif
