@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-
 from count_cases import closing_line
 
 
