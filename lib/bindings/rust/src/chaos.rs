@@ -1,0 +1,212 @@
+//! Sensitivity, Lyapunov exponents and Poincaré sections.
+
+use crate::callback::{Closures, enter, output};
+use crate::mirror::{Mirror, text};
+use crate::{Formulation, Outcome, Result, State, System, sys};
+use std::fmt;
+use std::ptr::null_mut;
+
+/// How the end of a motion depends on its start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Transition {
+    /// `matrix[i][j]` is `d(end[i]) / d(start[j])`.
+    pub matrix: [[f64; 4]; 4],
+    /// The end, in the same variables.
+    pub end: [f64; 4],
+}
+
+mirror_enum! {
+    /// What a spectrum says about the motion.
+    #[non_exhaustive]
+    Verdict {
+        /// The run is too short to tell.
+        Undecided = DP_UNDECIDED,
+        /// Nearby starts do not separate exponentially.
+        Regular = DP_REGULAR,
+        /// They do.
+        Chaotic = DP_CHAOTIC,
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: every verdict has a static name.
+        formatter.pad(unsafe { text(sys::dp_verdict_name(*self as i32)) })
+    }
+}
+
+/// An estimate of the Lyapunov spectrum.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spectrum {
+    /// Largest first, 1/s.
+    pub exponents: [f64; 4],
+    /// Of the largest exponent, 1/s.
+    pub uncertainty: f64,
+    /// The time covered so far, s.
+    pub duration: f64,
+    /// Whether the motion is chaotic.
+    pub verdict: Verdict,
+}
+
+impl Spectrum {
+    /// The time (s) in which `start_error` grows to `allowed_error` (both rad). A start error of 0
+    /// means rounding alone. A regular motion gives infinity; an undecided one gives
+    /// [`NoSolution`](crate::ErrorKind::NoSolution).
+    pub fn predictability_horizon(&self, start_error: f64, allowed_error: f64) -> Result<f64> {
+        let raw = sys::dp_spectrum {
+            exponents: self.exponents,
+            uncertainty: self.uncertainty,
+            duration: self.duration,
+            verdict: self.verdict as i32,
+            reserved: 0,
+        };
+        // SAFETY: a valid input and output.
+        output(|horizon| unsafe {
+            sys::dp_predictability_horizon(&raw, start_error, allowed_error, horizon)
+        })
+    }
+}
+
+/// A running estimate of the Lyapunov spectrum, in constant memory.
+pub struct Lyapunov {
+    raw: *mut sys::dp_lyapunov,
+    _forces: Closures,
+}
+
+// SAFETY: as for `System`.
+unsafe impl Send for Lyapunov {}
+// SAFETY: as for `System`.
+unsafe impl Sync for Lyapunov {}
+
+impl Lyapunov {
+    /// Starts from a copy of the system's model, state, time, forces, tolerance and budget. The
+    /// estimate may outlive the system.
+    pub fn new(system: &System) -> Result<Self> {
+        let mut estimate = Self {
+            raw: null_mut(),
+            _forces: system.closures.clone(),
+        };
+        let mut message = [0; sys::DP_MESSAGE_SIZE as usize];
+        // SAFETY: the buffer has the size given, and `estimate` keeps the copied closures alive.
+        enter(None, || unsafe {
+            sys::dp_lyapunov_create(
+                system.raw(),
+                &mut estimate.raw,
+                message.len(),
+                message.as_mut_ptr(),
+            )
+        })
+        // SAFETY: the buffer holds a C string.
+        .map_err(|error| unsafe { error.with_message(message.as_ptr()) })?;
+        Ok(estimate)
+    }
+
+    /// Extends the run until it covers `duration` (s) in all. How a run is split into calls does
+    /// not change its result.
+    pub fn advance_to(&mut self, duration: f64) -> Result<Outcome> {
+        // SAFETY: a live handle.
+        enter(None, || unsafe {
+            sys::dp_lyapunov_advance_to(self.raw, duration)
+        })
+        // SAFETY: a live handle always has a message.
+        .map_err(|error| unsafe { error.with_message(sys::dp_lyapunov_get_message(self.raw)) })
+    }
+
+    /// The estimate so far.
+    pub fn spectrum(&self) -> Spectrum {
+        // SAFETY: a live handle and a valid output.
+        let raw: sys::dp_spectrum =
+            output(|out| unsafe { sys::dp_lyapunov_get_spectrum(self.raw, out) })
+                .expect("reading an estimate cannot fail");
+        Spectrum {
+            exponents: raw.exponents,
+            uncertainty: raw.uncertainty,
+            duration: raw.duration,
+            verdict: Verdict::from_raw(raw.verdict),
+        }
+    }
+}
+
+impl Drop for Lyapunov {
+    fn drop(&mut self) {
+        // SAFETY: the handle is null or idle.
+        unsafe { sys::dp_lyapunov_destroy(self.raw) };
+    }
+}
+
+impl fmt::Debug for Lyapunov {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_tuple("Lyapunov")
+            .field(&self.spectrum())
+            .finish()
+    }
+}
+
+mirror_struct! {
+    /// The smallest box around the points that [`System::section_start`] accepts.
+    SectionBox = dp_section_box {
+        /// The least `theta2`, rad.
+        theta2_min: f64,
+        /// The greatest `theta2`, rad; at most a turn above the least.
+        theta2_max: f64,
+        /// `p2` runs from `-p2_max` to `p2_max`, kg m²/s.
+        p2_max: f64,
+    }
+}
+
+/// # Chaos
+///
+/// See also [`Lyapunov`].
+impl System {
+    /// The Jacobian of [`derivative_of`](Self::derivative_of): entry `[i][j]` is
+    /// `d(derivative[i]) / d(y[j])`. It is exact, but for finite differences of force closures.
+    pub fn jacobian_of(
+        &self,
+        formulation: Formulation,
+        t: f64,
+        y: [f64; 4],
+    ) -> Result<[[f64; 4]; 4]> {
+        // SAFETY: the arrays have 4 and 16 entries.
+        output(|rows: &mut [[f64; 4]; 4]| unsafe {
+            sys::dp_jacobian_of(
+                self.raw(),
+                formulation as i32,
+                t,
+                y.as_ptr(),
+                rows.as_mut_ptr().cast(),
+            )
+        })
+    }
+
+    /// The state-transition matrix from the current state over `duration` (s, of either sign). It
+    /// uses the system's tolerance, but not its method, events or budget.
+    pub fn transition(&self, formulation: Formulation, duration: f64) -> Result<Transition> {
+        output(|out: &mut Transition| {
+            let (matrix, end) = (out.matrix.as_mut_ptr().cast(), out.end.as_mut_ptr());
+            // SAFETY: the arrays have 16 and 4 entries.
+            unsafe {
+                sys::dp_transition_matrix(self.raw(), formulation as i32, duration, matrix, end)
+            }
+        })
+    }
+
+    /// The state with total `energy` (J) at the point (`theta2`, `p2`) of the section `theta1 = 0`,
+    /// `omega1 > 0`. [`NoSolution`](crate::ErrorKind::NoSolution) if that needs more energy.
+    pub fn section_start(&self, energy: f64, theta2: f64, p2: f64) -> Result<State> {
+        // SAFETY: a live handle and a valid output.
+        output(|state: &mut State| unsafe {
+            sys::dp_section_start(self.raw(), energy, theta2, p2, state.as_raw_mut())
+        })
+    }
+
+    /// The extent of the section at `energy` (J). [`NoSolution`](crate::ErrorKind::NoSolution) if
+    /// it is empty.
+    pub fn section_bounds(&self, energy: f64) -> Result<SectionBox> {
+        // SAFETY: a live handle and a valid output.
+        output(|bounds: &mut SectionBox| unsafe {
+            sys::dp_section_bounds(self.raw(), energy, bounds.as_raw_mut())
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Many pendulums at once, across the lanes of the vector unit.
+
+use crate::callback::{enter_raw, output};
+use crate::error::{check, classify};
+use crate::mirror::Mirror;
+use crate::{CallbackError, Error, ErrorKind, Outcome, Parameter, Result, State, System, sys};
+
+/// The members of an ensemble. A slice of starts converts to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Members<'a> {
+    starts: &'a [State],
+    varied: &'a [Parameter],
+    values: &'a [f64],
+}
+
+impl<'a> Members<'a> {
+    /// Members that also differ in the parameters `varied`. `values` has one row of those a start.
+    pub fn varying(
+        starts: &'a [State],
+        varied: &'a [Parameter],
+        values: &'a [f64],
+    ) -> Result<Self> {
+        if starts.len().checked_mul(varied.len()) != Some(values.len()) {
+            let (rows, columns, given) = (starts.len(), varied.len(), values.len());
+            let message =
+                format!("values must have {rows} rows of {columns}, but has {given} entries");
+            return Err(Error::new(ErrorKind::Argument, message, None));
+        }
+        Ok(Self {
+            starts,
+            varied,
+            values,
+        })
+    }
+}
+
+impl<'a, Starts: AsRef<[State]> + ?Sized> From<&'a Starts> for Members<'a> {
+    fn from(starts: &'a Starts) -> Self {
+        Self {
+            starts: starts.as_ref(),
+            varied: &[],
+            values: &[],
+        }
+    }
+}
+
+/// The results of an ensemble, some of whose members may have failed or spent their budget.
+#[derive(Debug)]
+#[must_use = "some members may have failed"]
+pub struct Batch<T> {
+    values: Vec<T>,
+    statuses: Vec<sys::dp_status>,
+    source: Option<CallbackError>,
+}
+
+impl<T> Batch<T> {
+    /// The values if every member finished, or else an error that names the first that did not.
+    pub fn complete(self) -> Result<Vec<T>> {
+        let Some(index) = self
+            .statuses
+            .iter()
+            .position(|&status| status != sys::DP_OK)
+        else {
+            return Ok(self.values);
+        };
+        let cause = match classify(self.statuses[index]) {
+            Ok(outcome) => outcome.to_string(),
+            Err(kind) => kind.to_string(),
+        };
+        let message = format!("member {index} did not finish: {cause}");
+        Err(Error::new(ErrorKind::Member, message, self.source))
+    }
+
+    /// The values of all members, finished or not.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// How each member ended.
+    pub fn outcomes(&self) -> impl ExactSizeIterator<Item = Result<Outcome, ErrorKind>> {
+        self.statuses.iter().map(|&status| classify(status))
+    }
+}
+
+/// # Ensembles
+///
+/// Each member gets the same bits as a clone that is given the member's parameters, time 0 and the
+/// member's start. The calls start no threads. To use more cores, give each thread a chunk of the
+/// starts and the same `&System`.
+impl System {
+    /// The state of each member after `duration` (s, of either sign). A member that does not get
+    /// there keeps its start.
+    pub fn ensemble_advance<'a>(
+        &self,
+        members: impl Into<Members<'a>>,
+        duration: f64,
+    ) -> Result<Batch<State>> {
+        // SAFETY: there is one end and one status a member.
+        run(
+            members.into(),
+            1,
+            |members, ends: *mut State, statuses| unsafe {
+                sys::dp_ensemble_advance(self.raw(), members, duration, ends.cast(), statuses)
+            },
+        )
+    }
+
+    /// One row of states a member, at `times` (s), which lead away from 0. States that a member
+    /// does not reach are NaN.
+    pub fn ensemble_sample<'a>(
+        &self,
+        members: impl Into<Members<'a>>,
+        times: &[f64],
+    ) -> Result<Batch<State>> {
+        // SAFETY: there is one row of samples and one status a member.
+        run(
+            members.into(),
+            times.len(),
+            |members, rows: *mut State, statuses| unsafe {
+                sys::dp_ensemble_sample(
+                    self.raw(),
+                    members,
+                    times.len(),
+                    times.as_ptr(),
+                    rows.cast(),
+                    statuses,
+                )
+            },
+        )
+    }
+
+    /// The time (s) of each member's first flip within `duration` (s, of either sign): infinity if
+    /// it has none, and NaN if it failed.
+    pub fn ensemble_first_flip<'a>(
+        &self,
+        members: impl Into<Members<'a>>,
+        duration: f64,
+    ) -> Result<Batch<f64>> {
+        // SAFETY: there is one time and one status a member.
+        run(members.into(), 1, |members, times, statuses| unsafe {
+            sys::dp_ensemble_first_flip(self.raw(), members, duration, times, statuses)
+        })
+    }
+
+    /// False if `state` lacks the energy ever to bring a link upright. With motor torques or force
+    /// closures there is no such bound, and it is true.
+    pub fn can_flip(&self, state: State) -> Result<bool> {
+        // SAFETY: a live handle, a valid input and a valid output.
+        output(|possible| unsafe { sys::dp_can_flip(self.raw(), state.as_raw(), possible) })
+            .map(|possible: i32| possible != 0)
+    }
+}
+
+/// Makes an ensemble call, with room for `row_length` values and one status a member.
+fn run<T: Default + Clone>(
+    members: Members<'_>,
+    row_length: usize,
+    call: impl FnOnce(&sys::dp_members, *mut T, *mut sys::dp_status) -> sys::dp_status,
+) -> Result<Batch<T>> {
+    let count = members.starts.len();
+    let raw = sys::dp_members {
+        size: size_of::<sys::dp_members>(),
+        count,
+        starts: members.starts.as_ptr().cast(),
+        varied_count: members.varied.len(),
+        varied: members.varied.as_ptr().cast(),
+        values: members.values.as_ptr(),
+    };
+    // A length that overflows saturates, and `vec!` refuses it.
+    let mut values = vec![T::default(); count.saturating_mul(row_length)];
+    let mut statuses = vec![sys::DP_OK; count];
+    let (status, source) = enter_raw(None, || {
+        call(&raw, values.as_mut_ptr(), statuses.as_mut_ptr())
+    });
+    if status != sys::DP_ERROR_MEMBER {
+        check(status, None)?;
+    }
+    Ok(Batch {
+        values,
+        statuses,
+        source,
+    })
+}

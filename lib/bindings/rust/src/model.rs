@@ -1,0 +1,182 @@
+//! Links, gravity and built-in forces, and the equations of motion that they give.
+
+use crate::callback::{enter, output};
+use crate::mirror::{Mirror, text};
+use crate::{Canonical, Result, State, System, sys};
+
+mirror_enum! {
+    /// The parameters of the model. Their default is 0, unless one is given here.
+    #[non_exhaustive]
+    Parameter {
+        /// Length of link 1, m. Default 1.
+        L1 = DP_L1,
+        /// Length of link 2, m. Default 1.
+        L2 = DP_L2,
+        /// Mass of link 1, kg. Default 1.
+        M1 = DP_M1,
+        /// Mass of link 2, kg. Default 1.
+        M2 = DP_M2,
+        /// From the pivot to link 1's centre of mass, m. Default `L1`.
+        C1 = DP_C1,
+        /// From the elbow to link 2's centre of mass, m. Default `L2`.
+        C2 = DP_C2,
+        /// Inertia of link 1 about its centre of mass (not its joint), kg m².
+        I1 = DP_I1,
+        /// Inertia of link 2 about its centre of mass (not its joint), kg m².
+        I2 = DP_I2,
+        /// Downward acceleration, m/s², of either sign. Default 9.80665.
+        Gravity = DP_GRAVITY,
+        /// Linear drag at link 1's centre of mass, kg/s.
+        Drag1 = DP_DRAG1,
+        /// Linear drag at link 2's centre of mass, kg/s.
+        Drag2 = DP_DRAG2,
+        /// A constant force at each centre of mass, N.
+        WindForce = DP_WIND_FORCE,
+        /// The wind's direction, counter-clockwise from +x, rad.
+        WindAngle = DP_WIND_ANGLE,
+        /// Charge at link 1's centre of mass, C. It loads only the pivot.
+        Charge1 = DP_CHARGE1,
+        /// Charge at link 2's centre of mass, C.
+        Charge2 = DP_CHARGE2,
+        /// Magnetic field out of the plane, T.
+        Bz = DP_BZ,
+        /// Viscous friction at the pivot, on `omega1`, N m s.
+        Friction1 = DP_FRICTION1,
+        /// Viscous friction at the elbow, on `omega2 - omega1`, N m s.
+        Friction2 = DP_FRICTION2,
+        /// Motor torque between the ground and link 1, N m.
+        Torque1 = DP_TORQUE1,
+        /// Motor torque between the links, N m.
+        Torque2 = DP_TORQUE2,
+        /// The pivot's acceleration along x, m/s². All else is in its frame.
+        PivotAx = DP_PIVOT_AX,
+        /// The pivot's acceleration along y, m/s².
+        PivotAy = DP_PIVOT_AY,
+    }
+}
+
+impl Parameter {
+    /// The name in the library's messages: "l1", "wind_force" and so on.
+    pub fn name(self) -> &'static str {
+        // SAFETY: every parameter has a static name.
+        unsafe { text(sys::dp_parameter_name(self as i32)) }
+    }
+}
+
+mirror_enum! {
+    /// How mass is spread along the links.
+    #[non_exhaustive]
+    Shape {
+        /// c = l and i = 0. The default.
+        PointMasses = DP_SHAPE_POINT_MASSES,
+        /// Uniform rods: c = l/2 and i = m l²/12.
+        Rods = DP_SHAPE_RODS,
+        /// General links: c and i are free.
+        Links = DP_SHAPE_LINKS,
+    }
+}
+
+mirror_enum! {
+    /// The two sets of state variables.
+    Formulation {
+        /// Those of a [`State`]. The default.
+        Lagrangian = DP_LAGRANGIAN,
+        /// Those of a [`Canonical`].
+        Hamiltonian = DP_HAMILTONIAN,
+    }
+}
+
+/// One of the two links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    /// Link 1, which hangs from the pivot.
+    First = 1,
+    /// Link 2, which hangs from the elbow.
+    Second = 2,
+}
+
+/// The signature of the C functions that evaluate the model at an array of states.
+type EvaluateFn<In, Out> =
+    unsafe extern "C" fn(*const sys::dp_system, usize, *const In, *mut Out) -> sys::dp_status;
+
+/// # The model
+impl System {
+    /// The value of a parameter.
+    pub fn parameter(&self, parameter: Parameter) -> f64 {
+        // SAFETY: a live handle and a valid output.
+        self.get(|value| unsafe { sys::dp_get_parameter(self.raw(), parameter as i32, value) })
+    }
+
+    /// Changes one parameter, at any point of a run. The angles and rates stay as they are. Giving
+    /// c or i a value that the shape does not imply makes the shape [`Shape::Links`].
+    pub fn set_parameter(&mut self, parameter: Parameter, value: f64) -> Result<()> {
+        // SAFETY: a live handle.
+        self.set(|raw| unsafe { sys::dp_set_parameter(raw, parameter as i32, value) })
+    }
+
+    /// Changes several parameters, all or none. Their order does not matter.
+    pub fn set_parameters(&mut self, changes: &[(Parameter, f64)]) -> Result<()> {
+        let (ids, values): (Vec<_>, Vec<_>) = changes
+            .iter()
+            .map(|&(parameter, value)| (parameter as i32, value))
+            .unzip();
+        // SAFETY: both arrays have the length given.
+        self.set(|raw| unsafe {
+            sys::dp_set_parameters(raw, ids.len(), ids.as_ptr(), values.as_ptr())
+        })
+    }
+
+    /// The current shape.
+    pub fn shape(&self) -> Shape {
+        // SAFETY: a live handle and a valid output.
+        Shape::from_raw(self.get(|shape| unsafe { sys::dp_get_shape(self.raw(), shape) }))
+    }
+
+    /// Chooses a shape. With point masses and rods, c and i follow l and m from then on.
+    pub fn set_shape(&mut self, shape: Shape) -> Result<()> {
+        // SAFETY: a live handle.
+        self.set(|raw| unsafe { sys::dp_set_shape(raw, shape as i32) })
+    }
+
+    /// The time derivative of `y`, with every force: the right-hand side for a solver of your own.
+    pub fn derivative_of(&self, formulation: Formulation, t: f64, y: [f64; 4]) -> Result<[f64; 4]> {
+        // SAFETY: both arrays have four entries.
+        output(|derivative: &mut [f64; 4]| unsafe {
+            sys::dp_derivative_of(
+                self.raw(),
+                formulation as i32,
+                t,
+                y.as_ptr(),
+                derivative.as_mut_ptr(),
+            )
+        })
+    }
+
+    /// Converts rates to momenta.
+    pub fn canonical_of(&self, states: &[State]) -> Result<Vec<Canonical>> {
+        self.evaluate(sys::dp_canonical_of, states)
+    }
+
+    /// Converts momenta to rates.
+    pub fn state_of(&self, canonicals: &[Canonical]) -> Result<Vec<State>> {
+        self.evaluate(sys::dp_state_of, canonicals)
+    }
+
+    pub(crate) fn evaluate<In: Mirror, Out: Mirror + Default + Clone>(
+        &self,
+        function: EvaluateFn<In::Raw, Out::Raw>,
+        inputs: &[In],
+    ) -> Result<Vec<Out>> {
+        let mut outputs = vec![Out::default(); inputs.len()];
+        // SAFETY: both arrays have the length given, and the layout that C expects.
+        enter(None, || unsafe {
+            function(
+                self.raw(),
+                inputs.len(),
+                inputs.as_ptr().cast(),
+                outputs.as_mut_ptr().cast(),
+            )
+        })?;
+        Ok(outputs)
+    }
+}

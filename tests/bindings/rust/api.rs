@@ -1,0 +1,8 @@
+//! Tests of the safe API.
+
+mod callbacks;
+mod ensembles;
+mod integrators;
+mod lifetimes;
+mod same_bits;
+mod systems;
