@@ -1,0 +1,50 @@
+"""
+The double pendulum: fast, accurate, and the same bits on every machine. Start at [`System`](@ref).
+
+x points right, y up, and the pivot is the origin. Both angles are absolute, in radians,
+counter-clockwise from hanging straight down. Any consistent units work; the documentation names the
+SI ones.
+"""
+module DPend
+
+import Libdl
+import Serialization
+
+export System, State, Canonical, DPendError, configure!, snapshot, restore!
+export advance_to!, advance_by!, step!, sample!, counts
+export derivative, canonical, state_of, energy, momentum, points
+export energy_variation, set_ledger!, ledger
+export add_force!, remove_force!, set_integrator!
+export add_angle_event!, add_flip_event!, add_event!, remove_event!, set_listener!, last_hit
+export apply_impulse!, solve_tip, reactions
+export jacobian, transition_matrix, Lyapunov, spectrum, predictability_horizon
+export section_start, section_bounds
+export mass_matrix, bias, inverse_dynamics, linearisation, normal_modes
+export from_convention, to_convention, inertia_about_centre, inertia_about_joint
+export ensemble_advance, ensemble_sample, ensemble_first_flip, can_flip, EnsembleError
+
+include("LibDPend.jl")
+const C = LibDPend
+import .LibDPend: State, Canonical
+
+include("library.jl")
+include("errors.jl")
+include("values.jl")
+include("callbacks.jl")
+include("system.jl")
+include("properties.jl")
+include("stepping.jl")
+include("observables.jl")
+include("forces.jl")
+include("events.jl")
+include("integrator.jl")
+include("chaos.jl")
+include("control.jl")
+include("ensemble.jl")
+
+function __init__()
+    C.libdpend = find_library()
+    read_names()
+end
+
+end

@@ -1,0 +1,419 @@
+# Generated. After changing a header, run `tests/bindings/julia/run --generate`.
+
+"The C interface, unchanged but for the structs' names. The headers in `include/dpend` document it."
+module LibDPend
+
+# DPend.__init__ sets this to the library's path.
+libdpend::String = ""
+
+const DP_VERSION_MAJOR = Int32(1)
+const DP_VERSION_MINOR = Int32(0)
+const DP_VERSION_PATCH = Int32(0)
+dp_version() =
+    @ccall libdpend.dp_version()::Ptr{Cchar}
+
+const DP_OK = Int32(0)
+const DP_STOPPED_AT_EVENT = Int32(1)
+const DP_BUDGET_SPENT = Int32(2)
+const DP_ERROR_NULL = Int32(-1)
+const DP_ERROR_ARGUMENT = Int32(-2)
+const DP_ERROR_PARAMETER = Int32(-3)
+const DP_ERROR_STATE = Int32(-4)
+const DP_ERROR_MEMORY = Int32(-5)
+const DP_ERROR_CAPACITY = Int32(-6)
+const DP_ERROR_UNSUPPORTED = Int32(-7)
+const DP_ERROR_BUSY = Int32(-8)
+const DP_ERROR_CALLBACK = Int32(-9)
+const DP_ERROR_STEP_TOO_LONG = Int32(-10)
+const DP_ERROR_TOO_MANY_STEPS = Int32(-11)
+const DP_ERROR_DIVERGED = Int32(-12)
+const DP_ERROR_NO_SOLUTION = Int32(-13)
+const DP_ERROR_SNAPSHOT = Int32(-14)
+const DP_ERROR_MEMBER = Int32(-15)
+dp_status_text(status) =
+    @ccall libdpend.dp_status_text(status::Int32)::Ptr{Cchar}
+
+const DP_MESSAGE_SIZE = Int32(320)
+
+struct Allocator # dp_allocator
+    allocate::Ptr{Cvoid}
+    release::Ptr{Cvoid}
+    user::Ptr{Cvoid}
+end
+
+abstract type System end
+
+struct State # dp_state
+    theta1::Cdouble
+    theta2::Cdouble
+    omega1::Cdouble
+    omega2::Cdouble
+end
+
+struct Canonical # dp_canonical
+    theta1::Cdouble
+    theta2::Cdouble
+    p1::Cdouble
+    p2::Cdouble
+end
+dp_create(allocator, system, message_size, message) =
+    @ccall libdpend.dp_create(allocator::Ptr{Allocator}, system::Ptr{Ptr{System}}, message_size::Csize_t, message::Ptr{Cchar})::Int32
+dp_destroy(system) =
+    @ccall libdpend.dp_destroy(system::Ptr{System})::Int32
+dp_get_message(system) =
+    @ccall libdpend.dp_get_message(system::Ptr{System})::Ptr{Cchar}
+dp_set_state(system, state) =
+    @ccall libdpend.dp_set_state(system::Ptr{System}, state::Ptr{State})::Int32
+dp_get_state(system, state) =
+    @ccall libdpend.dp_get_state(system::Ptr{System}, state::Ptr{State})::Int32
+dp_set_canonical(system, canonical) =
+    @ccall libdpend.dp_set_canonical(system::Ptr{System}, canonical::Ptr{Canonical})::Int32
+dp_get_canonical(system, canonical) =
+    @ccall libdpend.dp_get_canonical(system::Ptr{System}, canonical::Ptr{Canonical})::Int32
+dp_set_time(system, t) =
+    @ccall libdpend.dp_set_time(system::Ptr{System}, t::Cdouble)::Int32
+dp_get_time(system, t) =
+    @ccall libdpend.dp_get_time(system::Ptr{System}, t::Ptr{Cdouble})::Int32
+dp_jacobian_of(system, formulation, t, y, jacobian) =
+    @ccall libdpend.dp_jacobian_of(system::Ptr{System}, formulation::Int32, t::Cdouble, y::Ptr{Cdouble}, jacobian::Ptr{Cdouble})::Int32
+dp_transition_matrix(system, formulation, duration, matrix, end_) =
+    @ccall libdpend.dp_transition_matrix(system::Ptr{System}, formulation::Int32, duration::Cdouble, matrix::Ptr{Cdouble}, end_::Ptr{Cdouble})::Int32
+
+abstract type Lyapunov end
+
+const DP_UNDECIDED = Int32(0)
+const DP_REGULAR = Int32(1)
+const DP_CHAOTIC = Int32(2)
+dp_verdict_name(verdict) =
+    @ccall libdpend.dp_verdict_name(verdict::Int32)::Ptr{Cchar}
+
+struct Spectrum # dp_spectrum
+    exponents::NTuple{4, Cdouble}
+    uncertainty::Cdouble
+    duration::Cdouble
+    verdict::Int32
+    reserved::Int32
+end
+dp_lyapunov_create(system, lyapunov, message_size, message) =
+    @ccall libdpend.dp_lyapunov_create(system::Ptr{System}, lyapunov::Ptr{Ptr{Lyapunov}}, message_size::Csize_t, message::Ptr{Cchar})::Int32
+dp_lyapunov_destroy(lyapunov) =
+    @ccall libdpend.dp_lyapunov_destroy(lyapunov::Ptr{Lyapunov})::Int32
+dp_lyapunov_advance_to(lyapunov, duration) =
+    @ccall libdpend.dp_lyapunov_advance_to(lyapunov::Ptr{Lyapunov}, duration::Cdouble)::Int32
+dp_lyapunov_get_spectrum(lyapunov, spectrum) =
+    @ccall libdpend.dp_lyapunov_get_spectrum(lyapunov::Ptr{Lyapunov}, spectrum::Ptr{Spectrum})::Int32
+dp_lyapunov_get_message(lyapunov) =
+    @ccall libdpend.dp_lyapunov_get_message(lyapunov::Ptr{Lyapunov})::Ptr{Cchar}
+dp_predictability_horizon(spectrum, start_error, allowed_error, horizon) =
+    @ccall libdpend.dp_predictability_horizon(spectrum::Ptr{Spectrum}, start_error::Cdouble, allowed_error::Cdouble, horizon::Ptr{Cdouble})::Int32
+dp_section_start(system, energy, theta2, p2, state) =
+    @ccall libdpend.dp_section_start(system::Ptr{System}, energy::Cdouble, theta2::Cdouble, p2::Cdouble, state::Ptr{State})::Int32
+
+struct SectionBox # dp_section_box
+    theta2_min::Cdouble
+    theta2_max::Cdouble
+    p2_max::Cdouble
+end
+dp_section_bounds(system, energy, box) =
+    @ccall libdpend.dp_section_bounds(system::Ptr{System}, energy::Cdouble, box::Ptr{SectionBox})::Int32
+dp_mass_matrix_of(system, state, matrix) =
+    @ccall libdpend.dp_mass_matrix_of(system::Ptr{System}, state::Ptr{State}, matrix::Ptr{Cdouble})::Int32
+dp_bias_of(system, t, state, bias) =
+    @ccall libdpend.dp_bias_of(system::Ptr{System}, t::Cdouble, state::Ptr{State}, bias::Ptr{Cdouble})::Int32
+dp_inverse_dynamics_of(system, t, state, accelerations, torques) =
+    @ccall libdpend.dp_inverse_dynamics_of(system::Ptr{System}, t::Cdouble, state::Ptr{State}, accelerations::Ptr{Cdouble}, torques::Ptr{Cdouble})::Int32
+dp_linearisation_of(system, t, state, torques, a, b) =
+    @ccall libdpend.dp_linearisation_of(system::Ptr{System}, t::Cdouble, state::Ptr{State}, torques::Ptr{Cdouble}, a::Ptr{Cdouble}, b::Ptr{Cdouble})::Int32
+
+const DP_DOWN_DOWN = Int32(0)
+const DP_DOWN_UP = Int32(1)
+const DP_UP_DOWN = Int32(2)
+const DP_UP_UP = Int32(3)
+
+struct Modes # dp_modes
+    omega_squared::NTuple{2, Cdouble}
+    shapes::NTuple{2, NTuple{2, Cdouble}}
+    stable::Int32
+    reserved::Int32
+end
+dp_normal_modes(system, equilibrium, modes) =
+    @ccall libdpend.dp_normal_modes(system::Ptr{System}, equilibrium::Int32, modes::Ptr{Modes})::Int32
+
+const DP_RELATIVE_ELBOW = Int32(1)
+const DP_FROM_UPRIGHT = Int32(2)
+dp_state_from_convention(convention, coordinates, state) =
+    @ccall libdpend.dp_state_from_convention(convention::Int32, coordinates::Ptr{Cdouble}, state::Ptr{State})::Int32
+dp_state_to_convention(convention, state, coordinates) =
+    @ccall libdpend.dp_state_to_convention(convention::Int32, state::Ptr{State}, coordinates::Ptr{Cdouble})::Int32
+dp_inertia_about_centre(mass, centre, about_joint, about_centre) =
+    @ccall libdpend.dp_inertia_about_centre(mass::Cdouble, centre::Cdouble, about_joint::Cdouble, about_centre::Ptr{Cdouble})::Int32
+dp_inertia_about_joint(mass, centre, about_centre, about_joint) =
+    @ccall libdpend.dp_inertia_about_joint(mass::Cdouble, centre::Cdouble, about_centre::Cdouble, about_joint::Ptr{Cdouble})::Int32
+
+struct Members # dp_members
+    size::Csize_t
+    count::Csize_t
+    starts::Ptr{State}
+    varied_count::Csize_t
+    varied::Ptr{Int32}
+    values::Ptr{Cdouble}
+end
+dp_ensemble_advance(system, members, duration, ends, statuses) =
+    @ccall libdpend.dp_ensemble_advance(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, ends::Ptr{State}, statuses::Ptr{Int32})::Int32
+dp_ensemble_sample(system, members, time_count, times, samples, statuses) =
+    @ccall libdpend.dp_ensemble_sample(system::Ptr{System}, members::Ptr{Members}, time_count::Csize_t, times::Ptr{Cdouble}, samples::Ptr{State}, statuses::Ptr{Int32})::Int32
+dp_ensemble_first_flip(system, members, duration, times, statuses) =
+    @ccall libdpend.dp_ensemble_first_flip(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, times::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
+dp_can_flip(system, state, possible) =
+    @ccall libdpend.dp_can_flip(system::Ptr{System}, state::Ptr{State}, possible::Ptr{Int32})::Int32
+
+const DP_FALLING = Int32(-1)
+const DP_EITHER = Int32(0)
+const DP_RISING = Int32(1)
+
+const DP_CONTINUE = Int32(0)
+const DP_STOP = Int32(1)
+
+const DP_MAX_EVENTS = Int32(16)
+
+struct Hit # dp_hit
+    t::Cdouble
+    state::State
+    event::Int32
+    link::Int32
+    direction::Int32
+    reserved::Int32
+end
+dp_add_angle_event(system, link, angle, direction, action, id) =
+    @ccall libdpend.dp_add_angle_event(system::Ptr{System}, link::Int32, angle::Cdouble, direction::Int32, action::Int32, id::Ptr{Int32})::Int32
+dp_add_flip_event(system, direction, action, id) =
+    @ccall libdpend.dp_add_flip_event(system::Ptr{System}, direction::Int32, action::Int32, id::Ptr{Int32})::Int32
+dp_add_function_event(system, function_, user, direction, action, id) =
+    @ccall libdpend.dp_add_function_event(system::Ptr{System}, function_::Ptr{Cvoid}, user::Ptr{Cvoid}, direction::Int32, action::Int32, id::Ptr{Int32})::Int32
+dp_remove_event(system, id) =
+    @ccall libdpend.dp_remove_event(system::Ptr{System}, id::Int32)::Int32
+dp_set_listener(system, listener, user) =
+    @ccall libdpend.dp_set_listener(system::Ptr{System}, listener::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
+dp_get_hit(system, hit) =
+    @ccall libdpend.dp_get_hit(system::Ptr{System}, hit::Ptr{Hit})::Int32
+
+struct Load # dp_load
+    q1::Cdouble
+    q2::Cdouble
+    fx1::Cdouble
+    fy1::Cdouble
+    fx2::Cdouble
+    fy2::Cdouble
+    at1::Cdouble
+    at2::Cdouble
+end
+
+const DP_MAX_FORCES = Int32(16)
+dp_add_force(system, force, user, id) =
+    @ccall libdpend.dp_add_force(system::Ptr{System}, force::Ptr{Cvoid}, user::Ptr{Cvoid}, id::Ptr{Int32})::Int32
+dp_remove_force(system, id) =
+    @ccall libdpend.dp_remove_force(system::Ptr{System}, id::Int32)::Int32
+
+const DP_MAX_DEGREE = Int32(24)
+const DP_WORKSPACE_SIZE = Int32(64)
+
+struct Attempt # dp_attempt
+    t::Cdouble
+    h::Cdouble
+    tolerance::Cdouble
+    y::NTuple{4, Cdouble}
+    change::NTuple{4, Cdouble}
+    error::NTuple{4, Cdouble}
+    dense::NTuple{Int(DP_MAX_DEGREE), NTuple{4, Cdouble}}
+    unit::Cdouble
+    degree::Int32
+    restarted::Int32
+    workspace::NTuple{Int(DP_WORKSPACE_SIZE), Cdouble}
+end
+dp_attempt_derivative(attempt, t, y, derivative) =
+    @ccall libdpend.dp_attempt_derivative(attempt::Ptr{Attempt}, t::Cdouble, y::Ptr{Cdouble}, derivative::Ptr{Cdouble})::Int32
+
+const DP_CONTROL_FIXED_STEP = Int32(0)
+const DP_CONTROL_ERROR_ESTIMATE = Int32(1)
+const DP_CONTROL_OWN_LENGTH = Int32(2)
+
+const DP_VARIABLES_SELECTED = Int32(0)
+const DP_VARIABLES_RATES = Int32(1)
+const DP_VARIABLES_CANONICAL = Int32(2)
+
+struct Integrator # dp_integrator
+    size::UInt32
+    control::Int32
+    variables::Int32
+    error_order::Int32
+    min_tolerance::Cdouble
+    attempt::Ptr{Cvoid}
+    interpolate::Ptr{Cvoid}
+end
+dp_set_integrator(system, integrator, user) =
+    @ccall libdpend.dp_set_integrator(system::Ptr{System}, integrator::Ptr{Integrator}, user::Ptr{Cvoid})::Int32
+dp_apply_impulse(system, link, at, impulse_x, impulse_y) =
+    @ccall libdpend.dp_apply_impulse(system::Ptr{System}, link::Int32, at::Cdouble, impulse_x::Cdouble, impulse_y::Cdouble)::Int32
+dp_solve_tip(system, x, y, poses) =
+    @ccall libdpend.dp_solve_tip(system::Ptr{System}, x::Cdouble, y::Cdouble, poses::Ptr{State})::Int32
+
+struct Reactions # dp_reactions
+    pivot_x::Cdouble
+    pivot_y::Cdouble
+    elbow_x::Cdouble
+    elbow_y::Cdouble
+end
+dp_get_reactions(system, reactions) =
+    @ccall libdpend.dp_get_reactions(system::Ptr{System}, reactions::Ptr{Reactions})::Int32
+
+const DP_L1 = Int32(0)
+const DP_L2 = Int32(1)
+const DP_M1 = Int32(2)
+const DP_M2 = Int32(3)
+const DP_C1 = Int32(4)
+const DP_C2 = Int32(5)
+const DP_I1 = Int32(6)
+const DP_I2 = Int32(7)
+const DP_GRAVITY = Int32(8)
+const DP_DRAG1 = Int32(9)
+const DP_DRAG2 = Int32(10)
+const DP_WIND_FORCE = Int32(11)
+const DP_WIND_ANGLE = Int32(12)
+const DP_CHARGE1 = Int32(13)
+const DP_CHARGE2 = Int32(14)
+const DP_BZ = Int32(15)
+const DP_FRICTION1 = Int32(16)
+const DP_FRICTION2 = Int32(17)
+const DP_TORQUE1 = Int32(18)
+const DP_TORQUE2 = Int32(19)
+const DP_PIVOT_AX = Int32(20)
+const DP_PIVOT_AY = Int32(21)
+dp_parameter_name(parameter) =
+    @ccall libdpend.dp_parameter_name(parameter::Int32)::Ptr{Cchar}
+
+const DP_SHAPE_POINT_MASSES = Int32(0)
+const DP_SHAPE_RODS = Int32(1)
+const DP_SHAPE_LINKS = Int32(2)
+dp_set_shape(system, shape) =
+    @ccall libdpend.dp_set_shape(system::Ptr{System}, shape::Int32)::Int32
+dp_get_shape(system, shape) =
+    @ccall libdpend.dp_get_shape(system::Ptr{System}, shape::Ptr{Int32})::Int32
+dp_set_parameter(system, parameter, value) =
+    @ccall libdpend.dp_set_parameter(system::Ptr{System}, parameter::Int32, value::Cdouble)::Int32
+dp_set_parameters(system, count, parameters, values) =
+    @ccall libdpend.dp_set_parameters(system::Ptr{System}, count::Csize_t, parameters::Ptr{Int32}, values::Ptr{Cdouble})::Int32
+dp_get_parameter(system, parameter, value) =
+    @ccall libdpend.dp_get_parameter(system::Ptr{System}, parameter::Int32, value::Ptr{Cdouble})::Int32
+
+const DP_LAGRANGIAN = Int32(0)
+const DP_HAMILTONIAN = Int32(1)
+dp_derivative_of(system, formulation, t, y, derivative) =
+    @ccall libdpend.dp_derivative_of(system::Ptr{System}, formulation::Int32, t::Cdouble, y::Ptr{Cdouble}, derivative::Ptr{Cdouble})::Int32
+dp_canonical_of(system, count, states, canonicals) =
+    @ccall libdpend.dp_canonical_of(system::Ptr{System}, count::Csize_t, states::Ptr{State}, canonicals::Ptr{Canonical})::Int32
+dp_state_of(system, count, canonicals, states) =
+    @ccall libdpend.dp_state_of(system::Ptr{System}, count::Csize_t, canonicals::Ptr{Canonical}, states::Ptr{State})::Int32
+
+struct Energy # dp_energy
+    kinetic::Cdouble
+    potential::Cdouble
+    total::Cdouble
+    lagrangian::Cdouble
+    above_rest::Cdouble
+end
+
+struct Momentum # dp_momentum
+    angular::Cdouble
+    linear_x::Cdouble
+    linear_y::Cdouble
+end
+
+struct Point # dp_point
+    x::Cdouble
+    y::Cdouble
+    vx::Cdouble
+    vy::Cdouble
+end
+
+struct Points # dp_points
+    elbow::Point
+    tip::Point
+    centre1::Point
+    centre2::Point
+end
+dp_get_energy(system, energy) =
+    @ccall libdpend.dp_get_energy(system::Ptr{System}, energy::Ptr{Energy})::Int32
+dp_get_momentum(system, momentum) =
+    @ccall libdpend.dp_get_momentum(system::Ptr{System}, momentum::Ptr{Momentum})::Int32
+dp_get_points(system, points) =
+    @ccall libdpend.dp_get_points(system::Ptr{System}, points::Ptr{Points})::Int32
+dp_energy_of(system, count, states, energies) =
+    @ccall libdpend.dp_energy_of(system::Ptr{System}, count::Csize_t, states::Ptr{State}, energies::Ptr{Energy})::Int32
+dp_momentum_of(system, count, states, momenta) =
+    @ccall libdpend.dp_momentum_of(system::Ptr{System}, count::Csize_t, states::Ptr{State}, momenta::Ptr{Momentum})::Int32
+dp_points_of(system, count, states, points) =
+    @ccall libdpend.dp_points_of(system::Ptr{System}, count::Csize_t, states::Ptr{State}, points::Ptr{Points})::Int32
+dp_get_energy_variation(system, variation) =
+    @ccall libdpend.dp_get_energy_variation(system::Ptr{System}, variation::Ptr{Cdouble})::Int32
+
+struct Ledger # dp_ledger
+    variation::Cdouble
+    dissipation::Cdouble
+    drive::Cdouble
+    callbacks::Cdouble
+    edits::Cdouble
+    error::Cdouble
+end
+dp_set_ledger(system, enabled) =
+    @ccall libdpend.dp_set_ledger(system::Ptr{System}, enabled::Int32)::Int32
+dp_get_ledger(system, ledger) =
+    @ccall libdpend.dp_get_ledger(system::Ptr{System}, ledger::Ptr{Ledger})::Int32
+dp_copy(system, source) =
+    @ccall libdpend.dp_copy(system::Ptr{System}, source::Ptr{System})::Int32
+dp_save(system, capacity, buffer, size) =
+    @ccall libdpend.dp_save(system::Ptr{System}, capacity::Csize_t, buffer::Ptr{UInt8}, size::Ptr{Csize_t})::Int32
+dp_restore(system, size, buffer) =
+    @ccall libdpend.dp_restore(system::Ptr{System}, size::Csize_t, buffer::Ptr{UInt8})::Int32
+dp_advance_to(system, t) =
+    @ccall libdpend.dp_advance_to(system::Ptr{System}, t::Cdouble)::Int32
+dp_advance_by(system, duration) =
+    @ccall libdpend.dp_advance_by(system::Ptr{System}, duration::Cdouble)::Int32
+dp_step(system) =
+    @ccall libdpend.dp_step(system::Ptr{System})::Int32
+dp_sample(system, count, times, states, filled) =
+    @ccall libdpend.dp_sample(system::Ptr{System}, count::Csize_t, times::Ptr{Cdouble}, states::Ptr{State}, filled::Ptr{Csize_t})::Int32
+dp_method_name(index) =
+    @ccall libdpend.dp_method_name(index::Int32)::Ptr{Cchar}
+dp_set_method(system, name) =
+    @ccall libdpend.dp_set_method(system::Ptr{System}, name::Ptr{Cchar})::Int32
+dp_get_method(system, name) =
+    @ccall libdpend.dp_get_method(system::Ptr{System}, name::Ptr{Ptr{Cchar}})::Int32
+dp_set_formulation(system, formulation) =
+    @ccall libdpend.dp_set_formulation(system::Ptr{System}, formulation::Int32)::Int32
+dp_get_formulation(system, formulation) =
+    @ccall libdpend.dp_get_formulation(system::Ptr{System}, formulation::Ptr{Int32})::Int32
+
+const DP_OPTION_TOLERANCE = Int32(0)
+const DP_OPTION_DT = Int32(1)
+const DP_OPTION_DAMPING_FACTOR = Int32(2)
+const DP_OPTION_BUDGET = Int32(3)
+const DP_OPTION_EVENT_RESOLUTION = Int32(4)
+const DP_OPTION_CRAWL_LIMIT = Int32(5)
+dp_option_name(option) =
+    @ccall libdpend.dp_option_name(option::Int32)::Ptr{Cchar}
+dp_set_option(system, option, value) =
+    @ccall libdpend.dp_set_option(system::Ptr{System}, option::Int32, value::Cdouble)::Int32
+dp_get_option(system, option, value) =
+    @ccall libdpend.dp_get_option(system::Ptr{System}, option::Int32, value::Ptr{Cdouble})::Int32
+
+const DP_COUNT_STEPS = Int32(0)
+const DP_COUNT_REJECTED = Int32(1)
+const DP_COUNT_EVALUATIONS = Int32(2)
+dp_get_count(system, counter, count) =
+    @ccall libdpend.dp_get_count(system::Ptr{System}, counter::Int32, count::Ptr{UInt64})::Int32
+dp_set_instruction_set(system, name) =
+    @ccall libdpend.dp_set_instruction_set(system::Ptr{System}, name::Ptr{Cchar})::Int32
+dp_get_instruction_set(system, name) =
+    @ccall libdpend.dp_get_instruction_set(system::Ptr{System}, name::Ptr{Ptr{Cchar}})::Int32
+
+end

@@ -1,0 +1,163 @@
+# Many pendulums at once, across vector lanes and threads.
+
+"""
+    EnsembleError
+
+Some members of an ensemble did not finish. `values` is the whole result, and `statuses` has one
+symbol a member: `:done`, `:budget_spent`, or the kind of a [`DPendError`](@ref).
+"""
+struct EnsembleError{Values, Statuses} <: Exception
+    values::Values
+    statuses::Statuses
+end
+
+function Base.showerror(io::IO, failure::EnsembleError)
+    (; statuses) = failure
+    index = findfirst(!=(:done), statuses)
+    print(io, "EnsembleError: ", count(!=(:done), statuses), " of ", length(statuses))
+    print(
+        io,
+        " members did not finish. The first is [",
+        join(Tuple(index), ", "),
+        "]: ",
+        statuses[index],
+    )
+end
+
+# Slices fill the widest vectors many times over, yet share out uneven work and let Ctrl-C in.
+const SLICE_LENGTH = 256
+
+# Callbacks may not be safe on several threads, so they get more than one only when asked.
+default_tasks(system) = isempty(callbacks(system)) ? Threads.nthreads() : 1
+
+"The ids of the varied parameters, and their values with one column a member."
+function parameter_table(varied, shape)
+    ids = Int32[]
+    values = Matrix{Float64}(undef, length(varied), prod(shape))
+    for (row, (name, given)) in enumerate(varied)
+        haskey(PARAMETERS, name) || throw(ArgumentError("$name is not a parameter of the model"))
+        push!(ids, PARAMETERS[name])
+        reshape(view(values, row, :), shape) .= given
+    end
+    return ids, values
+end
+
+"Calls `work(slice)` for slices of `1:count`, on up to `tasks` tasks."
+function each_slice(work, count, tasks)
+    tasks >= 1 || throw(ArgumentError("tasks must be at least 1, not $tasks"))
+    slices = collect(Iterators.partition(1:count, clamp(cld(count, tasks), 1, SLICE_LENGTH)))
+    taken = Threads.Atomic{Int}(0)
+    failure = Channel{CapturedException}(tasks)
+    function worker()
+        try
+            while !isready(failure) && (index = Threads.atomic_add!(taken, 1) + 1) <= length(slices)
+                work(slices[index])
+            end
+        catch exception
+            put!(failure, CapturedException(exception, catch_backtrace()))
+        end
+    end
+    helpers = [Threads.@spawn(worker()) for _ in 2:min(tasks, length(slices))]
+    worker()
+    foreach(wait, helpers)
+    isready(failure) && throw_again(take!(failure))
+end
+
+"Makes an ensemble call, whose result for each member is an array of `T` with the size `each`."
+function run_ensemble(::Type{T}, each, c_function, system, inputs, starts, tasks, varied) where {T}
+    # One start, or an array of them, broadcasts against the arrays of parameters.
+    states = starts isa AbstractArray && !(eltype(starts) <: Real) ? starts : Ref{State}(starts)
+    shape = length.(Broadcast.combine_axes(states, 0, values(varied)...))
+    members = Array{State}(undef, shape)
+    members .= states
+    ids, table = parameter_table(varied, shape)
+    results = Array{T}(undef, each..., shape...)
+    statuses = zeros(Int32, shape)
+    each_slice(length(members), tasks) do slice
+        at(array, stride) = pointer(array, (first(slice) - 1) * stride + 1)
+        GC.@preserve members ids table results statuses begin
+            rows = (length(ids), pointer(ids), at(table, length(ids)))
+            raw = Ref(C.Members(sizeof(C.Members), length(slice), at(members, 1), rows...))
+            outputs = (at(results, prod(each)), at(statuses, 1))
+            status = read_status(c_function, system, raw, inputs..., outputs...)
+            status == C.DP_ERROR_MEMBER || check(status)
+        end
+    end
+    all(iszero, statuses) ||
+        throw(EnsembleError(results, map(status -> name_of(STATUSES, status), statuses)))
+    return results
+end
+
+"""
+    ensemble_advance(system, starts, duration; tasks, parameters...) -> Array{State}
+
+The state of each member after `duration` (s, of either sign). `starts` is a state or an array of
+them. Keywords such as `m2 = masses` vary parameters; all broadcast together, and the result has
+their shape. Each member gets the same bits as a copy of `system` with its parameters, its start and
+time 0.
+
+`tasks` is the number of Julia's threads by default, or 1 if the system has callbacks. If any member
+does not finish, an [`EnsembleError`](@ref) holds all the results; such a member keeps its start.
+"""
+ensemble_advance(
+    system::System,
+    starts,
+    duration::Real;
+    tasks::Integer = default_tasks(system),
+    varied...,
+) = run_ensemble(State, (), C.dp_ensemble_advance, system, (duration,), starts, tasks, varied)
+
+"""
+    ensemble_sample(system, starts, times; tasks, parameters...) -> Array{State}
+
+As [`ensemble_advance`](@ref), at `times` (s), which lead away from 0. Time is the first dimension of
+the result. States that a member does not reach are NaN.
+"""
+function ensemble_sample(
+    system::System,
+    starts,
+    times;
+    tasks::Integer = default_tasks(system),
+    varied...,
+)
+    instants = vec(collect(Float64, times))
+    inputs = (length(instants), instants)
+    return run_ensemble(
+        State,
+        size(instants),
+        C.dp_ensemble_sample,
+        system,
+        inputs,
+        starts,
+        tasks,
+        varied,
+    )
+end
+
+"""
+    ensemble_first_flip(system, starts, duration; tasks, parameters...) -> Array{Float64}
+
+As [`ensemble_advance`](@ref), for the time (s) of each member's first flip within `duration`: `Inf`
+if it has none, and NaN if it failed.
+"""
+ensemble_first_flip(
+    system::System,
+    starts,
+    duration::Real;
+    tasks::Integer = default_tasks(system),
+    varied...,
+) = run_ensemble(Float64, (), C.dp_ensemble_first_flip, system, (duration,), starts, tasks, varied)
+
+"""
+    can_flip(system, state = system.state) -> Bool
+
+False if `state` lacks the energy ever to bring a link upright. With motor torques or force callbacks
+there is no such bound, and it is true.
+"""
+can_flip(system::System, state = system.state) = query(
+    Int32,
+    C.dp_can_flip,
+    system,
+    Ref{State}(state),
+) !=
+    0

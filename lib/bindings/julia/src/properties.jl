@@ -1,0 +1,117 @@
+# A system's motion, model and options, as properties.
+
+const SHAPES = (
+    point_masses = C.DP_SHAPE_POINT_MASSES,
+    rods = C.DP_SHAPE_RODS,
+    links = C.DP_SHAPE_LINKS,
+)
+const FORMULATIONS = (lagrangian = C.DP_LAGRANGIAN, hamiltonian = C.DP_HAMILTONIAN)
+
+# `configure!` applies these before the parameters and options, and the motion after them.
+const CHOICES = (:shape, :method, :formulation, :instruction_set)
+const MOTION = (:t, :state, :canonical, fieldnames(State)...)
+
+formulation_id(name) = constant_of(FORMULATIONS, "formulation", name)
+
+by_id(ids) = sort!(collect(keys(ids)); by = name -> ids[name])
+
+Base.propertynames(::System, ::Bool = false) = (
+    MOTION...,
+    CHOICES...,
+    by_id(PARAMETERS)...,
+    by_id(OPTIONS)...,
+)
+
+function unknown_property(system, name)
+    known = join(propertynames(system), ", ")
+    throw(ArgumentError("a System has no property $name; it has $known"))
+end
+
+query_name(c_function, system) = Symbol(unsafe_string(query(Ptr{Cchar}, c_function, system)))
+
+# Inlining lets the compiler pick the branch, and so know the type.
+@inline function Base.getproperty(system::System, name::Symbol)
+    name === :t && return query(Float64, C.dp_get_time, system)
+    name === :state && return query(State, C.dp_get_state, system)
+    name === :canonical && return query(Canonical, C.dp_get_canonical, system)
+    name === :shape && return name_of(SHAPES, query(Int32, C.dp_get_shape, system))
+    name === :method && return query_name(C.dp_get_method, system)
+    name === :formulation &&
+        return name_of(FORMULATIONS, query(Int32, C.dp_get_formulation, system))
+    name === :instruction_set && return query_name(C.dp_get_instruction_set, system)
+    return number(system, name)
+end
+
+function number(system, name)::Float64
+    hasfield(State, name) && return getfield(query(State, C.dp_get_state, system), name)
+    haskey(PARAMETERS, name) && return query(Float64, C.dp_get_parameter, system, PARAMETERS[name])
+    haskey(OPTIONS, name) && return query(Float64, C.dp_get_option, system, OPTIONS[name])
+    unknown_property(system, name)
+end
+
+function Base.setproperty!(system::System, name::Symbol, value)
+    if haskey(PARAMETERS, name)
+        change!(C.dp_set_parameter, system, PARAMETERS[name], Float64(value))
+    elseif haskey(OPTIONS, name)
+        change!(C.dp_set_option, system, OPTIONS[name], Float64(value))
+    elseif name === :t
+        change!(C.dp_set_time, system, Float64(value))
+    elseif name === :state
+        change!(C.dp_set_state, system, Ref{State}(value))
+    elseif name === :canonical
+        change!(C.dp_set_canonical, system, Ref{Canonical}(value))
+    elseif hasfield(State, name)
+        system.state = merge(named_fields(system.state), (name => value,))
+    elseif name === :shape
+        change!(C.dp_set_shape, system, constant_of(SHAPES, "shape", value))
+    elseif name === :method
+        change!(C.dp_set_method, system, c_string(value))
+        delete!(callbacks(system), :integrator)
+    elseif name === :formulation
+        change!(C.dp_set_formulation, system, formulation_id(value))
+    elseif name === :instruction_set
+        change!(C.dp_set_instruction_set, system, c_string(value))
+    else
+        unknown_property(system, name)
+    end
+    return value
+end
+
+# Through a symbol, which cannot hold a NUL that would cut the name short.
+c_string(name) = String(Symbol(name))
+
+"""
+    configure!(system; properties...) -> system
+
+Changes several properties of a [`System`](@ref), all or none. Their order does not matter: the
+shape and method take effect first, then the parameters and options, and the motion last.
+"""
+function configure!(system::System; properties...)
+    return configure_from!(system, Dict{Symbol, Any}(properties))
+end
+
+function configure_from!(system, properties)
+    for name in keys(properties)
+        name in propertynames(system) || unknown_property(system, name)
+    end
+    if haskey(properties, :state) && haskey(properties, :canonical)
+        throw(ArgumentError("give state or canonical, not both"))
+    end
+    given(names) = Symbol[name for name in names if haskey(properties, name)]
+    draft = copy(system)
+    # An adaptive method refuses a damping factor, so lifting one precedes choosing the method.
+    get(properties, :damping_factor, nothing) == 1 && (draft.damping_factor = 1)
+    for name in given(CHOICES)
+        setproperty!(draft, name, properties[name])
+    end
+    parameters = given(by_id(PARAMETERS))
+    if !isempty(parameters)
+        ids = Int32[PARAMETERS[name] for name in parameters]
+        values = Float64[properties[name] for name in parameters]
+        change!(C.dp_set_parameters, draft, length(ids), ids, values)
+    end
+    for name in [given(by_id(OPTIONS)); given(MOTION)]
+        setproperty!(draft, name, properties[name])
+    end
+    return copy!(system, draft)
+end

@@ -1,0 +1,168 @@
+# The handle and its life: creation, copies and snapshots.
+
+"""
+    System(; properties...)
+
+One double pendulum. The default has point masses of 1 kg on links of 1 m, at rest at (120°, -30°)
+at time 0. Keywords set properties, as in [`configure!`](@ref).
+
+- Motion: `t`, `state`, `canonical`; `theta1`, `theta2`, `omega1`, `omega2`.
+- Links: `shape` (`:point_masses`, `:rods` or `:links`), `l1`, `l2`, `m1`, `m2`; `c1` and `c2`, from
+  each joint to its link's centre of mass; `i1` and `i2`, the inertias about those centres.
+- Forces: `gravity`, `drag1`, `drag2`, `wind_force`, `wind_angle`, `charge1`, `charge2`, `bz`,
+  `friction1`, `friction2`, `torque1`, `torque2`, `pivot_ax`, `pivot_ay`.
+- Stepping: `method` (`:auto`, `:taylor`, `:dop853`, `:rk4`, `:gauss2`, `:gauss4` or `:gauss8`),
+  `formulation` (`:lagrangian` or `:hamiltonian`), `tol`, `dt`, `damping_factor`, `budget`,
+  `event_resolution`, `crawl_limit`, `instruction_set`.
+
+`copy` and `copy!` give a system that continues bit for bit, and shares the original's callbacks.
+The garbage collector frees a system. Many tasks may read one at once, but a call that changes it
+needs it to itself.
+"""
+mutable struct System
+    handle::Ptr{C.System}
+    # Every callback that the handle points to, by role.
+    const callbacks::Dict{Any, Callback}
+    listener::Any
+    # Running const calls. C cannot count them, since they write nothing.
+    const readers::Threads.Atomic{Int}
+
+    function System(; properties...)
+        handle = create((out, size, message) -> C.dp_create(C_NULL, out, size, message), C.System)
+        system = new(handle, Dict{Any, Callback}(), nothing, Threads.Atomic{Int}(0))
+        finalizer(owner -> destroy!(C.dp_destroy, owner), system)
+        return isempty(properties) ? system : configure!(system; properties...)
+    end
+end
+
+"Makes a call that creates a handle."
+function create(call, ::Type{T}) where {T}
+    handle = Ref{Ptr{T}}(C_NULL)
+    message = zeros(Cchar, C.DP_MESSAGE_SIZE)
+    status = enter(() -> call(handle, length(message), message))
+    status < 0 && GC.@preserve message throw(DPendError(status, pointer(message)))
+    return handle[]
+end
+
+"Frees a handle. Another finalizer may still use its owner, and the library refuses null."
+function destroy!(c_function, owner)
+    handle = getfield(owner, :handle)
+    c_function(handle) == C.DP_OK && setfield!(owner, :handle, oftype(handle, C_NULL))
+    return
+end
+
+DPendError(status::Int32, message::Ptr{Cchar}) = DPendError(
+    name_of(STATUSES, status),
+    unsafe_string(message),
+)
+
+# `ccall` keeps its arguments alive, so passing the system itself protects its callbacks too.
+Base.unsafe_convert(::Type{Ptr{C.System}}, system::System) = getfield(system, :handle)
+
+Base.broadcastable(system::System) = Ref(system)
+
+callbacks(system::System) = getfield(system, :callbacks)
+
+"Calls a C function that changes the system, and gives its outcome."
+function change!(c_function::F, system::System, arguments::Vararg{Any, N}) where {F, N}
+    if getfield(system, :readers)[] > 0
+        throw(DPendError(:busy, "a system may not be changed while a call is reading it"))
+    end
+    status = enter(() -> c_function(system, arguments...))
+    status < 0 && GC.@preserve system throw(DPendError(status, C.dp_get_message(system)))
+    return name_of(STATUSES, status)
+end
+
+"Calls a const C function, and gives its status."
+function read_status(c_function::F, system::System, arguments::Vararg{Any, N}) where {F, N}
+    readers = getfield(system, :readers)
+    Threads.atomic_add!(readers, 1)
+    try
+        return enter(() -> c_function(system, arguments...))
+    finally
+        Threads.atomic_sub!(readers, 1)
+    end
+end
+
+"Calls a const C function whose last argument receives a `T`."
+function query(::Type{T}, c_function::F, system::System, arguments::Vararg{Any, N}) where {T, F, N}
+    output = Ref{T}()
+    check(read_status(c_function, system, arguments..., output))
+    return output[]
+end
+
+"As `query`, with `nothing` where there is no solution."
+function query_if_any(::Type{T}, c_function, system::System, arguments...) where {T}
+    output = Ref{T}()
+    status = read_status(c_function, system, arguments..., output)
+    status == C.DP_ERROR_NO_SOLUTION && return nothing
+    check(status)
+    return output[]
+end
+
+function Base.copy!(system::System, source::System)
+    system === source && return system
+    change!(C.dp_copy, system, source)
+    copy!(callbacks(system), callbacks(source))
+    # A listener is told which system is running, so each system has a callback of its own.
+    return set_listener!(getfield(source, :listener), system)
+end
+
+Base.copy(system::System) = copy!(System(), system)
+
+Base.deepcopy_internal(system::System, seen::IdDict) = get!(() -> copy(system), seen, system)
+
+"""
+    snapshot(system) -> Vector{UInt8}
+
+A snapshot that any platform, any language and any later version can [`restore!`](@ref).
+"""
+function snapshot(system::System)
+    bytes = Vector{UInt8}(undef, query(Csize_t, C.dp_save, system, 0, C_NULL))
+    query(Csize_t, C.dp_save, system, length(bytes), bytes)
+    return bytes
+end
+
+"""
+    restore!(system, bytes) -> system
+
+Restores a [`snapshot`](@ref); a refused one changes nothing. A snapshot cannot hold code, so first
+attach the callbacks that the saved system had, in the same order.
+"""
+function restore!(system::System, bytes::AbstractVector{UInt8})
+    change!(C.dp_restore, system, length(bytes), dense(UInt8, bytes))
+    # The snapshot may have replaced the ids, so these callbacks now live as long as the system.
+    for role in filter(role -> role isa Tuple, collect(keys(callbacks(system))))
+        callback = pop!(callbacks(system), role)
+        callbacks(system)[callback] = callback
+    end
+    return system
+end
+
+function Serialization.serialize(stream::Serialization.AbstractSerializer, system::System)
+    bytes = snapshot(system)
+    # Refuse now what could not be read back.
+    restore!(System(), bytes)
+    Serialization.serialize_type(stream, System)
+    Serialization.serialize(stream, bytes)
+end
+
+Serialization.deserialize(stream::Serialization.AbstractSerializer, ::Type{System}) = restore!(
+    System(),
+    Serialization.deserialize(stream),
+)
+
+Base.show(io::IO, system::System) = print(
+    io,
+    "System(t = ",
+    system.t,
+    ", state = ",
+    system.state,
+    ")",
+)
+
+function Base.show(io::IO, ::MIME"text/plain", system::System)
+    print(io, "System at t = ", system.t, ", by ", system.method, "\n  ", system.state)
+    names = filter(name -> getproperty(system, name) != 0, by_id(PARAMETERS))
+    print(io, "\n  ", join(("$name = $(getproperty(system, name))" for name in names), ", "))
+end
