@@ -1,0 +1,40 @@
+/* Which vector instructions this build has kernels for, and which of them the CPU can run. */
+#ifndef DPI_BASE_CPU_H
+#define DPI_BASE_CPU_H
+
+/* The kernels' system headers, which must not fall under DPI_BEGIN_TARGET. */
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__) && defined(__SSE2__)
+#define DPI_VECTOR128_NAME "sse2"
+#elif defined(__GNUC__) && defined(__aarch64__)
+#define DPI_VECTOR128_NAME "neon"
+#elif defined(__GNUC__) && defined(__wasm_simd128__)
+#define DPI_VECTOR128_NAME "wasm"
+#endif
+
+/* GCC on Windows does not align the stack for AVX registers. */
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#define DPI_HAVE_AVX
+#endif
+
+/* The code between these two may use more instructions than the compiler's flags allow. */
+#define DPI_PRAGMA(text) _Pragma(#text)
+#if defined(__clang__)
+#define DPI_BEGIN_TARGET(name)                                                                     \
+    DPI_PRAGMA(clang attribute push(__attribute__((target(name))), apply_to = function))
+#define DPI_END_TARGET DPI_PRAGMA(clang attribute pop)
+#else
+#define DPI_BEGIN_TARGET(name) DPI_PRAGMA(GCC push_options) DPI_PRAGMA(GCC target(name))
+#define DPI_END_TARGET DPI_PRAGMA(GCC pop_options)
+#endif
+
+/* A CPU that runs one of these runs those before it. */
+typedef enum { DPI_SCALAR, DPI_VECTOR128, DPI_AVX2, DPI_AVX512 } dpi_instruction_set;
+
+dpi_instruction_set dpi_best_instruction_set(void);
+
+const char *dpi_instruction_set_name(dpi_instruction_set set);
+
+#endif

@@ -1,0 +1,33 @@
+/* Every source file includes this first. It holds the compiler to IEEE doubles with one rounding
+ * per operation, which is what gives the same bits on every machine. */
+#ifndef DPI_BASE_EXACT_H
+#define DPI_BASE_EXACT_H
+
+#include <float.h>
+
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || defined(__ASSOCIATIVE_MATH__) ||              \
+    defined(__RECIPROCAL_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "dpend cannot be compiled with fast-math: it would change results and hide failures"
+#endif
+
+#if (defined(FLT_EVAL_METHOD) && (FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0)) ||                 \
+    (defined(__i386__) && !defined(__SSE2_MATH__)) || (defined(_M_IX86_FP) && _M_IX86_FP < 2)
+#error "dpend cannot be compiled with x87 precision: use -msse2 -mfpmath=sse"
+#endif
+
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#elif defined(__GNUC__) && !defined(DP_EXACT_FLAGS)
+/* GCC ignores the standard pragma, and its SLP vectoriser fuses even with contraction off. */
+#pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize", "no-math-errno")
+#endif
+
+#if defined(__GNUC__)
+#define DPI_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define DPI_INLINE static inline
+#endif
+
+#endif

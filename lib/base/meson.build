@@ -1,0 +1,6 @@
+lib_sources += files(
+  'cpu.c',
+  'memory.c',
+  'message.c',
+  'status.c',
+)

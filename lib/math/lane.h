@@ -1,0 +1,144 @@
+/* The lane type: a double, or a vector of doubles on which + - * / act element by element.
+ *
+ * The *_lanes.h headers are written once over this type. A kernel file defines LANE_WIDTH before it
+ * includes them; everywhere else a lane is a plain double. Each element goes through the same
+ * operations in the same order at any width, and so ends with the same bits.
+ *
+ * A quantity that each link has is an array `lane x[LANE_LINKS]`, in one of two layouts:
+ * - By default there are two lanes, one a link, and each element is a different pendulum.
+ * - With LANE_PACKED there is one pendulum, and one lane of width 2 holds both of its links. A
+ *   quantity of the whole pendulum then stands in both elements. */
+#ifndef LANE_H
+#define LANE_H
+
+#include "base/exact.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#ifndef LANE_WIDTH
+#define LANE_WIDTH 1
+#endif
+
+#ifdef LANE_PACKED
+#define LANE_LINKS 1
+#else
+#define LANE_LINKS 2
+#endif
+
+#if defined(__GNUC__)
+#define LANE_UNROLL _Pragma("GCC unroll 4")
+#else
+#define LANE_UNROLL
+#endif
+#define LANE_FOR_LINKS(i)                                                                          \
+    LANE_UNROLL                                                                                    \
+    for (int i = 0; (i) < LANE_LINKS; (i)++)
+
+#if LANE_WIDTH == 1
+typedef double lane;
+typedef uint64_t lane_bits;
+typedef double lane_stored;
+#define LANE_MASK(comparison) (0 - (lane_bits)(comparison))
+#define LANE_AT(x, element) (x)
+#else
+typedef double lane __attribute__((vector_size(8 * LANE_WIDTH)));
+typedef uint64_t lane_bits __attribute__((vector_size(8 * LANE_WIDTH)));
+/* A lane that may lie in an array of doubles. */
+typedef double lane_stored __attribute__((vector_size(8 * LANE_WIDTH), aligned(8), may_alias));
+#define LANE_MASK(comparison) ((lane_bits)(comparison))
+#define LANE_AT(x, element) ((x)[element])
+#endif
+
+/* `x` in every element. */
+DPI_INLINE lane lane_all(double x) {
+    return x - (lane){0};
+}
+
+DPI_INLINE lane_bits lane_to_bits(lane x) {
+    lane_bits bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+DPI_INLINE lane lane_from_bits(lane_bits bits) {
+    lane x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+DPI_INLINE lane lane_select(lane_bits mask, lane if_set, lane if_clear) {
+    return lane_from_bits((mask & lane_to_bits(if_set)) | (~mask & lane_to_bits(if_clear)));
+}
+
+DPI_INLINE lane lane_abs(lane x) {
+    return lane_from_bits(lane_to_bits(x) & (UINT64_MAX >> 1U));
+}
+
+/* Gives `b` if either is NaN, as x86 does. */
+DPI_INLINE lane lane_max(lane a, lane b) {
+#if LANE_WIDTH == 1
+    return a > b ? a : b;
+#elif LANE_WIDTH == 2 && defined(__SSE2__)
+    return __builtin_ia32_maxpd(a, b);
+#elif LANE_WIDTH == 4
+    return __builtin_ia32_maxpd256(a, b);
+#else
+    return lane_select(LANE_MASK(a > b), a, b);
+#endif
+}
+
+DPI_INLINE lane lane_min(lane a, lane b) {
+#if LANE_WIDTH == 1
+    return a < b ? a : b;
+#elif LANE_WIDTH == 2 && defined(__SSE2__)
+    return __builtin_ia32_minpd(a, b);
+#elif LANE_WIDTH == 4
+    return __builtin_ia32_minpd256(a, b);
+#else
+    return lane_select(LANE_MASK(a < b), a, b);
+#endif
+}
+
+/* Bit e is set where element e of the mask is. */
+DPI_INLINE unsigned lane_flags(lane_bits mask) {
+#if LANE_WIDTH == 2 && defined(__SSE2__)
+    return (unsigned)__builtin_ia32_movmskpd(lane_from_bits(mask));
+#elif LANE_WIDTH == 4
+    return (unsigned)__builtin_ia32_movmskpd256(lane_from_bits(mask));
+#else
+    unsigned flags = 0;
+    for (unsigned e = 0; e < LANE_WIDTH; e++) {
+        flags |= (unsigned)(LANE_AT(mask, e) & 1U) << e;
+    }
+    return flags;
+#endif
+}
+
+/* Adding this rounds a number below 2^51 to a whole one, which lands in the lowest bits. */
+#define LANE_ROUNDER 0x1.8p52
+
+DPI_INLINE lane lane_round(lane x) {
+    return (x + LANE_ROUNDER) - LANE_ROUNDER;
+}
+
+#ifdef LANE_PACKED
+/* The value of link 1, of link 2, and of the link that is not `i`. */
+#define LANE_FIRST(x) ((lane){(x)[0][0], (x)[0][0]})
+#define LANE_SECOND(x) LANE_SPREAD_SECOND((x)[0])
+#define LANE_OTHER(x, i) ((lane){(x)[i][1], (x)[i][0]})
+/* Completes a quantity of the whole pendulum that was computed from x[LANE_LINKS - 1]. */
+#define LANE_SPREAD_SECOND(x) ((lane){(x)[1], (x)[1]})
+#else
+#define LANE_FIRST(x) ((x)[0])
+#define LANE_SECOND(x) ((x)[1])
+#define LANE_OTHER(x, i) ((x)[1 - (i)])
+#define LANE_SPREAD_SECOND(x) (x)
+#endif
+
+/* The larger magnitude of the two links' values. */
+DPI_INLINE lane lane_largest(const lane x[LANE_LINKS]) {
+    return lane_max(lane_abs(LANE_FIRST(x)), lane_abs(LANE_SECOND(x)));
+}
+
+#endif

@@ -1,0 +1,4 @@
+lib_sources += files(
+  'elementary.c',
+  'roots.c',
+)

@@ -1,0 +1,25 @@
+/* How the library holds a state and a time, so that neither loses digits in a long run. */
+#ifndef DPI_MATH_STATE_H
+#define DPI_MATH_STATE_H
+
+#define DPI_MAX_ANGLE 1e15
+#define DPI_MAX_RATE 1e40
+#define DPI_MAX_TIME 1e60
+
+/* Smaller values become zero. That keeps states clear of the subnormal range, where results would
+ * depend on whether the host flushes to zero. */
+#define DPI_SMALLEST_VALUE 1e-200
+
+typedef struct {
+    double y[4];     /* Two angles within half a turn of zero, then two rates or momenta. */
+    double carry[4]; /* What rounding has left out of y so far. */
+    double turns[2]; /* The whole turns taken out of the angles. */
+} dpi_state;
+
+/* The time is hi + lo, and hi is the nearest double. */
+typedef struct {
+    double hi;
+    double lo;
+} dpi_clock;
+
+#endif

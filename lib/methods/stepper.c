@@ -1,0 +1,96 @@
+#include "base/exact.h"
+
+#include "methods/stepper.h"
+
+#include "base/message.h"
+#include "math/lane.h"
+
+#include <math.h>
+
+dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4],
+                                double derivative[4]) {
+    if (attempt == NULL) {
+        return DP_ERROR_NULL;
+    }
+    dpi_stepper *stepper = dpi_stepper_of(attempt);
+    if (stepper->failure != DP_OK) {
+        return stepper->failure;
+    }
+    if (y == NULL || derivative == NULL) {
+        stepper->failure =
+            DPI_FAIL(stepper->message, DP_ERROR_NULL, "%s is NULL", y == NULL ? "y" : "derivative");
+        return stepper->failure;
+    }
+    /* t + h can round to just past the time asked for. */
+    if (attempt->h > 0 ? t > stepper->time_limit : t < stepper->time_limit) {
+        t = stepper->time_limit;
+    }
+    stepper->evaluations++;
+    stepper->failure = dpi_derivative(&stepper->dynamics, stepper->variables, t, y,
+                                      stepper->start.turns, derivative, stepper->message);
+    return stepper->failure;
+}
+
+double dpi_rate_size(const dpi_stepper *stepper, const double y[4]) {
+    if (stepper->variables == DPI_RATES) {
+        return lane_largest(&y[2]);
+    }
+    const double *inertia = stepper->dynamics.model.inertia;
+    return lane_max(fabs(y[2]) / inertia[0], fabs(y[3]) / inertia[1]);
+}
+
+/* The tolerance is relative to the rates, so it holds for any amplitude. On top of it comes the
+ * noise that rounding the angles puts into the forces, which no shorter step would remove. */
+double dpi_error_size(const dpi_stepper *stepper, const double error[4]) {
+    const double rounding = 4 * DBL_EPSILON;
+    const dp_attempt *attempt = &stepper->attempt;
+    const dpi_model *model = &stepper->dynamics.model;
+    double end[4];
+    double sum = 0;
+    for (int v = 0; v < 4; v++) {
+        end[v] = attempt->y[v] + attempt->change[v];
+        sum += end[v] + error[v];
+    }
+    if (!isfinite(sum)) {
+        return INFINITY;
+    }
+    const double speed = lane_max(dpi_rate_size(stepper, attempt->y), dpi_rate_size(stepper, end));
+    const double frequency = lane_max(model->coefficients.force_rate[0], stepper->callback_rate);
+    const double swing = speed < frequency ? speed / frequency : 1;
+    const double offset = lane_min(lane_max(lane_largest(attempt->y), model->push_angle), 1);
+
+    const double angle_allowance = attempt->tolerance * swing + rounding * offset;
+    const double rate_allowance = attempt->tolerance * speed + rounding * offset * frequency;
+    return lane_max(lane_largest(error) / (angle_allowance + DPI_SMALLEST_VALUE),
+                    dpi_rate_size(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
+}
+
+dp_status dpi_refuse_step(dpi_stepper *stepper, const char *evidence) {
+    stepper->failure = DPI_FAIL(stepper->message, DP_ERROR_STEP_TOO_LONG,
+                                "dt = %.6g is too long at t = %.15g: %s. Use a shorter one, or the "
+                                "method auto",
+                                fabs(stepper->attempt.h), stepper->attempt.t, evidence);
+    return stepper->failure;
+}
+
+int32_t dpi_interpolate_hermite(dp_attempt *attempt, void *user) {
+    (void)user;
+    double end[4];
+    double start_slope[4];
+    double end_slope[4];
+    for (int v = 0; v < 4; v++) {
+        end[v] = attempt->y[v] + attempt->change[v];
+    }
+    DPI_TRY(dp_attempt_derivative(attempt, attempt->t, attempt->y, start_slope));
+    DPI_TRY(dp_attempt_derivative(attempt, attempt->t + attempt->h, end, end_slope));
+    for (int v = 0; v < 4; v++) {
+        const double start_excess = attempt->h * start_slope[v] - attempt->change[v];
+        const double end_excess = attempt->h * end_slope[v] - attempt->change[v];
+        attempt->dense[0][v] = attempt->h * start_slope[v];
+        attempt->dense[1][v] = -2 * start_excess - end_excess;
+        attempt->dense[2][v] = start_excess + end_excess;
+    }
+    attempt->unit = attempt->h;
+    attempt->degree = 3;
+    return DP_OK;
+}

@@ -1,0 +1,47 @@
+/* What a method works on. The built-in methods see all of it; a user's sees only the attempt. */
+#ifndef DPI_METHODS_STEPPER_H
+#define DPI_METHODS_STEPPER_H
+
+#include "base/cpu.h"
+#include "base/exact.h"
+#include "methods/taylor.h"
+#include "model/dynamics.h"
+
+#include <dpend/integrator.h>
+
+typedef struct {
+    dp_attempt attempt; /* First, so that a method can get from it to the rest. */
+    dpi_state start;    /* attempt.y, with its carries and turns. */
+    dpi_dynamics dynamics;
+    dpi_variables variables;
+    dpi_instruction_set instruction_set;
+    dpi_taylor_plan taylor;
+    double time_limit;    /* No callback is called for a time beyond this. */
+    double callback_rate; /* A stand-in for the unknown frequency of the callbacks' forces. */
+    uint64_t evaluations;
+    dp_status failure; /* Set, with the message, when the library knows why a method failed. */
+    char message[DP_MESSAGE_SIZE];
+} dpi_stepper;
+
+DPI_INLINE dpi_stepper *dpi_stepper_of(dp_attempt *attempt) {
+    return (dpi_stepper *)attempt;
+}
+
+/* The larger of the two rates in a vector, or of the rates that its momenta stand for. */
+double dpi_rate_size(const dpi_stepper *stepper, const double y[4]);
+
+/* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. */
+double dpi_error_size(const dpi_stepper *stepper, const double error[4]);
+
+/* Fails the attempt because its fixed step cannot resolve the motion. */
+dp_status dpi_refuse_step(dpi_stepper *stepper, const char *evidence);
+
+/* The dense output of a method that has none of its own. */
+int32_t dpi_interpolate_hermite(dp_attempt *attempt, void *user);
+
+/* The Taylor step, compiled for each instruction set. */
+void dpi_taylor_step_scalar(dpi_stepper *stepper);
+void dpi_taylor_step_vector128(dpi_stepper *stepper);
+void dpi_taylor_step_avx2(dpi_stepper *stepper);
+
+#endif

@@ -1,0 +1,29 @@
+/* The built-in methods. Snapshots store these numbers, so new methods go at the end. */
+#ifndef DPI_METHODS_TABLE_H
+#define DPI_METHODS_TABLE_H
+
+#include <dpend/integrator.h>
+
+typedef enum {
+    DPI_CUSTOM = -1,
+    DPI_AUTO,
+    DPI_TAYLOR,
+    DPI_RK4,
+    DPI_DOP853,
+    DPI_GAUSS2,
+    DPI_GAUSS4,
+    DPI_GAUSS8,
+    DPI_METHOD_COUNT
+} dpi_method;
+
+extern const dp_integrator dpi_taylor;
+extern const dp_integrator dpi_rk4;
+extern const dp_integrator dpi_dop853;
+extern const dp_integrator dpi_gauss2;
+extern const dp_integrator dpi_gauss4;
+extern const dp_integrator dpi_gauss8;
+
+/* For any method but DPI_CUSTOM and DPI_AUTO. */
+const dp_integrator *dpi_builtin_integrator(dpi_method method);
+
+#endif

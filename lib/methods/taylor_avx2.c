@@ -1,0 +1,15 @@
+#include "base/exact.h"
+
+#include "methods/stepper.h"
+
+#ifdef DPI_HAVE_AVX
+DPI_BEGIN_TARGET("avx2")
+#define LANE_WIDTH 2
+#define LANE_PACKED
+#include "methods/taylor_lanes.h"
+
+void dpi_taylor_step_avx2(dpi_stepper *stepper) {
+    lane_taylor_attempt(stepper);
+}
+DPI_END_TARGET
+#endif

@@ -1,0 +1,92 @@
+/* One step of the Taylor method: the unit of time, the series, and the length of the step. */
+#ifndef LANE_TAYLOR_H
+#define LANE_TAYLOR_H
+
+#include "methods/stepper.h"
+#include "model/series_lanes.h"
+
+/* Chooses the unit of time, as a power of two near the motion's own time scale, so that the
+ * coefficients stay in range in any units. Returns the longest step worth taking: where the series
+ * ends early, as in rigid rotation, nothing else limits it. */
+DPI_INLINE lane lane_choose_unit(const lane_coefficients *k, double direction,
+                                 lane_series *series) {
+    const lane swing = lane_max(lane_largest(series->term[0].rate),
+                                lane_max(k->force_rate[0], lane_all(1 / DPI_MAX_TIME)));
+    const lane decay = k->damping_rate[0] * series->inverse_diagonal;
+    series->unit = direction * lane_reciprocal_power(lane_max(swing, decay));
+    return 16.0 * lane_reciprocal_power(swing);
+}
+
+DPI_INLINE lane lane_log2_size(const lane_stored *stored) {
+    lane rate[LANE_LINKS];
+    LANE_FOR_LINKS (i) {
+        rate[i] = stored[i];
+    }
+    return lane_rough_log2(lane_max(lane_largest(rate), lane_all(1e-300)));
+}
+
+/* The step in units, from the rates' coefficients.
+ * Each of the last four orders gives a radius of convergence, relative to the larger of orders 0
+ * and
+ * 1. Four are needed: from rest with both links level, three in every four coefficients vanish. */
+DPI_INLINE lane lane_step_in_units(const dpi_taylor_plan *plan, const lane rate[LANE_LINKS],
+                                   const lane_stored *dense) {
+    const lane speed = lane_log2_size(rate);
+    const lane acceleration = lane_log2_size(dense + LANE_LINKS);
+    lane radius = lane_all(64);
+    LANE_UNROLL
+    for (int back = 3; back >= 0; back--) {
+        const int n = plan->order - back;
+        const lane size = lane_log2_size(dense + (size_t)(n - 1) * LANE_VARIABLES + LANE_LINKS);
+        radius = lane_min(radius, lane_max((speed - size) * lane_reciprocal[n],
+                                           (acceleration - size) * lane_reciprocal[n - 1]));
+    }
+    return lane_rough_exp2(radius + plan->log2_stride);
+}
+
+/* Fills `dense` (one row a power, as in dp_attempt) and `unit`, and returns the step's length,
+ * which is positive in both directions of time. */
+DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
+                                 const dpi_taylor_plan *plan, double direction,
+                                 const lane_state *state, lane_stored *dense, lane *unit) {
+    lane_series series;
+    lane_products products = lane_begin_series(k, state, &series);
+    const lane longest = lane_choose_unit(k, direction, &series);
+    const int order = plan->order;
+    for (int n = 1; n < order; n++) {
+        lane_extend_series(k, terms, n, &series, &products, &series.term[n],
+                           dense + (size_t)(n - 1) * LANE_VARIABLES);
+    }
+    /* Only the rates of the last order are used, so the compiler drops seven of its products. */
+    lane_term unused;
+    lane_extend_series(k, terms, order, &series, &products, &unused,
+                       dense + (size_t)(order - 1) * LANE_VARIABLES);
+    *unit = series.unit;
+    return lane_min(longest,
+                    lane_step_in_units(plan, series.term[0].rate, dense) * lane_abs(series.unit));
+}
+
+#if LANE_WIDTH == 1 || defined(LANE_PACKED)
+/* The attempt of a single pendulum, whose plain structs have the layout of the lane ones. */
+DPI_INLINE void lane_taylor_attempt(dpi_stepper *stepper) {
+    lane_coefficients k;
+    lane_state state;
+    memcpy(&k, &stepper->dynamics.model.coefficients, sizeof k);
+    memcpy(&state, &stepper->start, sizeof state);
+    dp_attempt *attempt = &stepper->attempt;
+    lane_stored *dense = (lane_stored *)attempt->dense;
+    const double direction = attempt->h > 0 ? 1 : -1;
+
+    lane unit;
+    const lane length = lane_taylor_step(&k, stepper->dynamics.model.terms, &stepper->taylor,
+                                         direction, &state, dense, &unit);
+    lane change[LANE_VARIABLES];
+    lane_dense_change(dense, stepper->taylor.order, length * lane_reciprocal_power(unit), change);
+    memcpy(attempt->change, change, sizeof change);
+    attempt->h = direction * LANE_AT(length, 0);
+    attempt->unit = LANE_AT(unit, 0);
+    attempt->degree = stepper->taylor.order;
+}
+#endif
+
+#endif

@@ -1,0 +1,89 @@
+/* The equations of model.h at one instant. */
+#ifndef LANE_EQUATIONS_H
+#define LANE_EQUATIONS_H
+
+#include "math/elementary_lanes.h"
+#include "model/model.h"
+
+#if LANE_WIDTH == 1
+typedef dpi_coefficients lane_coefficients;
+typedef dpi_pose lane_pose;
+#else
+typedef struct {
+    DPI_COEFFICIENTS(lane, LANE_LINKS)
+} lane_coefficients;
+
+typedef struct {
+    lane sin[LANE_LINKS];
+    lane cos[LANE_LINKS];
+    lane s;
+    lane c;
+} lane_pose;
+#endif
+
+/* The difference gets a sincos of its own: angle addition would leave s without correct digits
+ * where the links line up. `carry` is what rounding left out of theta1 - theta2. */
+DPI_INLINE void lane_find_pose(const lane angle[LANE_LINKS], lane carry, lane_pose *pose) {
+    const lane difference = LANE_FIRST(angle) - LANE_SECOND(angle);
+    const lane lost = (LANE_FIRST(angle) - difference) - LANE_SECOND(angle);
+    lane_sincos(difference, lost + carry, &pose->s, &pose->c);
+    LANE_FOR_LINKS (i) {
+        lane_sincos(angle[i], lane_all(0), &pose->sin[i], &pose->cos[i]);
+    }
+}
+
+/* The determinant of the mass matrix over A_1 A_2, as a sum of positive terms. */
+DPI_INLINE lane lane_determinant(const lane_coefficients *k, lane s) {
+    return k->aligned_det[0] + k->det_growth[0] * (s * s);
+}
+
+/* Drag, friction and the Lorentz force on link i, from w_i, w_j, s w_j and c w_j. It is linear in
+ * them, so it serves for their Taylor coefficients too. */
+DPI_INLINE lane lane_velocity_torque(const lane_coefficients *k, int i, lane own, lane other,
+                                     lane s_other, lane c_other) {
+    return (k->friction[i] * other - k->damping[i] * own) -
+           (k->drag[i] * c_other + k->lorentz[i] * s_other);
+}
+
+/* Adds the motors and the velocity forces to `torque`, which is per inertia A_i. */
+DPI_INLINE void lane_add_applied(const lane_coefficients *k, const lane_pose *pose,
+                                 const lane rate[LANE_LINKS], lane torque[LANE_LINKS]) {
+    LANE_FOR_LINKS (i) {
+        const lane other = LANE_OTHER(rate, i);
+        torque[i] += k->torque[i] +
+                     lane_velocity_torque(k, i, rate[i], other, pose->s * other, pose->c * other);
+    }
+}
+
+/* The Lagrangian form. Gravity and the centripetal terms are arranged so that nothing cancels when
+ * link 1 is light and the links line up. */
+DPI_INLINE void lane_accelerations(const lane_coefficients *k, const lane_pose *pose,
+                                   const lane rate[LANE_LINKS], const lane applied[LANE_LINKS],
+                                   lane acceleration[LANE_LINKS]) {
+    const lane inverse_det = 1.0 / lane_determinant(k, pose->s);
+    lane outward[LANE_LINKS];
+    LANE_FOR_LINKS (i) {
+        const lane other = LANE_OTHER(rate, i);
+        outward[i] = (k->force_x[i] * pose->sin[i] - k->force_y[i] * pose->cos[i]) +
+                     (rate[i] * rate[i] + (k->coupling[i] * pose->c) * (other * other));
+    }
+    LANE_FOR_LINKS (i) {
+        const lane steady = k->unshared_x[i] * pose->cos[i] + k->unshared_y[i] * pose->sin[i];
+        const lane driven = applied[i] - (k->coupling[i] * pose->c) * LANE_OTHER(applied, i);
+        const lane pulled = (k->twist[i] * pose->s) * LANE_OTHER(outward, i);
+        acceleration[i] = ((steady + driven) - pulled) * inverse_det;
+    }
+}
+
+/* The Hamiltonian form: the derivatives of p_i / A_i. */
+DPI_INLINE void lane_momentum_rates(const lane_coefficients *k, const lane_pose *pose,
+                                    const lane rate[LANE_LINKS], const lane applied[LANE_LINKS],
+                                    lane momentum_rate[LANE_LINKS]) {
+    const lane exchange = (pose->s * LANE_FIRST(rate)) * LANE_SECOND(rate);
+    LANE_FOR_LINKS (i) {
+        const lane steady = k->force_x[i] * pose->cos[i] + k->force_y[i] * pose->sin[i];
+        momentum_rate[i] = (steady + applied[i]) - k->twist[i] * exchange;
+    }
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* The constants of the equations of motion, derived from the parameters.
+ *
+ * With s = sin(theta1 - theta2) and c = cos(theta1 - theta2), link i has the momentum
+ * p_i = A_i w_i + C c w_j, where j is the other link. Dividing by A_i takes the units of mass and
+ * length out of its equation:
+ *
+ *   d/dt (w_i + coupling c w_j) = force_x cos(theta_i) + force_y sin(theta_i) + torque
+ *                                 - damping w_i + (friction - drag c - lorentz s) w_j
+ *                                 - twist s w_1 w_2
+ */
+#ifndef DPI_MODEL_MODEL_H
+#define DPI_MODEL_MODEL_H
+
+#include "model/parameters.h"
+
+#include <stdbool.h>
+
+/* One list serves the plain struct below and its twin over lanes. The last five are the same for
+ * both links. */
+#define DPI_COEFFICIENTS(type, links)                                                              \
+    type coupling[links]; /* C / A_i */                                                            \
+    type twist[links];    /* The coupling, negated for link 2. */                                  \
+    type force_x[links];                                                                           \
+    type force_y[links];                                                                           \
+    type torque[links];                                                                            \
+    type damping[links];                                                                           \
+    type friction[links];                                                                          \
+    type drag[links];                                                                              \
+    type lorentz[links];                                                                           \
+    type unshared_x[links]; /* force_i - coupling_i force_j, formed without cancellation. */       \
+    type unshared_y[links];                                                                        \
+    type aligned_det[links];  /* The mass matrix's determinant over A_1 A_2, at s = 0... */        \
+    type det_growth[links];   /* ...and what it gains per s^2. */                                  \
+    type force_rate[links];   /* The frequency that gravity, wind and torques set, 1/s. */         \
+    type damping_rate[links]; /* The rate that drag, friction and the field set, 1/s. */           \
+    type quiet_rate[links];   /* Above this angular rate, the pendulum is not at rest. */
+
+typedef struct {
+    DPI_COEFFICIENTS(double, 2)
+} dpi_coefficients;
+
+/* The sines and cosines of both angles, and those (s, c) of their difference. */
+typedef struct {
+    double sin[2];
+    double cos[2];
+    double s;
+    double c;
+} dpi_pose;
+
+/* The groups of terms that a model needs. Including a needless one changes no result. */
+enum { DPI_PUSH_TERMS = 1, DPI_VELOCITY_TERMS = 2 };
+
+typedef struct {
+    dpi_coefficients coefficients;
+    dpi_parameters parameters;
+    double inertia[2]; /* A_i */
+    double coupling;   /* C */
+    double moment[2];  /* The mass times distance that gravity acts on, for each angle. */
+    double wind[2];    /* Along x and y. */
+    double field;      /* K = charge2 bz l1 c2 */
+    double push_angle; /* The size of the shift of the equilibrium by wind and torques, up to 1. */
+    unsigned terms;
+    bool dissipative;
+} dpi_model;
+
+/* Fills in everything from `model->parameters`, whose single values have been checked. */
+dp_status dpi_derive_model(dpi_model *model, char *message);
+
+/* Whether a state of angles and rates stays as it is, to within rounding, for ever. `settling`
+ * says that energy is being lost, so a remnant of motion in a stable equilibrium dies out. */
+bool dpi_is_at_rest(const dpi_model *model, const double y[4], bool settling);
+
+#endif

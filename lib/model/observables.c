@@ -1,0 +1,131 @@
+#include "base/exact.h"
+
+#include "model/observables.h"
+
+#include "base/message.h"
+#include "model/equations_lanes.h"
+
+#include <math.h>
+
+static double square(double x) {
+    return x * x;
+}
+
+/* A sum of squares, so that it keeps its digits when a light link 1 whips round. */
+static double kinetic_energy(const dpi_model *model, const dpi_pose *pose, const double y[4]) {
+    const double *p = model->parameters.value;
+    const double across = p[DP_L1] * y[2] * pose->s;
+    const double versine = pose->s * pose->s / (1 + fabs(pose->c));
+    const double elbow = pose->c > 0 ? p[DP_L1] * y[2] : -p[DP_L1] * y[2];
+    const double along = (elbow + p[DP_C2] * y[3]) - elbow * versine;
+    return 0.5 * ((p[DP_I1] + p[DP_M1] * square(p[DP_C1])) * square(y[2]) +
+                  p[DP_I2] * square(y[3]) + p[DP_M2] * (square(along) + square(across)));
+}
+
+double dpi_lowest_potential(const dpi_model *model) {
+    return -fabs(model->parameters.value[DP_GRAVITY]) *
+           (fabs(model->moment[0]) + fabs(model->moment[1]));
+}
+
+dp_energy dpi_energy(const dpi_model *model, const double y[4]) {
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    dp_energy energy = {.kinetic = kinetic_energy(model, &pose, y)};
+    energy.above_rest = energy.kinetic;
+    for (int i = 0; i < 2; i++) {
+        const double weight = model->parameters.value[DP_GRAVITY] * model->moment[i];
+        energy.potential -= weight * pose.cos[i];
+        /* 1 - cos, measured from where the link rests, without the cancellation. */
+        const double cosine = weight < 0 ? -pose.cos[i] : pose.cos[i];
+        energy.above_rest +=
+            fabs(weight) * (cosine > 0 ? square(pose.sin[i]) / (1 + cosine) : 1 - cosine);
+    }
+    energy.total = energy.kinetic + energy.potential;
+    energy.lagrangian = energy.kinetic - energy.potential;
+    return energy;
+}
+
+static dp_point along_link(dp_point joint, const dpi_pose *pose, const double y[4], int link,
+                           double distance) {
+    const double speed = distance * y[2 + link];
+    return (dp_point){joint.x + distance * pose->sin[link], joint.y - distance * pose->cos[link],
+                      joint.vx + speed * pose->cos[link], joint.vy + speed * pose->sin[link]};
+}
+
+static dp_points points_in_pose(const dpi_model *model, const dpi_pose *pose, const double y[4]) {
+    const double *p = model->parameters.value;
+    const dp_point pivot = {0, 0, 0, 0};
+    const dp_point elbow = along_link(pivot, pose, y, 0, p[DP_L1]);
+    return (dp_points){.elbow = elbow,
+                       .tip = along_link(elbow, pose, y, 1, p[DP_L2]),
+                       .centre1 = along_link(pivot, pose, y, 0, p[DP_C1]),
+                       .centre2 = along_link(elbow, pose, y, 1, p[DP_C2])};
+}
+
+dp_points dpi_points(const dpi_model *model, const double y[4]) {
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    return points_in_pose(model, &pose, y);
+}
+
+dp_momentum dpi_momentum(const dpi_model *model, const double y[4]) {
+    const double *p = model->parameters.value;
+    const dp_points points = dpi_points(model, y);
+    double canonical[4] = {y[0], y[1], y[2], y[3]};
+    dpi_convert_from_rates(model, DPI_MOMENTA, canonical);
+    return (dp_momentum){canonical[2] + canonical[3],
+                         p[DP_M1] * points.centre1.vx + p[DP_M2] * points.centre2.vx,
+                         p[DP_M1] * points.centre1.vy + p[DP_M2] * points.centre2.vy};
+}
+
+dp_status dpi_power(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+                    double power[DPI_WORK_KINDS], char *message) {
+    const dpi_model *model = &dynamics->model;
+    const double *p = model->parameters.value;
+    const double *y = state->y;
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    const dp_points points = points_in_pose(model, &pose, y);
+    const dp_point *centre[2] = {&points.centre1, &points.centre2};
+    const double joint_rate[2] = {y[2], y[3] - y[2]};
+
+    power[DPI_DISSIPATION] = power[DPI_DRIVE] = 0;
+    for (int i = 0; i < 2; i++) {
+        const double vx = centre[i]->vx;
+        const double vy = centre[i]->vy;
+        const double force_x = model->wind[0] - p[DP_M1 + i] * p[DP_PIVOT_AX];
+        const double force_y = model->wind[1] - p[DP_M1 + i] * p[DP_PIVOT_AY];
+        power[DPI_DISSIPATION] -=
+            p[DP_DRAG1 + i] * (vx * vx + vy * vy) + p[DP_FRICTION1 + i] * square(joint_rate[i]);
+        power[DPI_DRIVE] += force_x * vx + force_y * vy + p[DP_TORQUE1 + i] * joint_rate[i];
+    }
+    const dp_state seen = dpi_public_state(state);
+    dpi_total_load load;
+    DPI_TRY(dpi_sum_loads(model, &dynamics->forces, t, &seen, &pose, &load, message));
+    power[DPI_CALLBACKS] = load.torque[0] * y[2] + load.torque[1] * y[3];
+    return DP_OK;
+}
+
+/* Gravity, wind and the pivot's acceleration have the potential U_i = A_i (force_y cos - force_x
+ * sin) for each link. With link i upright, the least that the sum can be is U_i(pi) + min U_j. Drag
+ * and friction only lower the energy, and the field leaves it alone. */
+bool dpi_can_flip(const dpi_model *model, const double y[4]) {
+    const dpi_coefficients *k = &model->coefficients;
+    if (k->torque[0] != 0 || k->torque[1] != 0) {
+        return true;
+    }
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    double energy = kinetic_energy(model, &pose, y);
+    double depth[2];
+    double upright[2];
+    for (int i = 0; i < 2; i++) {
+        const double inertia = model->inertia[i];
+        energy += inertia * (k->force_y[i] * pose.cos[i] - k->force_x[i] * pose.sin[i]);
+        depth[i] = inertia * sqrt(square(k->force_x[i]) + square(k->force_y[i]));
+        upright[i] = -inertia * k->force_y[i];
+    }
+    /* The margin keeps rounding from ruling out a start that lies on the bound. */
+    energy += 16 * DBL_EPSILON * (depth[0] + depth[1]);
+    return energy >= upright[0] - depth[1] || energy >= upright[1] - depth[0];
+}

@@ -1,0 +1,26 @@
+/* What can be measured on a state. `y` holds wrapped angles and rates. */
+#ifndef DPI_MODEL_OBSERVABLES_H
+#define DPI_MODEL_OBSERVABLES_H
+
+#include "model/dynamics.h"
+
+#include <dpend/observables.h>
+
+dp_energy dpi_energy(const dpi_model *model, const double y[4]);
+
+double dpi_lowest_potential(const dpi_model *model);
+
+dp_points dpi_points(const dpi_model *model, const double y[4]);
+
+dp_momentum dpi_momentum(const dpi_model *model, const double y[4]);
+
+/* The sources of work that the ledger tells apart. */
+enum { DPI_DISSIPATION, DPI_DRIVE, DPI_CALLBACKS, DPI_WORK_KINDS };
+
+dp_status dpi_power(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+                    double power[DPI_WORK_KINDS], char *message);
+
+/* False if the energy is too low for either link ever to be upright, in forward time. */
+bool dpi_can_flip(const dpi_model *model, const double y[4]);
+
+#endif

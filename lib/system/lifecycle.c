@@ -1,0 +1,51 @@
+#include "base/exact.h"
+
+#include "base/memory.h"
+#include "math/elementary.h"
+#include "system/system.h"
+
+static void initialise(dp_system *system, const dp_allocator *allocator) {
+    const dpi_settings settings = dpi_default_settings();
+    const dp_state start = {2 * DPI_PI / 3, -DPI_PI / 6, 0, 0};
+    system->allocator = *allocator;
+    system->stepper.instruction_set = dpi_best_instruction_set();
+    system->stepper.dynamics.model.parameters = dpi_default_parameters();
+    (void)dpi_derive_model(&system->stepper.dynamics.model, NULL);
+    (void)dpi_apply_settings(system, &settings, 0);
+    (void)dp_set_state(system, &start);
+}
+
+dp_status dp_create(const dp_allocator *allocator, dp_system **system, size_t message_size,
+                    char *message) {
+    if (system == NULL) {
+        dpi_hand_over_message("system is NULL", message_size, message);
+        return DP_ERROR_NULL;
+    }
+    const dp_allocator chosen = allocator != NULL ? *allocator : dpi_default_allocator();
+    char cause[DP_MESSAGE_SIZE] = "";
+    void *block = NULL;
+    const dp_status status = dpi_allocate(&chosen, sizeof(dp_system), &block, cause);
+    *system = block;
+    if (status == DP_OK) {
+        initialise(*system, &chosen);
+    }
+    dpi_hand_over_message(cause, message_size, message);
+    return status;
+}
+
+dp_status dp_destroy(dp_system *system) {
+    if (system != NULL) {
+        DPI_TRY(dpi_check_changeable(system));
+        system->allocator.release(system, sizeof(dp_system), system->allocator.user);
+    }
+    return DP_OK;
+}
+
+const char *dp_get_message(const dp_system *system) {
+    return system != NULL ? system->stepper.message : "system is NULL";
+}
+
+int32_t dpi_new_id(dp_system *system) {
+    system->last_id = system->last_id % INT32_MAX + 1;
+    return system->last_id;
+}

@@ -1,0 +1,15 @@
+lib_sources += files(
+  'advance.c',
+  'crossing.c',
+  'events.c',
+  'ledger.c',
+  'lifecycle.c',
+  'model_access.c',
+  'pace.c',
+  'queries.c',
+  'settings.c',
+  'state.c',
+  'step.c',
+  'track.c',
+  'watch.c',
+)
