@@ -1,0 +1,42 @@
+/* The flags that every program has, and the pendulum that they describe. */
+#ifndef EXAMPLES_SETUP_H
+#define EXAMPLES_SETUP_H
+
+#include "flags.h"
+
+#include <dpend/dpend.h>
+
+enum { MAX_PARAMETERS = 48, MAX_FLAGS = 80, MAX_FLAG_NAME = 32 };
+
+typedef struct setup {
+    flag theta1, theta2, omega1, omega2;
+    flag duration;
+    flag model;
+    flag parameters[MAX_PARAMETERS]; /* By their DP_ ids. */
+    flag method, formulation;
+    flag tol, dt, damping_factor, crawl_limit;
+
+    flag *all[MAX_FLAGS]; /* The program's own flags, and then the ones above. */
+    size_t count;
+    char names[MAX_FLAGS][MAX_FLAG_NAME];
+} setup;
+
+/* Reads the shared flags and the program's own. Bad input exits. */
+void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t own_count,
+                flag *const *own);
+
+/* A pendulum at its start, for the caller to destroy. A value that the library refuses exits. */
+dp_system *create_pendulum(const setup *flags);
+
+/* Ensembles give a status alone. This replays a failed member on `system`, for the full message. */
+const char *explain_failure(dp_system *system, const dp_state *start, double duration);
+
+/* Whether the flags bring in no force that does work. */
+bool conserves_energy(const setup *flags);
+
+/* Points out doubtful flags. Call these once all input has passed, so that an error stands alone.
+ */
+void note_doubtful_flags(const setup *flags);
+void note_flags_unused_by_method(const setup *flags);
+
+#endif

@@ -1,0 +1,15 @@
+/* The picture of dp-poincare: crossings in the plane of theta2 and p2. */
+#ifndef EXAMPLES_SECTION_SVG_H
+#define EXAMPLES_SECTION_SVG_H
+
+#include "../common/flags.h"
+
+typedef struct dot {
+    double theta2, p2;
+    size_t orbit;
+} dot;
+
+/* Draws the dots, which come orbit by orbit, in the file that `path` names. */
+void write_section_svg(const flag *path, const char *caption, size_t count, const dot *dots);
+
+#endif
