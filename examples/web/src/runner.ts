@@ -1,0 +1,59 @@
+// The page's side of a worker.
+
+import type { Flag } from "./fields";
+import type { InputOf, JobName, UpdateOf } from "./jobs";
+import { SettingError } from "./settings";
+import type { Settings } from "./settings";
+
+export interface Request {
+  id: number;
+  job: JobName;
+  settings: Settings;
+  input: unknown;
+}
+
+export interface Reply {
+  id: number;
+  update?: unknown;
+  failure?: { flag: Flag | undefined; message: string };
+}
+
+interface Listener<Update> {
+  update(update: Update): void;
+  fail(error: SettingError): void;
+}
+
+export class Runner<Name extends JobName> {
+  readonly #worker = new Worker("worker.js");
+  readonly #job: Name;
+  #id = 0;
+  #listener?: Listener<UpdateOf<Name>>;
+  #broken?: SettingError;
+
+  constructor(module: WebAssembly.Module, job: Name) {
+    this.#job = job;
+    this.#worker.postMessage(module);
+    this.#worker.onmessage = ({ data: { id, update, failure } }: MessageEvent<Reply>) => {
+      if (id !== this.#id) return;
+      if (failure) this.#listener?.fail(new SettingError(failure.flag, failure.message));
+      else this.#listener?.update(update as UpdateOf<Name>);
+    };
+    this.#worker.onerror = () => {
+      this.#broken = new SettingError(undefined, "worker.js did not run. Reload the page.");
+      this.#listener?.fail(this.#broken);
+    };
+  }
+
+  /** Starts the job. Nothing more is heard from any earlier start. */
+  start(settings: Settings, listener: Listener<UpdateOf<Name>>, input?: InputOf<Name>): void {
+    this.#listener = listener;
+    if (this.#broken) return listener.fail(this.#broken);
+    const request: Request = { id: ++this.#id, job: this.#job, settings, input };
+    this.#worker.postMessage(request);
+  }
+
+  stop(): void {
+    this.#id++;
+    this.#worker.postMessage(undefined);
+  }
+}

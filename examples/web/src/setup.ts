@@ -1,0 +1,116 @@
+// From settings to a configured system, with each refusal traced to its field.
+
+import { DpendError } from "dpend";
+import type { Formulation, Library, Parameter, State, System } from "dpend";
+import { FIELDS, FLAGS, isFlag } from "./fields";
+import type { Flag } from "./fields";
+import { SettingError, choiceOf, numberOf, textOf } from "./settings";
+import type { Settings } from "./settings";
+
+const MAX_ROWS = 1_000_001;
+const MAX_MEMBERS = 200;
+
+const PARAMETER_FLAGS = (
+  "l1 l2 m1 m2 c1 c2 i1 i2 gravity drag1 drag2 wind-force wind-angle charge1 charge2 bz " +
+  "friction1 friction2 torque1 torque2 pivot-ax pivot-ay"
+).split(" ") as Flag[];
+
+/** The field that a failure points to: the first one that its message names, or else `suspect`. */
+export function blame(error: unknown, suspect?: Flag): SettingError {
+  if (error instanceof SettingError) return error;
+  if (!(error instanceof DpendError)) return new SettingError(undefined, String(error));
+  const named = error.message.replaceAll("_", "-").split(/[^\w-]+/);
+  return new SettingError(suspect ?? named.find(isFlag), error.message);
+}
+
+function startOf(settings: Settings): State {
+  return {
+    theta1: numberOf(settings, "theta1"),
+    theta2: numberOf(settings, "theta2"),
+    omega1: numberOf(settings, "omega1"),
+    omega2: numberOf(settings, "omega2"),
+  };
+}
+
+/** The system that dp-simulate makes from the same flags. The caller destroys it. */
+export function createSystem(library: Library, settings: Settings): System {
+  const system = library.createSystem();
+  let suspect: Flag | undefined;
+  try {
+    system.shape = choiceOf(settings, "model") === "rods" ? "rods" : "point_masses";
+    const parameters: Partial<Record<Parameter, number>> = {};
+    for (const flag of PARAMETER_FLAGS.filter((flag) => !followsModel(settings, flag))) {
+      parameters[flag.replace("-", "_") as Parameter] = numberOf(settings, flag);
+    }
+    system.setParameters(parameters);
+    system.formulation = choiceOf(settings, "formulation") as Formulation;
+    system.method = textOf(settings, (suspect = "method"));
+    system.setOption("tolerance", numberOf(settings, (suspect = "tol")));
+    system.setOption("dt", numberOf(settings, (suspect = "dt")));
+    system.setOption("damping_factor", numberOf(settings, (suspect = "damping-factor")));
+    system.setOption("crawl_limit", numberOf(settings, (suspect = "crawl-limit")));
+    suspect = undefined;
+    system.state = startOf(settings);
+    return system;
+  } catch (error) {
+    system.destroy();
+    throw blame(error, suspect);
+  }
+}
+
+export function followsModel(settings: Settings, flag: Flag): boolean {
+  return FIELDS[flag].fallback === "" && textOf(settings, flag) === "";
+}
+
+/** The times of dp-simulate's rows: every interval from 0, and then the end. */
+export function rowTimes(settings: Settings): { count: number; at(row: number): number } {
+  const duration = numberOf(settings, "duration");
+  const interval = numberOf(settings, "interval");
+  if (!Number.isFinite(duration)) throw new SettingError("duration", "duration must be finite");
+  if (!(interval > 0 && interval < Infinity)) {
+    throw new SettingError("interval", `interval must be positive and finite, not ${interval}`);
+  }
+  // 0.07 / 0.01 rounds to just above 7, and must not earn an eighth row.
+  const intervals = Math.ceil((Math.abs(duration) / interval) * (1 - 1e-14));
+  const last = duration === 0 ? 0 : Math.max(intervals, 1);
+  if (last >= MAX_ROWS) {
+    throw new SettingError(
+      Math.abs(duration) > 1000 ? "duration" : "interval",
+      "a run holds at most a million output intervals: shorten the duration or lengthen the interval",
+    );
+  }
+  const step = duration < 0 ? -interval : interval;
+  return { count: last + 1, at: (row) => (row === 0 ? 0 : row < last ? row * step : duration) };
+}
+
+export function fanOf(settings: Settings): { members: number; spread: number } {
+  const members = numberOf(settings, "members");
+  const spread = numberOf(settings, "spread");
+  if (!Number.isInteger(members) || members < 2 || members > MAX_MEMBERS) {
+    throw new SettingError("members", `members must be a whole number from 2 to ${MAX_MEMBERS}`);
+  }
+  if (!(spread !== 0 && Math.abs(spread) <= Math.PI)) {
+    throw new SettingError("spread", "spread must be at most half a turn, and not zero");
+  }
+  return { members, spread };
+}
+
+/** Everything that can be found wrong without running. */
+export function findErrors(library: Library, settings: Settings): SettingError[] {
+  const checks = [
+    ...FLAGS.filter((flag) => !FIELDS[flag].choices && !followsModel(settings, flag)).map(
+      (flag) => () => numberOf(settings, flag),
+    ),
+    () => createSystem(library, settings).destroy(),
+    () => rowTimes(settings),
+    () => fanOf(settings),
+  ];
+  return checks.flatMap((check) => {
+    try {
+      check();
+      return [];
+    } catch (error) {
+      return [blame(error)];
+    }
+  });
+}

@@ -1,0 +1,48 @@
+// One solution, column by column. Every view and the CSV read from it.
+
+import type { State } from "dpend";
+
+// prettier-ignore
+const CSV_COLUMNS = [
+  "t", "theta1", "theta2", "omega1", "omega2", "p1", "p2",
+  "x1", "y1", "x2", "y2", "kinetic", "potential", "energy",
+] as const;
+const COLUMNS = [...CSV_COLUMNS, "variation", "dissipation", "drive", "error"] as const;
+
+export type Trajectory = Record<(typeof COLUMNS)[number], Float64Array>;
+export type Angles = Pick<Trajectory, "theta1" | "theta2">;
+
+export function createTrajectory(rows: number): Trajectory {
+  return Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(rows)])) as Trajectory;
+}
+
+/** The pose to draw at a fractional row. It blends close rows, so that slow motion is smooth. */
+export function poseAt({ theta1, theta2 }: Angles, position: number): State {
+  const row = Math.min(Math.floor(position), theta1.length - 1);
+  const next = Math.min(row + 1, theta1.length - 1);
+  const turn1 = theta1[next] - theta1[row];
+  const turn2 = theta2[next] - theta2[row];
+  const blend = Math.hypot(turn1, turn2) < 0.5 ? position - row : 0;
+  return {
+    theta1: theta1[row] + blend * turn1,
+    theta2: theta2[row] + blend * turn2,
+    omega1: 0,
+    omega2: 0,
+  };
+}
+
+/** dp-simulate's columns, each value in the fewest digits that give back its bits. */
+export async function toCsv(run: Trajectory): Promise<Blob> {
+  const rowsPerPart = 2000;
+  const parts = [new Blob([`${CSV_COLUMNS.join(",")}\n`])];
+  for (let first = 0; first < run.t.length; first += rowsPerPart) {
+    let text = "";
+    for (let row = first; row < Math.min(first + rowsPerPart, run.t.length); row++) {
+      const values = CSV_COLUMNS.map((name) => run[name][row]);
+      text += `${values.map((value) => (Object.is(value, -0) ? "-0" : value)).join(",")}\n`;
+    }
+    parts.push(new Blob([text]));
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return new Blob(parts, { type: "text/csv" });
+}

@@ -1,0 +1,49 @@
+// The Lyapunov verdict and the predictability horizon, as text.
+
+import { brief, byId } from "./dom";
+import type { Diagnosis } from "./jobs";
+import { Runner } from "./runner";
+import { numberOf, toDegrees } from "./settings";
+import type { Settings } from "./settings";
+
+const MEANINGS = {
+  chaotic: "Nearby starts part exponentially.",
+  regular: "Nearby starts do not part exponentially.",
+  undecided: "The run is too short to tell.",
+};
+
+export class Verdict {
+  readonly #runner: Runner<"lyapunov">;
+
+  constructor(module: WebAssembly.Module) {
+    this.#runner = new Runner(module, "lyapunov");
+  }
+
+  start(settings: Settings): void {
+    byId("start-error").textContent = `${brief(toDegrees(numberOf(settings, "spread")))}°`;
+    showBlank("measuring…", "", true);
+    this.#runner.start(settings, {
+      update: showDiagnosis,
+      fail: ({ message }) => showBlank("unknown", message, false),
+    });
+  }
+}
+
+function showBlank(verdict: string, meaning: string, busy: boolean): void {
+  const badge = byId("verdict");
+  badge.textContent = badge.dataset.verdict = verdict;
+  badge.ariaBusy = String(busy);
+  byId("meaning").textContent = meaning;
+  for (const id of ["exponent", "horizon", "rounding-horizon"]) byId(id).textContent = "–";
+}
+
+function showDiagnosis(diagnosis: Diagnosis): void {
+  const { verdict, exponents, uncertainty, duration, horizons, finished } = diagnosis;
+  const span = `${finished ? "Measured over" : "So far,"} ${brief(duration)} s.`;
+  showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
+  byId("exponent").textContent = `${brief(exponents[0])} ± ${brief(uncertainty, 1)} /s`;
+  if (!horizons) return;
+  const seconds = (time: number): string => (time === Infinity ? "no limit" : `${brief(time)} s`);
+  byId("horizon").textContent = seconds(horizons.spread);
+  byId("rounding-horizon").textContent = seconds(horizons.rounding);
+}

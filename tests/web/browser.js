@@ -1,0 +1,94 @@
+// A plain file server, Chromium, and the things that a visitor does.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { BUILT, parseCsv } from "./support.js";
+
+// Like a careless host, it serves from a sub-path and does not know .wasm.
+const PREFIX = "/physics/week-3/";
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" };
+
+const server = createServer(async (request, response) => {
+  const { pathname } = new URL(request.url, "http://localhost");
+  try {
+    assert.ok(pathname.startsWith(PREFIX));
+    const name = pathname.slice(PREFIX.length) || "index.html";
+    const body = await readFile(join(BUILT, "site", name));
+    response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "text/plain" }).end(body);
+  } catch {
+    response.writeHead(404).end();
+  }
+}).listen(0, "127.0.0.1");
+await once(server, "listening");
+export const SITE = `http://127.0.0.1:${server.address().port}${PREFIX}`;
+
+export const browser = await chromium.launch({
+  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/** Opens the playground, paused. The test fails on any error, or any request beyond the site. */
+export async function visit(t, query = "", options = {}) {
+  const viewport = { width: 1400, height: 900 };
+  const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...options });
+  const problems = [];
+  page.setDefaultTimeout(120_000);
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("console", (entry) => entry.type() === "error" && problems.push(entry.text()));
+  page.on("request", (request) => request.url().startsWith(SITE) || problems.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(problems, []);
+  });
+  await page.goto(`${SITE}?${query}`);
+  await page.locator("#total-energy", { hasText: "J" }).waitFor();
+  await settled(page);
+  return page;
+}
+
+export async function settled(page) {
+  await page.waitForSelector("body:not([data-state=busy])");
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+export async function enter(page, flag, text) {
+  await page.fill(`#${flag}`, text);
+  await page.press(`#${flag}`, "Enter");
+  await settled(page);
+}
+
+export async function choose(page, flag, value) {
+  await page.selectOption(`#${flag}`, value);
+  await settled(page);
+}
+
+export function addressBecomes(page, query) {
+  return page.waitForFunction((search) => location.search.slice(1) === search, query);
+}
+
+export async function downloadCsv(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  return parseCsv(await readFile(await download.path(), "utf8"));
+}
+
+export async function numberIn(page, selector) {
+  return parseFloat(await page.textContent(selector));
+}
+
+/** Names the first row that differs, where deepEqual would print thousands. */
+export function assertSameRows(actual, expected) {
+  assert.equal(actual.length, expected.length);
+  assert.deepEqual(Object.keys(actual[0]), Object.keys(expected[0]));
+  expected.forEach((row, index) => assert.deepEqual(actual[index], row));
+}

@@ -1,0 +1,34 @@
+// What tests/web/run has built, and the independent answers to compare it with.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const BUILT = process.env.DPEND_WEB ?? join(ROOT, ".cache/web");
+
+export function importBuilt(name) {
+  return import(pathToFileURL(join(BUILT, "package/dist", name)));
+}
+
+export function parseCsv(text) {
+  const [columns, ...rows] = text
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  const value = (cell) => (Number.isNaN(Number(cell)) ? cell : Number(cell));
+  return rows.map((row) => Object.fromEntries(columns.map((name, k) => [name, value(row[k])])));
+}
+
+export function referenceTable(name) {
+  return parseCsv(readFileSync(join(ROOT, "tests/data", name), "utf8"));
+}
+
+/** The rows that the native dp-simulate prints, given a query string's settings as flags. */
+export function simulate(query, ...more) {
+  const flags = [...new URLSearchParams(query)].flatMap(([key, value]) => [`--${key}`, value]);
+  const program = join(BUILT, "native/examples/dp-simulate");
+  const options = { encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" };
+  return parseCsv(execFileSync(program, [...flags, ...more], options));
+}
