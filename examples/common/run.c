@@ -52,6 +52,9 @@ bool run_to(run *current, double t) {
         status = dp_advance_to(current->system, t);
         double now = 0;
         require(dp_get_time(current->system, &now));
+        if (status == DP_ERROR_STEP_TOO_LONG) {
+            fail("--dt: %s", dp_get_message(current->system));
+        }
         if (status < 0) {
             fail("stopped at t = %g s of --duration %g: %s", now, current->duration,
                  dp_get_message(current->system));
