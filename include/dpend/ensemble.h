@@ -16,6 +16,9 @@
 
 DP_BEGIN_DECLS
 
+/** Hears how many of a call's members are finished. */
+typedef int32_t (*dp_progress_fn)(size_t finished, void *user);
+
 /** The members. Start from all zeros, with `size` set. */
 typedef struct dp_members {
     size_t size;            /**< sizeof(dp_members). */
@@ -24,6 +27,10 @@ typedef struct dp_members {
     size_t varied_count;    /**< How many parameters differ between members; may be 0. */
     const int32_t *varied;  /**< Their ids, such as DP_M2 or DP_TORQUE1. */
     const double *values;   /**< One row of `varied_count` values a member. */
+    /** May be NULL. It is called every few milliseconds of work, and can cancel the call by
+     * failing; the unfinished members then get DP_ERROR_CALLBACK, as does the call. */
+    dp_progress_fn progress;
+    void *user; /**< Passed to `progress`. */
 } dp_members;
 
 /** Advances every member by `duration` (s, of either sign). `ends` may be the array of starts. A

@@ -18,6 +18,10 @@ DP_API dp_status dp_advance_to(dp_system *system, double t);
 /** As dp_advance_to, by `duration` (s, of either sign) from now. This is the call for a frame. */
 DP_API dp_status dp_advance_by(dp_system *system, double duration);
 
+/** After an early stop, goes on to the time that was being advanced to. A frame that is finished
+ * this way ends on the same bits as one that never stopped. */
+DP_API dp_status dp_resume(dp_system *system);
+
 /** Advances to the end of the method's next step forward in time, or to a stopping event in it. */
 DP_API dp_status dp_step(dp_system *system);
 

@@ -107,6 +107,7 @@ static dp_status walk_one_step(dp_system *system) {
     if (!track->open) {
         DPI_TRY(dpi_open_step(system, INFINITY));
     }
+    system->goal = track->end_time;
     return arrive(system, track->x_end, track->end_time);
 }
 
@@ -145,6 +146,7 @@ static dp_status come_back(dp_system *system, dp_status status) {
 }
 
 static dp_status advance(dp_system *system, double target, double *budget) {
+    system->goal = (dpi_clock){target, 0};
     if (target == system->now.hi) {
         return DP_OK;
     }
@@ -165,10 +167,21 @@ dp_status dp_advance_by(dp_system *system, double duration) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("duration", duration, system->stepper.message));
     const dpi_clock clock = {system->now.hi, system->now.lo + system->frame_remainder};
-    const dpi_clock target = lane_clock_plus(clock, duration);
-    DPI_TRY(dp_advance_to(system, target.hi));
-    system->frame_remainder = target.lo - system->now.lo;
-    return DP_OK;
+    const dpi_clock goal = lane_clock_plus(clock, duration);
+    DPI_TRY(dpi_check_time("t", goal.hi, system->stepper.message));
+    system->goal = goal;
+    return dp_resume(system);
+}
+
+dp_status dp_resume(dp_system *system) {
+    DPI_TRY(dpi_check_changeable(system));
+    const dpi_clock goal = system->goal;
+    const dp_status status = dp_advance_to(system, goal.hi);
+    system->goal = goal;
+    if (status == DP_OK) {
+        system->frame_remainder = goal.lo - system->now.lo;
+    }
+    return status;
 }
 
 dp_status dp_step(dp_system *system) {

@@ -59,7 +59,7 @@ dp_status dpi_check_time(const char *name, double t, char *message) {
 dp_status dp_set_time(dp_system *system, double t) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("t", t, system->stepper.message));
-    system->now = (dpi_clock){t, 0};
+    system->now = system->goal = (dpi_clock){t, 0};
     system->frame_remainder = 0;
     system->track.pace = (dpi_pace){.window_start = t};
     dpi_restart(system);

@@ -90,6 +90,7 @@ struct dp_system {
     dpi_state state; /* Angles and rates at `now`. */
     dpi_clock now;
     double frame_remainder; /* What the durations of dp_advance_by add up to beyond `now`. */
+    dpi_clock goal;         /* Where the latest call was heading. */
     dpi_track track;
     dpi_events events;
     dpi_ledger ledger;

@@ -1,0 +1,128 @@
+#include "base/exact.h"
+
+#include "ensemble/batch.h"
+
+#include "math/elementary.h"
+#include "math/state_lanes.h"
+
+#include <math.h>
+
+static void fill_samples(dpi_batch *batch, size_t index, size_t from, size_t to, dp_state state) {
+    for (size_t n = from; n < to && batch->samples != NULL; n++) {
+        batch->samples[index * batch->time_count + n] = state;
+    }
+}
+
+void dpi_finish_member(dpi_batch *batch, const dpi_member *member, dp_status status) {
+    batch->finished++;
+    if (batch->statuses != NULL) {
+        batch->statuses[member->index] = status;
+    }
+    if (status == DP_OK) {
+        return;
+    }
+    fill_samples(batch, member->index, member->sampled, batch->time_count,
+                 batch->keeps_starts ? batch->members.starts[member->index]
+                                     : (dp_state){NAN, NAN, NAN, NAN});
+    if (batch->flip_times != NULL) {
+        batch->flip_times[member->index] = NAN;
+    }
+    if (batch->outcome >= DP_OK) {
+        batch->outcome = status < 0 ? DP_ERROR_MEMBER : status;
+    }
+}
+
+static dp_status derive_own_model(const dpi_batch *batch, dpi_member *member) {
+    const dp_members *members = &batch->members;
+    dpi_model *model = &member->own_model;
+    member->model = model;
+    model->parameters = batch->system->stepper.dynamics.model.parameters;
+    DPI_TRY(dpi_change_parameters(&model->parameters, members->varied_count, members->varied,
+                                  members->values + member->index * members->varied_count, NULL));
+    return dpi_derive_model(model, NULL);
+}
+
+bool dpi_prepare_member(dpi_batch *batch, dpi_member *member) {
+    dpi_state start;
+    dp_status status = batch->members.varied_count > 0 ? derive_own_model(batch, member) : DP_OK;
+    if (status == DP_OK) {
+        status = dpi_read_state(&batch->members.starts[member->index], &start, NULL);
+    }
+    if (status != DP_OK) {
+        dpi_finish_member(batch, member, status);
+        return false;
+    }
+    while (member->sampled < batch->time_count && batch->times[member->sampled] == 0) {
+        fill_samples(batch, member->index, member->sampled, member->sampled + 1,
+                     dpi_public_state(&start));
+        member->sampled++;
+    }
+    bool needs_steps = member->sampled < batch->time_count;
+    if (batch->flip_times != NULL) {
+        batch->flip_times[member->index] = INFINITY;
+        for (int i = 0; i < 2; i++) {
+            member->place[i] = dpi_starting_place(DPI_PI, start.y[i], start.turns[i]);
+        }
+        const bool gains_energy = batch->direction < 0 && member->model->dissipative;
+        needs_steps = needs_steps && (gains_energy || dpi_can_flip(member->model, start.y));
+    }
+    if (!needs_steps) {
+        dpi_finish_member(batch, member, DP_OK);
+    }
+    return needs_steps;
+}
+
+static void rest_for_good(dpi_batch *batch, dpi_member *member, const dpi_state *state) {
+    const double no_change[4] = {0, 0, 0, 0};
+    dpi_state rest = {.y = {state->y[0], state->y[1]}, .turns = {state->turns[0], state->turns[1]}};
+    lane_move_state(&rest, no_change, &rest);
+    fill_samples(batch, member->index, member->sampled, batch->time_count, dpi_public_state(&rest));
+    dpi_finish_member(batch, member, DP_OK);
+}
+
+bool dpi_review_member(dpi_batch *batch, dpi_member *member, const dpi_state *state, double t,
+                       double steps, double *checkpoint) {
+    const double *option = batch->system->settings.option;
+    const double windows = floor(steps / DPI_PACE_WINDOW);
+    dp_status status = steps >= option[DP_OPTION_BUDGET] ? DP_BUDGET_SPENT : DP_OK;
+    if (status == DP_OK && steps > 0 && steps == windows * DPI_PACE_WINDOW) {
+        const double remaining = batch->flip_times != NULL ? 0 : batch->times[member->sampled] - t;
+        status = dpi_check_pace(&member->pace, member->model, option[DP_OPTION_CRAWL_LIMIT], t,
+                                remaining, lane_largest(&state->y[2]), NULL);
+    }
+    if (status != DP_OK) {
+        dpi_finish_member(batch, member, status);
+        return false;
+    }
+    if (dpi_is_at_rest(member->model, state->y,
+                       member->model->dissipative && batch->direction > 0)) {
+        rest_for_good(batch, member, state);
+        return false;
+    }
+    *checkpoint = lane_min((windows + 1) * DPI_PACE_WINDOW, option[DP_OPTION_BUDGET]);
+    return true;
+}
+
+bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_swing swing[2], double x,
+                      dpi_clock start_time, double unit) {
+    double first = INFINITY;
+    for (int i = 0; i < 2; i++) {
+        const dpi_crossing crossing = dpi_next_crossing(&swing[i], DPI_PI, 0, member->place[i]);
+        member->place[i] = crossing.place;
+        first = crossing.sense != 0 ? lane_min(first, crossing.x) : first;
+    }
+    if (first > x) {
+        return false;
+    }
+    batch->flip_times[member->index] = lane_clock_plus(start_time, first * unit).hi;
+    dpi_finish_member(batch, member, DP_OK);
+    return true;
+}
+
+bool dpi_report_progress(dpi_batch *batch) {
+    const dp_members *members = &batch->members;
+    if (members->progress != NULL && members->progress(batch->finished, members->user) != 0) {
+        batch->outcome = DP_ERROR_CALLBACK;
+    }
+    return batch->outcome != DP_ERROR_CALLBACK;
+}

@@ -1,0 +1,14 @@
+#include "base/exact.h"
+
+#include "ensemble/batch.h"
+
+#ifdef DPI_HAVE_AVX
+DPI_BEGIN_TARGET("avx512f")
+#define LANE_WIDTH 8
+#include "ensemble/batch_lanes.h"
+
+void dpi_run_batch_avx512(dpi_batch *batch) {
+    lane_run_batch(batch);
+}
+DPI_END_TARGET
+#endif

@@ -1,0 +1,89 @@
+/* The public ensemble calls: they check their arguments and pick a kernel. */
+#include "base/exact.h"
+
+#include "base/memory.h"
+#include "ensemble/batch.h"
+
+static dp_status check_members(const dp_members *given, dp_members *members) {
+    if (given == NULL) {
+        return DP_ERROR_NULL;
+    }
+    const size_t first_size = offsetof(dp_members, user) + sizeof(void *);
+    DPI_TRY(dpi_read_sized(given, given->size, first_size, members, sizeof *members, NULL));
+    const bool varies = members->varied_count > 0;
+    if ((varies && members->varied == NULL) ||
+        (members->count > 0 && (members->starts == NULL || (varies && members->values == NULL)))) {
+        return DP_ERROR_NULL;
+    }
+    return dpi_check_parameter_ids(members->varied_count, members->varied, NULL);
+}
+
+static void run_kernel(dpi_batch *batch) {
+    const dp_system *system = batch->system;
+    if (dpi_method_in_use(&system->settings, system->stepper.dynamics.forces.count) != DPI_TAYLOR) {
+        dpi_run_batch_singly(batch);
+        return;
+    }
+    void (*const kernels[])(dpi_batch *) = {
+        dpi_run_batch_scalar,
+#ifdef DPI_VECTOR128_NAME
+        dpi_run_batch_vector128,
+#endif
+#ifdef DPI_HAVE_AVX
+        dpi_run_batch_avx2,
+        dpi_run_batch_avx512,
+#endif
+    };
+    kernels[system->stepper.instruction_set](batch);
+}
+
+static dp_status run_batch(const dp_system *system, const dp_members *members, dpi_batch *batch,
+                           dp_status *statuses) {
+    if (system == NULL || (batch->time_count > 0 && batch->times == NULL)) {
+        return DP_ERROR_NULL;
+    }
+    batch->system = system;
+    batch->statuses = statuses;
+    DPI_TRY(check_members(members, &batch->members));
+    if (batch->members.count > 0 && batch->time_count > 0 && batch->samples == NULL &&
+        batch->flip_times == NULL) {
+        return DP_ERROR_NULL;
+    }
+    DPI_TRY(dpi_check_times(0, batch->time_count, batch->times, &batch->direction, NULL));
+    run_kernel(batch);
+    while (batch->admitted < batch->members.count) {
+        const dpi_member cancelled = {.index = batch->admitted++};
+        dpi_finish_member(batch, &cancelled, DP_ERROR_CALLBACK);
+    }
+    return batch->outcome;
+}
+
+dp_status dp_ensemble_advance(const dp_system *system, const dp_members *members, double duration,
+                              dp_state *ends, dp_status *statuses) {
+    dpi_batch batch = {.time_count = 1, .times = &duration, .samples = ends, .keeps_starts = true};
+    return run_batch(system, members, &batch, statuses);
+}
+
+dp_status dp_ensemble_sample(const dp_system *system, const dp_members *members, size_t time_count,
+                             const double *times, dp_state *samples, dp_status *statuses) {
+    dpi_batch batch = {.time_count = time_count, .times = times, .samples = samples};
+    return run_batch(system, members, &batch, statuses);
+}
+
+dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *members,
+                                 double duration, double *times, dp_status *statuses) {
+    dpi_batch batch = {.time_count = 1, .times = &duration};
+    batch.flip_times = times;
+    return run_batch(system, members, &batch, statuses);
+}
+
+dp_status dp_can_flip(const dp_system *system, const dp_state *state, int32_t *possible) {
+    if (system == NULL || possible == NULL) {
+        return DP_ERROR_NULL;
+    }
+    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    dpi_state start;
+    DPI_TRY(dpi_read_state(state, &start, NULL));
+    *possible = dynamics->forces.count > 0 || dpi_can_flip(&dynamics->model, start.y);
+    return DP_OK;
+}
