@@ -104,7 +104,7 @@ int main(int argc, char **argv) {
                      .orbits = whole ? (size_t)orbits.value : 1,
                      .dots = allocate(MAX_DOTS, sizeof(dot))};
     dp_section_box box;
-    if (dp_section_bounds(motion.system, energy.value, &box) == DP_OK) {
+    if ((whole || svg.text) && dp_section_bounds(motion.system, energy.value, &box) == DP_OK) {
         plane.middle = (box.theta2_min + box.theta2_max) / 2;
     }
     if (svg.text) {

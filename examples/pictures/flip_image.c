@@ -40,7 +40,7 @@ static palette make_palette(void) {
     return made;
 }
 
-/* The colours start where the quickest 2% of the flips end, to within a quarter of an octave. A few
+/* The colours start where the quickest 10% of the flips end, to within a quarter of an octave. A few
  * starts flip almost at once, and would otherwise take up most of the scale. */
 static double quick_share(size_t count, const float *shares) {
     enum { BINS = 256, BINS_PER_OCTAVE = 4 };
@@ -53,7 +53,7 @@ static double quick_share(size_t count, const float *shares) {
         }
     }
     int bin = BINS - 1;
-    for (size_t quicker = histogram[bin]; bin > 0 && quicker <= flips / 50;) {
+    for (size_t quicker = histogram[bin]; bin > 0 && quicker <= flips / 10;) {
         quicker += histogram[--bin];
     }
     return exp2(-(bin + 1.0) / BINS_PER_OCTAVE);
