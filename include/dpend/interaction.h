@@ -7,7 +7,8 @@
 DP_BEGIN_DECLS
 
 /** Strikes `link` (1 or 2) with an impulse (N s), at the distance `at` (m) along it from its own
- * joint. The rates jump; the angles stay. */
+ * joint. The rates jump; the angles stay. As with a centre of mass, `at` may lie beyond either end.
+ * The ledger books the change of energy under `edits`. */
 DP_API dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, double impulse_x,
                                   double impulse_y);
 
@@ -15,7 +16,8 @@ DP_API dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, do
  * first, theta2 - theta1 is in [0, pi] modulo a turn, and in the second in [-pi, 0]. Each angle is
  * within half a turn of the current one.
  *
- * Out of reach, it returns DP_ERROR_NO_SOLUTION, and both poses are the one that comes nearest. */
+ * Out of reach, it returns DP_ERROR_NO_SOLUTION, and both poses are the one that comes nearest.
+ * For the pivot itself, which has no direction, theta1 stays as it is. */
 DP_API dp_status dp_solve_tip(const dp_system *system, double x, double y, dp_state poses[2]);
 
 /** The forces that the joints carry, N. */
@@ -26,7 +28,9 @@ typedef struct dp_reactions {
     double elbow_y; /**< On link 2 from link 1, along y. */
 } dp_reactions;
 
-/** The current joint forces, with every force and callback counted. */
+/** The current joint forces, with every force and the pivot's acceleration counted. It calls each
+ * force callback once, so it must not be called from one. DP_ERROR_DIVERGED if a force overflows.
+ */
 DP_API dp_status dp_get_reactions(const dp_system *system, dp_reactions *reactions);
 
 DP_END_DECLS

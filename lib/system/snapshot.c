@@ -1,0 +1,139 @@
+/* Saving and restoring. A snapshot is a header, the fields, and a checksum of both. */
+#include "base/exact.h"
+
+#include "system/snapshot.h"
+
+#include <dpend/snapshot.h>
+
+enum {
+    SNAPSHOT_MAGIC = 0x444e5044, /* "DPND" */
+    SNAPSHOT_VERSION = 1,
+    SNAPSHOT_HEADER_SIZE = 12,
+    SNAPSHOT_CHECKSUM_SIZE = 8
+};
+
+typedef struct {
+    uint64_t magic;
+    uint64_t version;
+    uint64_t length;
+} snapshot_header;
+
+static void transfer_header(dpi_codec *codec, snapshot_header *header) {
+    dpi_transfer_bits(codec, "header", &header->magic, 4);
+    dpi_transfer_bits(codec, "header", &header->version, 4);
+    dpi_transfer_bits(codec, "header", &header->length, 4);
+}
+
+/* 64-bit FNV-1a. */
+static uint64_t snapshot_checksum(size_t size, const uint8_t *bytes) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t n = 0; n < size; n++) {
+        hash = (hash ^ bytes[n]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
+dp_status dp_save(const dp_system *system, size_t capacity, uint8_t *buffer, size_t *size) {
+    if (system == NULL || size == NULL || (buffer == NULL && capacity > 0)) {
+        return DP_ERROR_NULL;
+    }
+    if (system->busy) {
+        return DP_ERROR_BUSY;
+    }
+    dp_system saved = *system; /* The list of fields assigns to them in both directions. */
+    dpi_codec counter = {0};
+    dpi_transfer_system(&counter, &saved);
+    *size = SNAPSHOT_HEADER_SIZE + counter.position + SNAPSHOT_CHECKSUM_SIZE;
+    if (buffer == NULL) {
+        return DP_OK;
+    }
+    if (*size > capacity) {
+        return DP_ERROR_CAPACITY;
+    }
+    dpi_codec writer = {.out = buffer};
+    transfer_header(&writer, &(snapshot_header){SNAPSHOT_MAGIC, SNAPSHOT_VERSION, *size});
+    dpi_transfer_system(&writer, &saved);
+    uint64_t checksum = snapshot_checksum(writer.position, buffer);
+    dpi_transfer_bits(&writer, "checksum", &checksum, SNAPSHOT_CHECKSUM_SIZE);
+    return DP_OK;
+}
+
+static dp_status check_envelope(size_t size, const uint8_t *buffer, char *message) {
+    if (size < SNAPSHOT_HEADER_SIZE + SNAPSHOT_CHECKSUM_SIZE) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is truncated: size = %lu",
+                        (unsigned long)size);
+    }
+    dpi_codec reader = {.in = buffer, .size = size};
+    snapshot_header header = {0};
+    transfer_header(&reader, &header);
+    if (header.magic != SNAPSHOT_MAGIC || header.version == 0) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT,
+                        "this is not a snapshot: it does not begin with \"DPND\" and a version");
+    }
+    if (header.version > SNAPSHOT_VERSION) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT,
+                        "the snapshot has version %lu, which is newer than the %d of dpend %s",
+                        (unsigned long)header.version, SNAPSHOT_VERSION, dp_version());
+    }
+    if (header.length != size) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT,
+                        "the snapshot is %s: size = %lu, but it was saved with %lu bytes",
+                        size < header.length ? "truncated" : "too long", (unsigned long)size,
+                        (unsigned long)header.length);
+    }
+    uint64_t checksum = 0;
+    reader.position = size - SNAPSHOT_CHECKSUM_SIZE;
+    dpi_transfer_bits(&reader, "checksum", &checksum, SNAPSHOT_CHECKSUM_SIZE);
+    if (checksum != snapshot_checksum(size - SNAPSHOT_CHECKSUM_SIZE, buffer)) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is corrupt: wrong checksum");
+    }
+    return DP_OK;
+}
+
+/* The model and the settings pass the checks that a user's would. */
+static dp_status rebuild_derived(dp_system *restored) {
+    dpi_dynamics *dynamics = &restored->stepper.dynamics;
+    char *message = restored->stepper.message;
+    for (int32_t id = 0; id < DPI_PARAMETER_COUNT; id++) {
+        DPI_TRY(dpi_check_parameter(id, dynamics->model.parameters.value[id], message));
+    }
+    DPI_TRY(dpi_derive_model(&dynamics->model, message));
+    const dpi_settings settings = restored->settings;
+    for (int32_t option = 0; option < DPI_OPTION_COUNT; option++) {
+        DPI_TRY(dpi_check_option(option, settings.option[option], message));
+    }
+    const dpi_track track = restored->track;
+    DPI_TRY(dpi_apply_settings(restored, &settings, dynamics->forces.count));
+    restored->track = track;
+    return DP_OK;
+}
+
+static dp_status read_fields(size_t size, const uint8_t *buffer, dp_system *restored,
+                             char *message) {
+    dpi_codec reader = {
+        .in = buffer, .size = size - SNAPSHOT_CHECKSUM_SIZE, .position = SNAPSHOT_HEADER_SIZE};
+    dpi_transfer_system(&reader, restored);
+    const char *fault =
+        reader.fault == NULL && reader.position != reader.size ? "length" : reader.fault;
+    if (fault == NULL && rebuild_derived(restored) != DP_OK) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is corrupt: %.280s",
+                        restored->stepper.message);
+    }
+    fault = fault != NULL ? fault : dpi_find_contradiction(restored);
+    if (fault != NULL) {
+        return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is corrupt: invalid %s", fault);
+    }
+    return DP_OK;
+}
+
+dp_status dp_restore(dp_system *system, size_t size, const uint8_t *buffer) {
+    DPI_TRY(dpi_check_changeable(system));
+    if (buffer == NULL && size > 0) {
+        return DPI_REFUSE(system, DP_ERROR_NULL, "buffer is NULL");
+    }
+    DPI_TRY(check_envelope(size, buffer, system->stepper.message));
+    dp_system restored = {.stepper.instruction_set = system->stepper.instruction_set};
+    DPI_TRY(read_fields(size, buffer, &restored, system->stepper.message));
+    DPI_TRY(dpi_keep_code(system, &restored));
+    return dp_copy(system, &restored);
+}

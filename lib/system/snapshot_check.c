@@ -1,0 +1,120 @@
+/* The relations between fields that stepping relies on. A checksum finds accidents, but anyone can
+ * compute one, so a snapshot's fields have to be checked against each other too. */
+#include "base/exact.h"
+
+#include "math/state_lanes.h"
+#include "system/snapshot.h"
+#include "system/track.h"
+
+#include <math.h>
+
+static bool has_its_shape(const dpi_parameters *parameters) {
+    dpi_parameters implied = *parameters;
+    dpi_apply_shape(&implied, parameters->shape);
+    bool same = true;
+    for (int id = DP_C1; id <= DP_I2; id++) {
+        same = same && implied.value[id] == parameters->value[id];
+    }
+    return same;
+}
+
+static double time_between(dpi_clock from, dpi_clock to) {
+    return (to.hi - from.hi) + (to.lo - from.lo);
+}
+
+/* Whether `to` comes `duration` after `from`, to within `margin` and the rounding of the clock. */
+static bool lies_after(const dp_system *system, dpi_clock from, dpi_clock to, double duration,
+                       double margin) {
+    const double rounding = 1e-28 * fabs(from.hi) + 4 * dpi_grid_slack(system, to.hi);
+    return fabs(time_between(from, to) - duration) <= margin + rounding;
+}
+
+static bool keeps_its_grid(const dp_system *system) {
+    const dpi_track *track = &system->track;
+    const double half_step = track->off_grid ? system->settings.option[DP_OPTION_DT] / 2 : 0;
+    return system->integrator.control != DP_CONTROL_FIXED_STEP ||
+           lies_after(system, track->open ? track->end_time : track->start_time, track->grid,
+                      track->direction * half_step, 1.001 * half_step);
+}
+
+static bool keeps_its_times(const dp_system *system) {
+    const dpi_track *track = &system->track;
+    if (!track->open) {
+        return lies_after(system, track->start_time, system->now, 0, 0);
+    }
+    const double h = system->stepper.attempt.h;
+    return track->direction * h > 0 && track->direction * track->unit > 0 &&
+           fabs(track->x_end * track->unit - h) <= 1e-9 * fabs(h) &&
+           lies_after(system, track->start_time, track->end_time, h, 1e-9 * fabs(h)) &&
+           lies_after(system, track->start_time, system->now, track->x_now * track->unit,
+                      1e-9 * fabs(h));
+}
+
+static bool has_whole_turns(const dpi_state *state) {
+    return floor(state->turns[0]) == state->turns[0] && floor(state->turns[1]) == state->turns[1];
+}
+
+/* Events count crossings one by one, so angles must not jump by many turns. */
+static bool leads_to(const dpi_state *from, const double change[4], const dpi_state *to) {
+    dpi_state reached;
+    lane_move_state(from, change, &reached);
+    return fabs(reached.turns[0] - to->turns[0]) <= 2 &&
+           fabs(reached.turns[1] - to->turns[1]) <= 2 && isfinite(reached.y[2]) &&
+           isfinite(reached.y[3]);
+}
+
+static bool keeps_its_states(const dp_system *system) {
+    const dpi_track *track = &system->track;
+    const dpi_state *start = &system->stepper.start;
+    const dp_attempt *attempt = &system->stepper.attempt;
+    double to_now[4] = {0, 0, 0, 0};
+    double to_end[4] = {0, 0, 0, 0};
+    if (track->dense_ready) {
+        if (attempt->degree < 2 || attempt->degree > DP_MAX_DEGREE || attempt->degree % 2 != 0) {
+            return false;
+        }
+        lane_dense_change((const double *)attempt->dense, attempt->degree, track->x_now, to_now);
+        lane_dense_change((const double *)attempt->dense, attempt->degree, track->x_end, to_end);
+    } else if (track->open) {
+        for (int v = 0; v < 4; v++) {
+            to_end[v] = attempt->change[v];
+            to_now[v] = attempt->change[v] * (track->x_now / track->x_end);
+        }
+    }
+    return has_whole_turns(start) && has_whole_turns(&track->end) &&
+           leads_to(start, to_now, &system->state) &&
+           (!track->open || leads_to(start, to_end, &track->end));
+}
+
+/* A place counts half turns, and stays beside its link until the next crossing is passed. */
+static bool is_beside(double place, double turns) {
+    return floor(place) == place && fabs(place - 2 * turns) <= 16;
+}
+
+static bool follows_its_link(const dpi_watch *watch, const dpi_state *state) {
+    if (watch->link == DPI_FUNCTION || !watch->anchored) {
+        return true;
+    }
+    const double turns = state->turns[watch->link];
+    return is_beside(watch->side, turns) &&
+           (watch->next.sense == 0 || is_beside(watch->next.place, turns));
+}
+
+const char *dpi_find_contradiction(const dp_system *system) {
+    if (!has_its_shape(&system->stepper.dynamics.model.parameters)) {
+        return "shape";
+    }
+    if (!has_whole_turns(&system->state)) {
+        return "state";
+    }
+    if (system->track.direction != 0 &&
+        !(keeps_its_times(system) && keeps_its_grid(system) && keeps_its_states(system))) {
+        return "step";
+    }
+    for (int32_t n = 0; n < system->events.count; n++) {
+        if (!follows_its_link(&system->events.watch[n], &system->state)) {
+            return "events";
+        }
+    }
+    return NULL;
+}

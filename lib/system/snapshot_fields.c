@@ -1,0 +1,218 @@
+/* Version 1 of the snapshot: its fields in order, each with its range.
+ *
+ * A field is left out while it cannot affect what happens next, so leftovers of earlier steps never
+ * reach the bytes. Any change to this list, or to what a method keeps in its workspace, needs a new
+ * version number and a way to read the old one. */
+#include "base/exact.h"
+
+#include "math/elementary.h"
+#include "system/snapshot.h"
+
+#include <math.h>
+
+_Static_assert(DPI_PARAMETER_COUNT == 22 && DPI_OPTION_COUNT == 6 && DPI_WORK_KINDS == 3,
+               "a longer list needs a new version of the snapshot");
+
+/* Steps and interpolation overshoot the limits on input, so these leave room beyond them. */
+#define STORED_TIME_LIMIT (1e20 * DPI_MAX_TIME)
+#define STORED_RATE_LIMIT (1e20 * DPI_MAX_RATE)
+#define STORED_X_LIMIT 1e100
+
+static void transfer_sized(dpi_codec *codec, const char *name, double *values, int count,
+                           double limit) {
+    for (int n = 0; n < count; n++) {
+        dpi_transfer_double(codec, name, &values[n], -limit, limit);
+    }
+}
+
+static void transfer_clock(dpi_codec *codec, const char *name, dpi_clock *clock) {
+    transfer_sized(codec, name, &clock->hi, 1, STORED_TIME_LIMIT);
+    transfer_sized(codec, name, &clock->lo, 1, DBL_EPSILON * fabs(clock->hi));
+}
+
+static void transfer_state(dpi_codec *codec, const char *name, dpi_state *state,
+                           double rate_limit) {
+    transfer_sized(codec, name, &state->y[0], 2, 2 * DPI_PI);
+    transfer_sized(codec, name, &state->y[2], 2, rate_limit);
+    transfer_sized(codec, name, &state->carry[0], 2, 1);
+    transfer_sized(codec, name, &state->carry[2], 2, DBL_MAX);
+    transfer_sized(codec, name, state->turns, 2, DPI_MAX_ANGLE / 2);
+}
+
+static void transfer_dynamics(dpi_codec *codec, dpi_dynamics *dynamics) {
+    dpi_parameters *parameters = &dynamics->model.parameters;
+    dpi_transfer_raw(codec, "parameters", parameters->value, DPI_PARAMETER_COUNT);
+    dpi_transfer_int(codec, "shape", &parameters->shape, DP_SHAPE_POINT_MASSES, DP_SHAPE_LINKS);
+    dpi_transfer_int(codec, "forces", &dynamics->forces.count, 0, DP_MAX_FORCES);
+}
+
+static void transfer_settings(dpi_codec *codec, dpi_settings *settings) {
+    int32_t method = settings->method;
+    dpi_transfer_int(codec, "method", &method, DPI_CUSTOM, DPI_METHOD_COUNT - 1);
+    settings->method = (dpi_method)method;
+    dpi_transfer_int(codec, "formulation", &settings->formulation, DP_LAGRANGIAN, DP_HAMILTONIAN);
+    dpi_transfer_raw(codec, "options", settings->option, DPI_OPTION_COUNT);
+    if (settings->method == DPI_CUSTOM) {
+        dp_integrator *custom = &settings->custom;
+        dpi_transfer_int(codec, "integrator", &custom->control, DP_CONTROL_FIXED_STEP,
+                         DP_CONTROL_OWN_LENGTH);
+        dpi_transfer_int(codec, "integrator", &custom->variables, DP_VARIABLES_SELECTED,
+                         DP_VARIABLES_CANONICAL);
+        dpi_transfer_int(codec, "integrator", &custom->error_order, INT32_MIN, INT32_MAX);
+        dpi_transfer_double(codec, "integrator", &custom->min_tolerance, 0, 1);
+    }
+}
+
+static void transfer_history(dpi_codec *codec, dp_system *system) {
+    dpi_pace *pace = &system->track.pace;
+    dpi_transfer_bits(codec, "counters", &system->steps, sizeof(uint64_t));
+    dpi_transfer_bits(codec, "counters", &system->rejected, sizeof(uint64_t));
+    dpi_transfer_bits(codec, "counters", &system->stepper.evaluations, sizeof(uint64_t));
+    dpi_transfer_int(codec, "latest id", &system->last_id, 0, INT32_MAX);
+    dpi_transfer_double(codec, "pace", &system->stepper.callback_rate, 0, DBL_MAX);
+    transfer_sized(codec, "pace", &pace->window_start, 1, STORED_TIME_LIMIT);
+    dpi_transfer_double(codec, "pace", &pace->crawled, 0, DBL_MAX);
+    dpi_transfer_int(codec, "pace", &pace->window_steps, 0, INT32_MAX);
+}
+
+/* Without its trailing zeros, which for most methods is most of it. */
+static void transfer_workspace(dpi_codec *codec, double workspace[DP_WORKSPACE_SIZE]) {
+    int32_t used = 0;
+    for (int32_t n = 0; n < DP_WORKSPACE_SIZE; n++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &workspace[n], sizeof bits);
+        used = bits != 0 ? n + 1 : used;
+    }
+    dpi_transfer_int(codec, "workspace", &used, 0, DP_WORKSPACE_SIZE);
+    dpi_transfer_raw(codec, "workspace", workspace, used);
+}
+
+/* What a method needs to add its dense output later. */
+static void transfer_attempt(dpi_codec *codec, dp_system *system) {
+    dp_attempt *attempt = &system->stepper.attempt;
+    const dpi_settings *settings = &system->settings;
+    transfer_sized(codec, "step", &attempt->t, 1, STORED_TIME_LIMIT);
+    transfer_sized(codec, "step", &system->stepper.time_limit, 1, INFINITY);
+    dpi_transfer_double(codec, "step", &attempt->tolerance, 0, 1);
+    transfer_sized(codec, "step", attempt->y, 4, DBL_MAX);
+    transfer_sized(codec, "step", attempt->change, 4, DBL_MAX);
+    transfer_sized(codec, "step", &attempt->unit, 1, DBL_MAX);
+    dpi_transfer_int(codec, "step", &attempt->restarted, 0, 1);
+    if (settings->method == DPI_CUSTOM && settings->custom.control == DP_CONTROL_ERROR_ESTIMATE) {
+        transfer_sized(codec, "step", attempt->error, 4, DBL_MAX);
+    }
+}
+
+static void transfer_open_step(dpi_codec *codec, dp_system *system) {
+    dpi_track *track = &system->track;
+    dp_attempt *attempt = &system->stepper.attempt;
+    transfer_clock(codec, "step's end", &track->end_time);
+    transfer_state(codec, "step's end", &track->end, DBL_MAX);
+    transfer_sized(codec, "step", &attempt->h, 1, DBL_MAX);
+    transfer_sized(codec, "step", &track->unit, 1, DBL_MAX);
+    dpi_transfer_flag(codec, "dense output", &track->dense_ready);
+    /* Until the dense output is ready, it is a custom method's word, which is checked on use. */
+    dpi_transfer_int(codec, "dense output", &attempt->degree, INT32_MIN, INT32_MAX);
+    for (int32_t n = 0; n < attempt->degree && n < DP_MAX_DEGREE; n++) {
+        dpi_transfer_raw(codec, "dense output", attempt->dense[n], 4);
+    }
+    if (!track->resting && !track->dense_ready) {
+        transfer_attempt(codec, system);
+    }
+}
+
+static void transfer_track(dpi_codec *codec, dp_system *system) {
+    dpi_track *track = &system->track;
+    dpi_transfer_int(codec, "direction", &track->direction, -1, 1);
+    if (track->direction == 0) {
+        return;
+    }
+    dpi_transfer_flag(codec, "step", &track->open);
+    dpi_transfer_flag(codec, "step", &track->resting);
+    dpi_transfer_flag(codec, "step", &track->off_grid);
+    dpi_transfer_flag(codec, "step", &track->continuing);
+    transfer_clock(codec, "step's start", &track->start_time);
+    transfer_state(codec, "step's start", &system->stepper.start, DBL_MAX);
+    transfer_clock(codec, "grid", &track->grid);
+    dpi_transfer_double(codec, "step", &track->next_length, 0, DBL_MAX);
+    /* A root search would not end among subnormal numbers. */
+    dpi_transfer_double(codec, "step", &track->x_end, track->open ? 1 / STORED_X_LIMIT : 0,
+                        STORED_X_LIMIT);
+    dpi_transfer_double(codec, "step", &track->x_now, 0, track->x_end);
+    if (!track->resting && (track->open || track->continuing)) {
+        transfer_workspace(codec, system->stepper.attempt.workspace);
+    }
+    if (track->open) {
+        transfer_open_step(codec, system);
+    }
+}
+
+static void transfer_watch(dpi_codec *codec, dpi_watch *watch, const dpi_track *track) {
+    dpi_transfer_int(codec, "events", &watch->id, 1, INT32_MAX);
+    dpi_transfer_int(codec, "events", &watch->link, DPI_FUNCTION, 1);
+    dpi_transfer_int(codec, "events", &watch->direction, DP_FALLING, DP_RISING);
+    dpi_transfer_int(codec, "events", &watch->action, DP_CONTINUE, DP_STOP);
+    if (watch->link == DPI_FUNCTION) {
+        transfer_sized(codec, "events", &watch->fired_at, 1, STORED_TIME_LIMIT);
+        dpi_transfer_double(codec, "events", &watch->residual, 0, INFINITY);
+    } else {
+        transfer_sized(codec, "events", &watch->level, 1, 2 * DPI_PI);
+    }
+    dpi_transfer_flag(codec, "events", &watch->anchored);
+    if (watch->anchored) {
+        transfer_sized(codec, "events", &watch->side, 1, DBL_MAX);
+    }
+    if (watch->anchored && track->open) {
+        dpi_transfer_double(codec, "events", &watch->x, 0, track->x_end);
+        dpi_transfer_int(codec, "events", &watch->next.sense, -1, 1);
+        if (watch->next.sense != 0) {
+            dpi_transfer_double(codec, "events", &watch->next.x, 0, track->x_end);
+            transfer_sized(codec, "events", &watch->next.place, 1, DBL_MAX);
+        }
+    }
+}
+
+static void transfer_hit(dpi_codec *codec, dp_hit *hit) {
+    dpi_transfer_int(codec, "latest hit", &hit->event, 0, INT32_MAX);
+    if (hit->event != 0) {
+        dpi_transfer_int(codec, "latest hit", &hit->link, 0, 2);
+        dpi_transfer_int(codec, "latest hit", &hit->direction, DP_FALLING, DP_RISING);
+        transfer_sized(codec, "latest hit", &hit->t, 1, STORED_TIME_LIMIT);
+        transfer_sized(codec, "latest hit", &hit->state.theta1, 1, DBL_MAX);
+        transfer_sized(codec, "latest hit", &hit->state.theta2, 1, DBL_MAX);
+        transfer_sized(codec, "latest hit", &hit->state.omega1, 1, DBL_MAX);
+        transfer_sized(codec, "latest hit", &hit->state.omega2, 1, DBL_MAX);
+    }
+}
+
+static void transfer_ledger(dpi_codec *codec, dpi_ledger *ledger, const dpi_track *track) {
+    dpi_transfer_flag(codec, "ledger", &ledger->enabled);
+    dpi_transfer_flag(codec, "ledger", &ledger->moved);
+    transfer_sized(codec, "ledger", &ledger->start_above_rest, 1, INFINITY);
+    transfer_sized(codec, "ledger", &ledger->start_lowest_potential, 1, INFINITY);
+    if (ledger->enabled) {
+        transfer_sized(codec, "ledger", &ledger->edits, 1, INFINITY);
+        transfer_sized(codec, "ledger", ledger->work, DPI_WORK_KINDS, INFINITY);
+    }
+    if (ledger->enabled && track->direction != 0) {
+        transfer_sized(codec, "ledger", ledger->work_before_step, DPI_WORK_KINDS, INFINITY);
+    }
+}
+
+void dpi_transfer_system(dpi_codec *codec, dp_system *system) {
+    transfer_clock(codec, "time", &system->now);
+    transfer_sized(codec, "time", &system->frame_remainder, 1,
+                   2 * DBL_EPSILON * fabs(system->now.hi));
+    transfer_clock(codec, "time", &system->goal);
+    transfer_state(codec, "state", &system->state, STORED_RATE_LIMIT);
+    transfer_dynamics(codec, &system->stepper.dynamics);
+    transfer_settings(codec, &system->settings);
+    transfer_history(codec, system);
+    transfer_track(codec, system);
+    dpi_transfer_int(codec, "events", &system->events.count, 0, DP_MAX_EVENTS);
+    for (int32_t n = 0; n < system->events.count; n++) {
+        transfer_watch(codec, &system->events.watch[n], &system->track);
+    }
+    transfer_hit(codec, &system->events.hit);
+    transfer_ledger(codec, &system->ledger, &system->track);
+}
