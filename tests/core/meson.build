@@ -24,6 +24,7 @@ foreach name : [
   'reentrancy',
   'reference',
   'scales',
+  'sequences',
   'stepping',
   'stops',
   'symplectic',

@@ -179,6 +179,22 @@ TEST(a_callback_leaves_fixed_steps_and_their_damping_on_the_grid) {
     assert_ok(dp_destroy(framed));
 }
 
+TEST(a_budget_keeps_the_bits_of_a_run_with_a_callback) {
+    for (size_t m = 1; m < METHOD_COUNT; m++) {
+        set_context("%s", METHODS[m]);
+        dp_system *plain = new_forced_system(METHODS[m]);
+        dp_system *halting = new_forced_system(METHODS[m]);
+        assert_ok(dp_add_force(plain, harmonic_motor, NULL, NULL));
+        assert_ok(dp_add_force(halting, harmonic_motor, NULL, NULL));
+        assert_ok(dp_set_option(halting, DP_OPTION_BUDGET, 3));
+        while (dp_advance_to(halting, 1.0005) == DP_BUDGET_SPENT) {
+        }
+        assert_same_state(state_now(halting), state_after(plain, 1.0005));
+        assert_ok(dp_destroy(plain));
+        assert_ok(dp_destroy(halting));
+    }
+}
+
 static void assert_method(const dp_system *system, const char *expected) {
     const char *name = NULL;
     assert_ok(dp_get_method(system, &name));
@@ -298,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_force_that_switches_on_abruptly_is_resolved),
         cmocka_unit_test(what_a_callback_reads_may_change_between_frames),
         cmocka_unit_test(a_callback_leaves_fixed_steps_and_their_damping_on_the_grid),
+        cmocka_unit_test(a_budget_keeps_the_bits_of_a_run_with_a_callback),
         cmocka_unit_test(auto_uses_dop853_only_while_a_callback_is_attached),
         cmocka_unit_test(loads_add_up_and_ids_are_never_reused),
         cmocka_unit_test(a_failing_callback_is_an_error_and_the_last_good_state_stays),

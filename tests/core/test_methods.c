@@ -139,6 +139,9 @@ static double error_with(const char *method, int32_t formulation, int32_t option
     dp_system *exact = new_forced_system(method);
     assert_ok(dp_set_formulation(system, formulation));
     assert_ok(dp_set_option(system, option, value));
+    /* A swing without whips, so that long steps already show their order. */
+    start_from(system, (dp_state){1, 0.6, 0.5, -0.5});
+    start_from(exact, state_now(system));
     double worst = 0;
     for (int i = 1; i <= samples; i++) {
         start_from(exact, newton_state_after(exact, duration / samples));
@@ -155,7 +158,7 @@ static const struct {
     double dt;
     int order;
 } FIXED[] = {
-    {"rk4", 0x1p-9, 4}, {"gauss2", 0x1p-9, 2}, {"gauss4", 0x1p-7, 4}, {"gauss8", 0x1p-7, 8}};
+    {"rk4", 0x1p-9, 4}, {"gauss2", 0x1p-9, 2}, {"gauss4", 0x1p-7, 4}, {"gauss8", 0x1p-5, 8}};
 
 static double measured_order(size_t m, int32_t formulation, double duration, int samples) {
     const char *method = FIXED[m].method;
@@ -168,18 +171,18 @@ static double measured_order(size_t m, int32_t formulation, double duration, int
 TEST(fixed_step_methods_have_their_order) {
     for (size_t m = 0; m < COUNT_OF(FIXED); m++) {
         assert_close(measured_order(m, DP_LAGRANGIAN, 1, 32), FIXED[m].order, 0.4);
-        assert_close(measured_order(m, DP_HAMILTONIAN, 1, 32), FIXED[m].order, 0.4);
+        assert_close(measured_order(m, DP_HAMILTONIAN, -1, 32), FIXED[m].order, 0.4);
     }
 }
 
 TEST(fixed_step_methods_keep_their_order_between_steps) {
     for (size_t m = 0; m < COUNT_OF(FIXED); m++) {
         assert_at_most(FIXED[m].order - 0.6, measured_order(m, DP_LAGRANGIAN, 1, 397));
-        assert_at_most(FIXED[m].order - 0.6, measured_order(m, DP_HAMILTONIAN, -2, 397));
+        assert_at_most(FIXED[m].order - 0.6, measured_order(m, DP_HAMILTONIAN, -1, 397));
     }
 }
 
-/* Rates reach 8 rad/s here, and a second takes tens of steps. */
+/* The rates are several rad/s, and a second takes up to tens of steps. */
 TEST(adaptive_methods_follow_the_tolerance_between_steps_too) {
     const double tolerances[] = {1e-3, 1e-5, 1e-7, 1e-9, 1e-11, 1e-13, 1e-15};
     for (size_t m = 0; m < 2; m++) {

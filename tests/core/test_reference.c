@@ -67,18 +67,21 @@ static double shortest_step(const table *rows) {
     return shortest;
 }
 
-/* An allowance is what a nudge of 3e-13 grows to, so a method's own error scales it. */
+/* An allowance is what a nudge of 3e-13 grows to, so a method's own error scales it. Rows that
+ * take very many fixed steps are left to the adaptive methods. */
 static void check_fixed(const char *method, int32_t formulation, double substeps, double error) {
     table rows;
     for (table_open(&rows, NULL, "trajectories.csv"); table_next(&rows);) {
         const double slack = error / 3e-13;
-        if (slack * table_number(&rows, "tol_theta") > 0.01) {
-            continue; /* Chaos has amplified this much error beyond any meaning. */
+        const double dt = shortest_step(&rows) / substeps;
+        if (slack * table_number(&rows, "tol_theta") > 0.01 ||
+            table_number(&rows, "t") > 2e4 * dt) {
+            continue;
         }
         dp_system *system = table_system(&rows);
         assert_ok(dp_set_method(system, method));
         assert_ok(dp_set_formulation(system, formulation));
-        assert_ok(dp_set_option(system, DP_OPTION_DT, shortest_step(&rows) / substeps));
+        assert_ok(dp_set_option(system, DP_OPTION_DT, dt));
         check_row(&rows, system, slack);
     }
 }

@@ -120,7 +120,8 @@ TEST(an_event_at_the_end_of_a_frame_or_step_fires_once_in_that_call) {
     }
 }
 
-/* What users do at a stop: edit the model, bounce, restate the state, or turn back. */
+/* What users do at a stop: edit the model, bounce, restate the state, reset the clock, turn back.
+ */
 static void meddle(dp_system *system, int way) {
     dp_state state = state_now(system);
     if (way == 0) {
@@ -129,7 +130,7 @@ static void meddle(dp_system *system, int way) {
         start_from(system, state);
     } else if (way == 2) {
         start_from(system, (dp_state){state.theta1, state.theta2, -state.omega1, -state.omega2});
-    } else if (way == 3) {
+    } else if (way == 3 || way == 5) {
         assert_ok(dp_set_time(system, 0));
     }
 }
@@ -142,25 +143,25 @@ static int32_t theta2_past_one(double t, const dp_state *state, double *value, v
 
 TEST(an_event_does_not_fire_again_after_a_restart_at_it) {
     for (size_t m = 0; m < METHOD_COUNT; m++) {
-        for (int kind = 0; kind < 15; kind++) {
-            const int way = kind % 5;
+        for (int kind = 0; kind < 18; kind++) {
+            const int way = kind % 6;
             dp_system *system = new_system_with(METHODS[m]);
             assert_ok(dp_set_option(system, DP_OPTION_DT, 0.005));
             start_from(system, (dp_state){2, 0, 1, 12});
-            if (kind < 5) {
+            if (kind < 6) {
                 assert_ok(dp_add_angle_event(system, 2, 1, DP_EITHER, DP_STOP, NULL));
-            } else if (kind < 10) {
+            } else if (kind < 12) {
                 assert_ok(dp_add_flip_event(system, DP_EITHER, DP_STOP, NULL));
             } else {
                 assert_ok(
                     dp_add_function_event(system, theta2_past_one, NULL, DP_EITHER, DP_STOP, NULL));
             }
             for (int stop = 0; stop < 12; stop++) {
-                set_context("%s, event kind %d, way %d, stop %d", METHODS[m], kind / 5, way, stop);
+                set_context("%s, event kind %d, way %d, stop %d", METHODS[m], kind / 6, way, stop);
                 assert_status(dp_advance_by(system, 100), DP_STOPPED_AT_EVENT);
                 meddle(system, way);
-                assert_ok(dp_advance_by(system, way == 4 ? -1e-6 : 1e-6));
-                if (way == 4) {
+                assert_ok(dp_advance_by(system, way >= 4 ? -1e-6 : 1e-6));
+                if (way >= 4) {
                     assert_status(dp_advance_by(system, 1e-5), DP_STOPPED_AT_EVENT);
                 }
             }
