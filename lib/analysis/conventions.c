@@ -1,0 +1,79 @@
+/* Other people's coordinates and inertias. */
+#include "base/exact.h"
+
+#include "base/message.h"
+#include "math/elementary.h"
+#include "model/dynamics.h"
+
+#include <dpend/control.h>
+
+#include <math.h>
+
+static dp_status check_convention(int32_t convention, const void *in, const void *out) {
+    if (in == NULL || out == NULL) {
+        return DP_ERROR_NULL;
+    }
+    return convention >= 0 && convention <= DP_RELATIVE_ELBOW + DP_FROM_UPRIGHT ? DP_OK
+                                                                                : DP_ERROR_ARGUMENT;
+}
+
+dp_status dp_state_from_convention(int32_t convention, const double coordinates[4],
+                                   dp_state *state) {
+    DPI_TRY(check_convention(convention, coordinates, state));
+    dp_state result = {coordinates[0], coordinates[1], coordinates[2], coordinates[3]};
+    if (convention & DP_RELATIVE_ELBOW) {
+        result.theta2 += result.theta1;
+        result.omega2 += result.omega1;
+    }
+    if (convention & DP_FROM_UPRIGHT) {
+        result.theta1 += DPI_PI;
+        result.theta2 += DPI_PI;
+    }
+    dpi_state checked;
+    DPI_TRY(dpi_read_state(&result, &checked, NULL));
+    *state = result;
+    return DP_OK;
+}
+
+dp_status dp_state_to_convention(int32_t convention, const dp_state *state, double coordinates[4]) {
+    DPI_TRY(check_convention(convention, state, coordinates));
+    dpi_state checked;
+    DPI_TRY(dpi_read_state(state, &checked, NULL));
+    const dp_state given = *state;
+    const bool relative = (convention & DP_RELATIVE_ELBOW) != 0;
+    const double zero = convention & DP_FROM_UPRIGHT ? DPI_PI : 0;
+    coordinates[0] = given.theta1 - zero;
+    coordinates[1] = given.theta2 - (relative ? given.theta1 : zero);
+    coordinates[2] = given.omega1;
+    coordinates[3] = given.omega2 - (relative ? given.omega1 : 0);
+    return DP_OK;
+}
+
+static dp_status check_link(double mass, double centre, double inertia, const double *result) {
+    if (result == NULL) {
+        return DP_ERROR_NULL;
+    }
+    DPI_TRY(dpi_check_parameter(DP_M1, mass, NULL));
+    DPI_TRY(dpi_check_parameter(DP_C1, centre, NULL));
+    return inertia >= 0 && inertia <= DBL_MAX ? DP_OK : DP_ERROR_PARAMETER;
+}
+
+dp_status dp_inertia_about_centre(double mass, double centre, double about_joint,
+                                  double *about_centre) {
+    DPI_TRY(check_link(mass, centre, about_joint, about_centre));
+    const double inertia = about_joint - mass * centre * centre;
+    /* A point mass comes out as zero only to within rounding. */
+    const double rounding = 4 * DBL_EPSILON * about_joint;
+    if (inertia < -rounding) {
+        return DP_ERROR_PARAMETER;
+    }
+    *about_centre = inertia > rounding ? inertia : 0;
+    return DP_OK;
+}
+
+dp_status dp_inertia_about_joint(double mass, double centre, double about_centre,
+                                 double *about_joint) {
+    DPI_TRY(check_link(mass, centre, about_centre, about_joint));
+    *about_joint = about_centre + mass * centre * centre;
+    return DP_OK;
+}

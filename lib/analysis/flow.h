@@ -1,0 +1,43 @@
+/* A private copy of a pendulum that moves in steps, each with its state-transition matrix. */
+#ifndef DPI_ANALYSIS_FLOW_H
+#define DPI_ANALYSIS_FLOW_H
+
+#include "analysis/matrix.h"
+#include "system/system.h"
+
+/* Assignment copies it. */
+typedef struct {
+    dp_system system; /* Its `state` and `now` are at the end of the latest step. */
+    double origin;    /* The system's time at the start. */
+    dpi_pace pace;
+
+    /* For callbacks only. */
+    bool sampled;         /* `jacobian` is known. */
+    dpi_matrix jacobian;  /* At `now`. */
+    double next_length;   /* The proposal for the tangent's next step. */
+    double callback_rate; /* The rate that the callbacks' forces set at `now`, 1/s. */
+} dpi_flow;
+
+typedef struct {
+    double length; /* Positive, or 0 if no step was taken. */
+    dpi_matrix transition;
+} dpi_flow_step;
+
+/* A step that is cut short at the end of a run would put a longer run on another trajectory. */
+typedef enum { DPI_WHOLE_STEPS_ONLY, DPI_CUT_LAST_STEP } dpi_ending;
+
+/* `direction` is that of time. Failures are explained in the copy's message, here and below. */
+dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction);
+
+/* Takes a step toward the time `duration` after the start, unless it is there, or `ending` forbids
+ * the step. A failure leaves the flow where it was. */
+dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_flow_step *step);
+
+/* sampled.c: the same for a system with force callbacks, toward the system's time `end`. */
+dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_flow_step *step);
+
+DPI_INLINE double dpi_flow_elapsed(const dpi_flow *flow) {
+    return (flow->system.now.hi - flow->origin) + flow->system.now.lo;
+}
+
+#endif

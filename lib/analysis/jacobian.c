@@ -1,0 +1,222 @@
+#include "base/exact.h"
+
+#include "analysis/jacobian.h"
+
+#include "math/state_lanes.h"
+#include "model/equations_lanes.h"
+#include "system/system.h"
+
+#include <dpend/chaos.h>
+
+#include <math.h>
+
+/* Near the cube root of rounding, where a central difference has its ten good digits. */
+#define DIFFERENCE_STEP 0x1p-17
+
+static dp_status torques_of_callbacks(const dpi_dynamics *dynamics, double t,
+                                      const dpi_state *state, double torque[2], char *message) {
+    const dp_state seen = dpi_public_state(state);
+    dpi_pose pose;
+    lane_find_pose(state->y, 0, &pose);
+    dpi_total_load load;
+    DPI_TRY(dpi_sum_loads(&dynamics->model, &dynamics->forces, t, &seen, &pose, &load, message));
+    for (int i = 0; i < 2; i++) {
+        torque[i] = load.torque[i] / dynamics->model.inertia[i];
+    }
+    return DP_OK;
+}
+
+/* The distance over which variable v is differenced, once the slopes before it are known. */
+static double difference_step(const dpi_model *model, const dpi_state *state,
+                              const dpi_callback_slopes *slopes, int v) {
+    double scale = 0;
+    if (v < 2) {
+        /* A callback sees unwrapped angles, which have fewer digits. */
+        scale = lane_max(1, 0x1p-16 * fabs(state->turns[v]));
+    } else {
+        scale = lane_max(lane_largest(&state->y[2]), model->coefficients.force_rate[0]);
+        for (int i = 0; i < 2; i++) {
+            scale = lane_max(scale, sqrt(fabs(slopes->torque[i]) + lane_largest(slopes->slope[i])));
+        }
+    }
+    return scale > DPI_SMALLEST_VALUE ? DIFFERENCE_STEP / lane_reciprocal_power(scale)
+                                      : DIFFERENCE_STEP;
+}
+
+dp_status dpi_find_callback_slopes(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+                                   dpi_callback_slopes *slopes, char *message) {
+    *slopes = (dpi_callback_slopes){0};
+    if (dynamics->forces.count == 0) {
+        return DP_OK;
+    }
+    DPI_TRY(torques_of_callbacks(dynamics, t, state, slopes->torque, message));
+    for (int v = 0; v < 4; v++) {
+        const double step = difference_step(&dynamics->model, state, slopes, v);
+        dpi_state above = *state;
+        dpi_state below = *state;
+        above.y[v] += step;
+        below.y[v] -= step;
+        double high[2];
+        double low[2];
+        DPI_TRY(torques_of_callbacks(dynamics, t, &above, high, message));
+        DPI_TRY(torques_of_callbacks(dynamics, t, &below, low, message));
+        for (int i = 0; i < 2; i++) {
+            slopes->slope[i][v] = (high[i] - low[i]) / (above.y[v] - below.y[v]);
+        }
+    }
+    return DP_OK;
+}
+
+/* The point at which the equations are differentiated, and a displacement of it. */
+typedef struct {
+    const dpi_coefficients *k;
+    const dpi_callback_slopes *callbacks;
+    dpi_pose pose;
+    double rate[2];
+    double d_angle[2];
+    double d_rate[2];
+    double d_s;
+    double d_c;
+    double d_applied[2];
+} displaced_point;
+
+static displaced_point point_at(const dpi_model *model, const double y[4],
+                                const dpi_callback_slopes *callbacks) {
+    displaced_point point = {
+        .k = &model->coefficients, .callbacks = callbacks, .rate = {y[2], y[3]}};
+    lane_find_pose(y, 0, &point.pose);
+    return point;
+}
+
+static void displace(displaced_point *p, const dpi_matrix *displacements, int column) {
+    for (int i = 0; i < 2; i++) {
+        p->d_angle[i] = displacements->at[i][column];
+        p->d_rate[i] = displacements->at[2 + i][column];
+    }
+    p->d_s = p->pose.c * (p->d_angle[0] - p->d_angle[1]);
+    p->d_c = p->pose.s * (p->d_angle[1] - p->d_angle[0]);
+    for (int i = 0; i < 2; i++) {
+        const int j = 1 - i;
+        p->d_applied[i] = lane_velocity_torque(p->k, i, p->d_rate[i], p->d_rate[j],
+                                               p->d_s * p->rate[j] + p->pose.s * p->d_rate[j],
+                                               p->d_c * p->rate[j] + p->pose.c * p->d_rate[j]);
+        for (int v = 0; v < 4; v++) {
+            p->d_applied[i] += p->callbacks->slope[i][v] * displacements->at[v][column];
+        }
+    }
+}
+
+/* Differentiates lane_accelerations term by term, which keeps its freedom from cancellation. */
+static double acceleration_change(const displaced_point *p, const double applied[2],
+                                  const double acceleration[2], int i) {
+    const dpi_coefficients *k = p->k;
+    const dpi_pose *pose = &p->pose;
+    const double *w = p->rate;
+    const int j = 1 - i;
+    const double outward = (k->force_x[j] * pose->sin[j] - k->force_y[j] * pose->cos[j]) +
+                           (w[j] * w[j] + k->coupling[j] * pose->c * w[i] * w[i]);
+    const double d_outward =
+        (k->force_x[j] * pose->cos[j] + k->force_y[j] * pose->sin[j]) * p->d_angle[j] +
+        2 * w[j] * p->d_rate[j] +
+        k->coupling[j] * w[i] * (p->d_c * w[i] + 2 * pose->c * p->d_rate[i]);
+    const double d_steady =
+        (k->unshared_y[i] * pose->cos[i] - k->unshared_x[i] * pose->sin[i]) * p->d_angle[i];
+    const double d_driven =
+        p->d_applied[i] - k->coupling[i] * (p->d_c * applied[j] + pose->c * p->d_applied[j]);
+    const double d_pulled = k->twist[i] * (p->d_s * outward + pose->s * d_outward);
+    const double d_det = 2 * k->det_growth[0] * pose->s * p->d_s;
+    return (d_steady + d_driven - d_pulled - acceleration[i] * d_det) /
+           lane_determinant(k, pose->s);
+}
+
+dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],
+                             const dpi_callback_slopes *callbacks) {
+    displaced_point point = point_at(model, y, callbacks);
+    double applied[2] = {callbacks->torque[0], callbacks->torque[1]};
+    double acceleration[2];
+    lane_add_applied(point.k, &point.pose, point.rate, applied);
+    lane_accelerations(point.k, &point.pose, point.rate, applied, acceleration);
+
+    const dpi_matrix displacements = dpi_identity();
+    dpi_matrix jacobian;
+    for (int column = 0; column < 4; column++) {
+        displace(&point, &displacements, column);
+        for (int i = 0; i < 2; i++) {
+            jacobian.at[i][column] = point.d_rate[i];
+            jacobian.at[2 + i][column] = acceleration_change(&point, applied, acceleration, i);
+        }
+    }
+    return jacobian;
+}
+
+static dpi_matrix momentum_jacobian(const dpi_model *model, const double y[4],
+                                    const dpi_callback_slopes *callbacks) {
+    displaced_point p = point_at(model, y, callbacks);
+    const dpi_matrix displacements = dpi_rates_by_momenta(model, y);
+    dpi_matrix jacobian;
+    for (int column = 0; column < 4; column++) {
+        displace(&p, &displacements, column);
+        const double d_exchange = p.d_s * p.rate[0] * p.rate[1] +
+                                  p.pose.s * (p.d_rate[0] * p.rate[1] + p.rate[0] * p.d_rate[1]);
+        for (int i = 0; i < 2; i++) {
+            const double d_steady =
+                (p.k->force_y[i] * p.pose.cos[i] - p.k->force_x[i] * p.pose.sin[i]) * p.d_angle[i];
+            jacobian.at[i][column] = p.d_rate[i];
+            jacobian.at[2 + i][column] =
+                model->inertia[i] * (d_steady + p.d_applied[i] - p.k->twist[i] * d_exchange);
+        }
+    }
+    return jacobian;
+}
+
+dpi_matrix dpi_momenta_by_rates(const dpi_model *model, const double y[4]) {
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    dpi_matrix slope = dpi_identity();
+    for (int i = 0; i < 2; i++) {
+        slope.at[2 + i][1] = model->coupling * pose.s * y[3 - i];
+        slope.at[2 + i][0] = -slope.at[2 + i][1];
+        slope.at[2 + i][2 + i] = model->inertia[i];
+        slope.at[2 + i][3 - i] = model->coupling * pose.c;
+    }
+    return slope;
+}
+
+dpi_matrix dpi_rates_by_momenta(const dpi_model *model, const double y[4]) {
+    dpi_pose pose;
+    lane_find_pose(y, 0, &pose);
+    const dpi_matrix forward = dpi_momenta_by_rates(model, y);
+    dpi_matrix slope = dpi_identity();
+    for (int column = 0; column < 4; column++) {
+        double momentum[2];
+        double rate[2];
+        for (int i = 0; i < 2; i++) {
+            momentum[i] = column < 2 ? -forward.at[2 + i][column] : slope.at[2 + i][column];
+        }
+        dpi_solve_mass_matrix(model, &pose, momentum, rate);
+        slope.at[2][column] = rate[0];
+        slope.at[3][column] = rate[1];
+    }
+    return slope;
+}
+
+dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t, const double y[4],
+                         double jacobian[16]) {
+    if (system == NULL || y == NULL || jacobian == NULL) {
+        return DP_ERROR_NULL;
+    }
+    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    dpi_variables variables = DPI_RATES;
+    dpi_state state;
+    dpi_callback_slopes callbacks;
+    DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
+    DPI_TRY(dpi_check_time("t", t, NULL));
+    DPI_TRY(dpi_read_vector(&dynamics->model, variables, y, &state, NULL));
+    dpi_convert_to_rates(&dynamics->model, variables, state.y);
+    DPI_TRY(dpi_find_callback_slopes(dynamics, t, &state, &callbacks, NULL));
+    const dpi_matrix result = variables == DPI_RATES
+                                  ? dpi_rate_jacobian(&dynamics->model, state.y, &callbacks)
+                                  : momentum_jacobian(&dynamics->model, state.y, &callbacks);
+    memcpy(jacobian, &result, sizeof result);
+    return DP_OK;
+}

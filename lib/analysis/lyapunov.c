@@ -1,0 +1,302 @@
+/* The Lyapunov spectrum by the method of Benettin, Galgani, Giorgilli and Strelcyn (1980): four
+ * displacements follow the tangent equations, and are made orthonormal again as they go. */
+#include "base/exact.h"
+
+#include "analysis/flow.h"
+#include "analysis/growth.h"
+#include "base/memory.h"
+#include "model/equations_lanes.h"
+
+#include <math.h>
+
+/* A step stretches or shrinks a displacement by a factor of up to 4, however strong the damping. So
+ * after this many, the weakest direction still has 11 digits beside the strongest. */
+enum { STEPS_PER_EPISODE = 4 };
+
+typedef struct {
+    dpi_flow flow;
+    dpi_matrix frame; /* The four displacements, in angles and rates. */
+    dpi_episode episode;
+    int episode_steps;
+    dpi_growth growth;
+} lyapunov_run;
+
+struct dp_lyapunov {
+    lyapunov_run run;     /* It takes whole steps only... */
+    lyapunov_run closing; /* ...and this copy covers what is left of the time asked for. */
+    dp_spectrum spectrum;
+    bool busy;
+};
+
+/* The rate that turns seconds into the motion's own time. */
+static double natural_rate_of(const dpi_flow *flow) {
+    const dpi_coefficients *k = &flow->system.stepper.dynamics.model.coefficients;
+    const double speed = lane_largest(&flow->system.state.y[2]);
+    return lane_max(speed, k->force_rate[0] > 0
+                               ? k->force_rate[0]
+                               : lane_max(k->damping_rate[0], flow->callback_rate));
+}
+
+static double mean_rate_of(const lyapunov_run *run) {
+    const dpi_dynamics *dynamics = &run->flow.system.stepper.dynamics;
+    double phase = run->growth.phase + run->episode.phase;
+    /* A callback that has yet to act leaves the length of the run as the only scale. */
+    if (dynamics->forces.count > 0 && dynamics->model.coefficients.force_rate[0] == 0) {
+        phase = lane_max(phase, 1);
+    }
+    const double rate = phase / (run->growth.elapsed + run->episode.duration);
+    return lane_min(lane_max(rate, 1 / DPI_MAX_TIME), DPI_MAX_TIME);
+}
+
+/* The length of a displacement is given by rate dtheta.M.dtheta + domega.M.domega / rate. It does
+ * not depend on the units, and its volumes are those of phase space, so the exponents add up to the
+ * mean divergence at any time. With M = U^T U, this holds U for the angles and for the rates. */
+typedef struct {
+    double first[2];
+    double across[2];
+    double second[2];
+} mass_metric;
+
+static mass_metric metric_at(const dpi_model *model, const double y[4], double rate) {
+    double s = 0;
+    double c = 0;
+    lane_sincos(y[0] - y[1], 0, &s, &c);
+    const dpi_coefficients *k = &model->coefficients;
+    const double second = sqrt(lane_determinant(k, s) * (model->inertia[1] / model->inertia[0]));
+    const double weight[2] = {sqrt(rate), 1 / sqrt(rate)};
+    mass_metric metric;
+    for (int part = 0; part < 2; part++) {
+        metric.first[part] = weight[part];
+        metric.across[part] = weight[part] * (k->coupling[0] * c);
+        metric.second[part] = weight[part] * second;
+    }
+    return metric;
+}
+
+static void to_cartesian(const mass_metric *metric, dpi_matrix *frame) {
+    for (int part = 0; part < 2; part++) {
+        double *link1 = frame->at[2 * part];
+        double *link2 = frame->at[2 * part + 1];
+        for (int n = 0; n < 4; n++) {
+            link1[n] = metric->first[part] * link1[n] + metric->across[part] * link2[n];
+            link2[n] *= metric->second[part];
+        }
+    }
+}
+
+static void from_cartesian(const mass_metric *metric, dpi_matrix *frame) {
+    for (int part = 0; part < 2; part++) {
+        const double per_first = 1 / metric->first[part];
+        const double per_second = 1 / metric->second[part];
+        double *link1 = frame->at[2 * part];
+        double *link2 = frame->at[2 * part + 1];
+        for (int n = 0; n < 4; n++) {
+            link2[n] *= per_second;
+            link1[n] = (link1[n] - metric->across[part] * link2[n]) * per_first;
+        }
+    }
+}
+
+static double column_product(const dpi_matrix *m, int a, int b) {
+    return (m->at[0][a] * m->at[0][b] + m->at[1][a] * m->at[1][b]) +
+           (m->at[2][a] * m->at[2][b] + m->at[3][a] * m->at[3][b]);
+}
+
+/* Modified Gram-Schmidt. False if a column has vanished or overflowed. */
+static bool orthonormalise(dpi_matrix *frame, double length[4]) {
+    for (int n = 0; n < 4; n++) {
+        const double square = column_product(frame, n, n);
+        if (!(square >= DBL_MIN && square <= DBL_MAX)) {
+            return false;
+        }
+        const double per_square = 1 / square;
+        for (int later = n + 1; later < 4; later++) {
+            const double overlap = column_product(frame, n, later) * per_square;
+            for (int v = 0; v < 4; v++) {
+                frame->at[v][later] -= overlap * frame->at[v][n];
+            }
+        }
+        length[n] = sqrt(square);
+        for (int v = 0; v < 4; v++) {
+            frame->at[v][n] *= length[n] * per_square;
+        }
+    }
+    return true;
+}
+
+/* Orthonormal, and oblique to every axis, so that no symmetry can hide the fastest growth. */
+static dpi_matrix first_frame(const lyapunov_run *run, const double y[4]) {
+    dpi_matrix frame = {{{2 / 9.0, -4 / 9.0, -5 / 9.0, -6 / 9.0},
+                         {4 / 9.0, 2 / 9.0, -6 / 9.0, 5 / 9.0},
+                         {5 / 9.0, 6 / 9.0, 2 / 9.0, -4 / 9.0},
+                         {6 / 9.0, -5 / 9.0, 4 / 9.0, 2 / 9.0}}};
+    const mass_metric metric =
+        metric_at(&run->flow.system.stepper.dynamics.model, y, mean_rate_of(run));
+    from_cartesian(&metric, &frame);
+    return frame;
+}
+
+static dp_status end_episode(lyapunov_run *run) {
+    if (run->episode_steps == 0) {
+        return DP_OK;
+    }
+    dp_system *system = &run->flow.system;
+    const mass_metric metric =
+        metric_at(&system->stepper.dynamics.model, system->state.y, mean_rate_of(run));
+    dpi_matrix frame = run->frame;
+    to_cartesian(&metric, &frame);
+    if (!orthonormalise(&frame, run->episode.stretch)) {
+        return DPI_REFUSE(system, DP_ERROR_DIVERGED,
+                          "the tangent equations lost their digits at t = %.15g: a force changes "
+                          "too abruptly with the state",
+                          system->now.hi);
+    }
+    from_cartesian(&metric, &frame);
+    run->frame = frame;
+    dpi_record_episode(&run->growth, &run->episode);
+    run->episode = (dpi_episode){0};
+    run->episode_steps = 0;
+    return DP_OK;
+}
+
+static dp_status follow_run(lyapunov_run *run, double duration, dpi_ending ending, double budget) {
+    const dpi_state *state = &run->flow.system.state;
+    for (uint64_t steps = 0; (double)steps < budget; steps++) {
+        if (run->episode_steps == STEPS_PER_EPISODE) {
+            DPI_TRY(end_episode(run));
+        }
+        const double before[4] = {state->y[0], state->y[1], state->y[2], state->y[3]};
+        dpi_flow_step step;
+        DPI_TRY(dpi_step_flow(&run->flow, duration, ending, &step));
+        if (step.length == 0) {
+            return DP_OK;
+        }
+        run->episode.duration += step.length;
+        run->episode.phase += step.length * natural_rate_of(&run->flow);
+        run->episode.travel += step.length * lane_largest(&state->y[2]);
+        if (run->episode_steps++ == 0 && run->growth.elapsed == 0) {
+            run->frame = first_frame(run, before);
+        }
+        run->frame = dpi_matrix_product(&step.transition, &run->frame);
+    }
+    return DP_BUDGET_SPENT;
+}
+
+/* Without steady forces, angular momentum is a second integral, or damping ends all motion. Without
+ * coupling, each link is a simple pendulum. */
+static bool is_solvable(const dpi_dynamics *dynamics) {
+    const dpi_coefficients *k = &dynamics->model.coefficients;
+    return dynamics->forces.count == 0 &&
+           (k->force_rate[0] == 0 || (k->coupling[0] == 0 && k->friction[0] == 0));
+}
+
+/* Brings the spectrum up to `duration`, which the run has reached to within a step or so. */
+static dp_status close_run(dp_lyapunov *lyapunov, double duration, bool steps_remain) {
+    lyapunov_run *closing = &lyapunov->closing;
+    *closing = lyapunov->run;
+    if (steps_remain) {
+        DPI_TRY(follow_run(closing, duration, DPI_CUT_LAST_STEP, INFINITY));
+    }
+    DPI_TRY(end_episode(closing));
+    lyapunov->spectrum =
+        dpi_judge_growth(&closing->growth, is_solvable(&closing->flow.system.stepper.dynamics));
+    lyapunov->spectrum.duration = duration;
+    return DP_OK;
+}
+
+static dp_status extend_run(dp_lyapunov *lyapunov, double duration) {
+    dpi_flow *flow = &lyapunov->run.flow;
+    dp_status status = follow_run(&lyapunov->run, duration, DPI_WHOLE_STEPS_ONLY,
+                                  flow->system.settings.option[DP_OPTION_BUDGET]);
+    if (status == DP_OK) {
+        status = close_run(lyapunov, duration, true);
+        if (status != DP_OK) {
+            memcpy(flow->system.stepper.message, lyapunov->closing.flow.system.stepper.message,
+                   DP_MESSAGE_SIZE);
+        }
+    }
+    /* After an early end, the spectrum covers the whole steps so far. */
+    const double reached = dpi_flow_elapsed(flow);
+    if (status != DP_OK && reached > lyapunov->spectrum.duration) {
+        (void)close_run(lyapunov, reached, false);
+    }
+    return status;
+}
+
+dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
+    if (lyapunov == NULL) {
+        return DP_ERROR_NULL;
+    }
+    dp_system *system = &lyapunov->run.flow.system;
+    if (lyapunov->busy) {
+        return DPI_REFUSE(system, DP_ERROR_BUSY,
+                          "a callback may not change the estimate that runs it");
+    }
+    if (!(duration >= 0 && duration <= DPI_MAX_TIME)) {
+        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "duration = %.15g: must be from 0 to %g",
+                          duration, DPI_MAX_TIME);
+    }
+    if (duration <= lyapunov->spectrum.duration) {
+        return DP_OK;
+    }
+    lyapunov->busy = true;
+    const dp_status status = extend_run(lyapunov, duration);
+    lyapunov->busy = false;
+    return status;
+}
+
+static dp_status create_estimate(const dp_system *system, dp_lyapunov **created, char *message) {
+    if (system == NULL) {
+        return DPI_FAIL(message, DP_ERROR_NULL, "system is NULL");
+    }
+    void *block = NULL;
+    DPI_TRY(dpi_allocate(&system->allocator, sizeof(dp_lyapunov), &block, message));
+    dp_lyapunov *lyapunov = block;
+    const dp_status status = dpi_begin_flow(&lyapunov->run.flow, system, 1);
+    if (status != DP_OK) {
+        memcpy(message, dp_lyapunov_get_message(lyapunov), DP_MESSAGE_SIZE);
+        (void)dp_lyapunov_destroy(lyapunov);
+        return status;
+    }
+    lyapunov->spectrum = dpi_judge_growth(&lyapunov->run.growth, false);
+    *created = lyapunov;
+    return DP_OK;
+}
+
+dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapunov, size_t message_size,
+                             char *message) {
+    if (lyapunov == NULL) {
+        dpi_hand_over_message("lyapunov is NULL", message_size, message);
+        return DP_ERROR_NULL;
+    }
+    *lyapunov = NULL;
+    char cause[DP_MESSAGE_SIZE] = "";
+    const dp_status status = create_estimate(system, lyapunov, cause);
+    dpi_hand_over_message(cause, message_size, message);
+    return status;
+}
+
+dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov) {
+    if (lyapunov == NULL) {
+        return DP_OK;
+    }
+    dp_system *system = &lyapunov->run.flow.system;
+    if (lyapunov->busy) {
+        return DPI_REFUSE(system, DP_ERROR_BUSY,
+                          "a callback may not destroy the estimate that runs it");
+    }
+    system->allocator.release(lyapunov, sizeof(dp_lyapunov), system->allocator.user);
+    return DP_OK;
+}
+
+dp_status dp_lyapunov_get_spectrum(const dp_lyapunov *lyapunov, dp_spectrum *spectrum) {
+    if (lyapunov == NULL || spectrum == NULL) {
+        return DP_ERROR_NULL;
+    }
+    *spectrum = lyapunov->spectrum;
+    return DP_OK;
+}
+
+const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov) {
+    return lyapunov != NULL ? lyapunov->run.flow.system.stepper.message : "lyapunov is NULL";
+}

@@ -1,0 +1,15 @@
+lib_sources += files(
+  'control.c',
+  'conventions.c',
+  'flow.c',
+  'growth.c',
+  'jacobian.c',
+  'lyapunov.c',
+  'modes.c',
+  'sampled.c',
+  'section.c',
+  'tangent_avx2.c',
+  'tangent_scalar.c',
+  'tangent_vector128.c',
+  'transition.c',
+)

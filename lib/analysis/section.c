@@ -1,0 +1,94 @@
+/* The Poincare section theta1 = 0, omega1 > 0, at one energy.
+ *
+ * In terms of p2, the kinetic energy is p2^2 / (2 A_2) + (A_1 det / 2) omega1^2. So each point
+ * (theta2, p2) with energy to spare has exactly one state. */
+#include "base/exact.h"
+
+#include "math/elementary.h"
+#include "math/roots.h"
+#include "model/equations_lanes.h"
+#include "system/system.h"
+
+#include <dpend/chaos.h>
+
+#include <math.h>
+
+typedef struct {
+    double spare;  /* The kinetic energy where link 2 is lowest. */
+    double weight; /* Link 2's potential is -weight cos(theta2). */
+} section_energy;
+
+static dp_status split_energy(const dpi_model *model, double energy, section_energy *split) {
+    if (!isfinite(energy)) {
+        return DP_ERROR_ARGUMENT;
+    }
+    const double gravity = model->parameters.value[DP_GRAVITY];
+    split->weight = gravity * model->moment[1];
+    split->spare = energy + (gravity * model->moment[0] + fabs(split->weight));
+    const double lightest = lane_min(model->inertia[0], model->inertia[1]);
+    if (split->spare > 0.5 * lightest * DPI_MAX_RATE * DPI_MAX_RATE) {
+        return DP_ERROR_ARGUMENT;
+    }
+    return split->spare > 0 ? DP_OK : DP_ERROR_NO_SOLUTION;
+}
+
+dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
+                           dp_state *state) {
+    if (system == NULL || state == NULL) {
+        return DP_ERROR_NULL;
+    }
+    const dpi_model *model = &system->stepper.dynamics.model;
+    dpi_state point;
+    section_energy split;
+    DPI_TRY(dpi_read_vector(model, DPI_MOMENTA, (double[]){0, theta2, 0, p2}, &point, NULL));
+    DPI_TRY(split_energy(model, energy, &split));
+
+    double half_sin = 0;
+    double half_cos = 0;
+    dpi_pose pose;
+    dpi_sincos(0.5 * point.y[1], &half_sin, &half_cos);
+    lane_find_pose(point.y, 0, &pose);
+    const double lift = split.weight < 0 ? half_cos * half_cos : half_sin * half_sin;
+    const double own_rate = p2 / model->inertia[1];
+    const double left = split.spare - 2 * fabs(split.weight) * lift - 0.5 * p2 * own_rate;
+    if (!(left > 0)) {
+        return DP_ERROR_NO_SOLUTION;
+    }
+    const dpi_coefficients *k = &model->coefficients;
+    const double omega1 = sqrt(2 * left / (model->inertia[0] * lane_determinant(k, pose.s)));
+    const dp_state start = {0, theta2, omega1, own_rate - k->coupling[1] * pose.c * omega1};
+    DPI_TRY(dpi_read_state(&start, &point, NULL));
+    *state = start;
+    return DP_OK;
+}
+
+static dp_status sine_excess(double x, double *excess, void *level) {
+    double cosine = 0;
+    dpi_sincos(x, excess, &cosine);
+    *excess -= *(const double *)level;
+    return DP_OK;
+}
+
+/* For a sine between 0 and 1. */
+static double inverse_sine(double sine) {
+    dpi_sample root = {.x = lane_min(2 * sine, 0.5 * DPI_PI)};
+    (void)sine_excess(root.x, &root.value, &sine);
+    (void)dpi_refine_root(sine_excess, &sine, (dpi_sample){0, -sine}, &root);
+    return root.x;
+}
+
+dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_box *box) {
+    if (system == NULL || box == NULL) {
+        return DP_ERROR_NULL;
+    }
+    const dpi_model *model = &system->stepper.dynamics.model;
+    section_energy split;
+    DPI_TRY(split_energy(model, energy, &split));
+    const double to_flip = 2 * fabs(split.weight);
+    const double reach =
+        split.spare < to_flip ? 2 * inverse_sine(sqrt(split.spare) / sqrt(to_flip)) : DPI_PI;
+    const double lowest = split.weight < 0 ? DPI_PI : 0;
+    *box = (dp_section_box){lowest - reach, lowest + reach,
+                            sqrt(2 * split.spare) * sqrt(model->inertia[1])};
+    return DP_OK;
+}
