@@ -1,0 +1,67 @@
+"""The double pendulum: accurate, fast, and the same bits on every machine.
+
+Both angles are absolute, in radians, counter-clockwise from hanging straight down. x points right,
+y up, and the pivot is the origin. Start with `System` and `solve`.
+"""
+
+from . import chaos, control, ensemble
+from ._errors import Error, InputError, IntegrationError, MemberError, NoSolutionError, Status
+from ._events import Crossing, Flip, Hit
+from ._ffi import ffi as _c
+from ._ffi import lib as _library
+from ._integrator import Attempt, Integrator
+from ._settings import METHODS, Settings
+from ._solution import Solution
+from ._solve import solve
+from ._system import System
+from ._values import (
+    Canonical,
+    Counts,
+    Energy,
+    Ledger,
+    Load,
+    Momentum,
+    Point,
+    Points,
+    Reactions,
+    State,
+)
+
+__version__: str = _c.string(_library.dp_version()).decode()
+
+__all__ = [
+    "METHODS",
+    "Attempt",
+    "Canonical",
+    "Counts",
+    "Crossing",
+    "Energy",
+    "Error",
+    "Flip",
+    "Hit",
+    "InputError",
+    "IntegrationError",
+    "Integrator",
+    "Ledger",
+    "Load",
+    "MemberError",
+    "Momentum",
+    "NoSolutionError",
+    "Point",
+    "Points",
+    "Reactions",
+    "Settings",
+    "Solution",
+    "State",
+    "Status",
+    "System",
+    "chaos",
+    "control",
+    "ensemble",
+    "solve",
+]
+
+# Pickles and tracebacks then use the public names, so private modules are free to move.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

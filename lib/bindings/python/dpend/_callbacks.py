@@ -1,0 +1,86 @@
+"""The functions that C calls. Each user pointer is a cffi handle to a Python object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from ._arrays import as_vector
+from ._errors import pending
+from ._events import Hit
+from ._ffi import ffi
+from ._integrator import Attempt
+from ._progress import stop_if_cancelled
+from ._values import Load, State, state_from
+
+Force: TypeAlias = Callable[[float, State], Load | ArrayLike]
+Listener: TypeAlias = Callable[[Hit], object]
+
+_FAILED = 1
+
+
+def _keep(_: type, exception: BaseException, traceback: TracebackType | None) -> None:
+    if pending.exception is None:
+        pending.exception = exception.with_traceback(traceback)
+
+
+def _callback(function: Callable[..., int]) -> None:
+    # Unlike a try block, cffi's handler also catches a Ctrl-C that lands on a function's entry.
+    ffi.def_extern(error=_FAILED, onerror=_keep)(function)
+
+
+def hit_from(struct: Any) -> Hit:
+    return Hit(struct.t, state_from(struct.state), struct.event, struct.link, struct.direction)
+
+
+@_callback
+def on_force(t: float, state: Any, load: Any, user: Any) -> int:
+    if pending.exception is not None:  # An ensemble goes on to its other members.
+        return _FAILED
+    result = ffi.from_handle(user)(t, state_from(state))
+    if isinstance(result, Load):
+        load.q1, load.q2, load.fx1, load.fy1, load.fx2, load.fy2, at1, at2 = result
+        if at1 is not None:
+            load.at1 = at1
+        if at2 is not None:
+            load.at2 = at2
+    else:
+        load.q1, load.q2 = as_vector("a force's result, unless it is a Load,", result, 2)
+    return 0
+
+
+@_callback
+def on_event(t: float, state: Any, value: Any, user: Any) -> int:
+    result = ffi.from_handle(user)(t, state_from(state))
+    try:
+        value[0] = result
+    except TypeError:
+        raise TypeError(f"an event function must return a number, not {result!r}") from None
+    return 0
+
+
+@_callback
+def on_hit(hit: Any, user: Any) -> int:
+    ffi.from_handle(user)(hit_from(hit))
+    return 0
+
+
+@_callback
+def on_attempt(attempt: Any, user: Any) -> int:
+    if pending.exception is not None:
+        return _FAILED
+    return Attempt(attempt)._run(ffi.from_handle(user).attempt)
+
+
+@_callback
+def on_interpolate(attempt: Any, user: Any) -> int:
+    return Attempt(attempt)._run(ffi.from_handle(user).interpolate)
+
+
+@_callback
+def on_progress(finished: int, user: Any) -> int:
+    stop_if_cancelled()  # On the main thread, merely running Python code lets Ctrl-C in.
+    return 0

@@ -1,0 +1,156 @@
+"""A dp_system, with the Python objects that its user pointers refer to."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ._arrays import Array, as_states, doubles, output
+from ._callbacks import Force, Listener
+from ._errors import choose
+from ._events import Crossing, Event, Flip, direction_of
+from ._ffi import ffi, lib
+from ._handle import Handle
+from ._integrator import Integrator
+
+_CONTROLS = {
+    "fixed_step": lib.DP_CONTROL_FIXED_STEP,
+    "error_estimate": lib.DP_CONTROL_ERROR_ESTIMATE,
+    "own_length": lib.DP_CONTROL_OWN_LENGTH,
+}
+_VARIABLES = {
+    "selected": lib.DP_VARIABLES_SELECTED,
+    "rates": lib.DP_VARIABLES_RATES,
+    "canonical": lib.DP_VARIABLES_CANONICAL,
+}
+
+
+def _user_pointer(what: str, function: object) -> Any:
+    if not callable(function):
+        raise TypeError(f"{what} must be callable, not {function!r}")
+    return ffi.new_handle(function)
+
+
+def target(user_pointer: Any) -> Any:
+    return None if user_pointer is None else ffi.from_handle(user_pointer)
+
+
+class Core(Handle):
+    """Methods that change it expect the caller to be within `edit`, or to own it alone.
+
+    `budget` is the user's. The C handle's own is `allowed`, which cuts long calls into pieces.
+    """
+
+    __slots__ = ("allowed", "budget", "event_functions", "forces", "integrator", "listener")
+
+    def __init__(self) -> None:
+        super().__init__(
+            "dp_system **", lib.dp_create, ffi.NULL, lib.dp_destroy, lib.dp_get_message
+        )
+        self.budget = self.allowed = math.inf
+        self.forces: dict[int, Any] = {}
+        self.event_functions: dict[int, Any] = {}
+        self.listener: Any = None
+        self.integrator: Any = None
+
+    def assign(self, source: Core) -> None:
+        """Becomes the same as `source`, which must not change meanwhile."""
+        self.call(lib.dp_copy, source.pointer)
+        self.budget, self.allowed = source.budget, source.allowed
+        self.forces, self.event_functions = source.forces.copy(), source.event_functions.copy()
+        self.listener, self.integrator = source.listener, source.integrator
+
+    def copy(self) -> Core:
+        twin = Core()
+        with self.lock:
+            twin.assign(self)
+        return twin
+
+    def allow(self, steps: float) -> None:
+        if steps != self.allowed:
+            self.call(lib.dp_set_option, lib.DP_OPTION_BUDGET, steps)
+            self.allowed = steps
+
+    def count(self, counter: int) -> int:
+        return int(self.get(lib.dp_get_count, "uint64_t *", counter))
+
+    def time(self) -> float:
+        return float(self.get(lib.dp_get_time, "double *"))
+
+    def get_numbers(self, function: Any, kind: str) -> list[float]:
+        """The fields of a struct that holds nothing but doubles."""
+        struct = ffi.new(kind)
+        self.read(function, struct)
+        numbers: list[float] = ffi.unpack(ffi.cast("double *", struct), ffi.sizeof(struct[0]) // 8)
+        return numbers
+
+    def map(self, function: Any, source: str, values: Any, result: str) -> Array:
+        """Applies a dp_*_of function, from structs of one type to another, along the last axis."""
+        inputs = as_states("states", values)
+        outputs = output(None, (*inputs.shape[:-1], ffi.sizeof(result) // 8))
+        self.read(
+            function,
+            inputs.size // 4,
+            ffi.from_buffer(f"{source}[]", inputs),
+            ffi.from_buffer(f"{result}[]", outputs),
+        )
+        return outputs
+
+    def matrix(self, function: Any, shape: tuple[int, ...], *arguments: Any) -> Array:
+        """Calls a const function whose last argument receives an array of doubles."""
+        result = output(None, shape)
+        self.read(function, *arguments, doubles(result))
+        return result
+
+    def _add(self, function: Any, *arguments: Any) -> int:
+        new_id = ffi.new("int32_t *")
+        self.call(function, *arguments, new_id)
+        return int(new_id[0])
+
+    def add_force(self, force: Force) -> int:
+        user = _user_pointer("a force", force)
+        new_id = self._add(lib.dp_add_force, lib.on_force, user)
+        self.forces[new_id] = user
+        return new_id
+
+    def remove_force(self, force_id: int) -> None:
+        self.call(lib.dp_remove_force, force_id)
+        del self.forces[force_id]
+
+    def add_event(self, event: Event, stop: bool) -> int:
+        how = direction_of(event), lib.DP_STOP if stop else lib.DP_CONTINUE
+        if isinstance(event, Flip):
+            return self._add(lib.dp_add_flip_event, *how)
+        if isinstance(event, Crossing):
+            return self._add(lib.dp_add_angle_event, event.link, event.angle, *how)
+        if isinstance(event, type):
+            raise TypeError(f"{event.__name__} is a class; pass {event.__name__}() as the event")
+        user = _user_pointer("an event, unless it is a Flip or a Crossing,", event)
+        new_id = self._add(lib.dp_add_function_event, lib.on_event, user, *how)
+        self.event_functions[new_id] = user
+        return new_id
+
+    def remove_event(self, event_id: int) -> None:
+        self.call(lib.dp_remove_event, event_id)
+        self.event_functions.pop(event_id, None)
+
+    def set_listener(self, listener: Listener | None) -> None:
+        if listener is None:
+            self.call(lib.dp_set_listener, ffi.NULL, ffi.NULL)
+            self.listener = None
+        else:
+            user = _user_pointer("a listener", listener)
+            self.call(lib.dp_set_listener, lib.on_hit, user)
+            self.listener = user
+
+    def set_integrator(self, integrator: Integrator) -> None:
+        table = ffi.new("dp_integrator *")
+        table.size = ffi.sizeof("dp_integrator")
+        table.control = choose("control", integrator.control, _CONTROLS)
+        table.variables = choose("variables", integrator.variables, _VARIABLES)
+        table.error_order, table.min_tolerance = integrator.error_order, integrator.min_tolerance
+        table.attempt = lib.on_attempt
+        table.interpolate = ffi.NULL if integrator.interpolate is None else lib.on_interpolate
+        user = ffi.new_handle(integrator)
+        self.call(lib.dp_set_integrator, table, user)
+        self.integrator = user

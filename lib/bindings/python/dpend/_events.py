@@ -1,0 +1,65 @@
+"""Events, and the record of one firing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ._errors import InputError
+from ._values import State
+
+EventFunction: TypeAlias = Callable[[float, State], float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flip:
+    """Either link passes the upright. The fields are those of `Crossing`."""
+
+    direction: int = 0
+    terminal: bool | int = False
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The absolute angle of `link` (1 or 2) passes `angle` (rad), modulo a turn.
+
+    `direction` is 1 for rising crossings only, -1 for falling ones, and 0 for both. A `terminal`
+    event stops the run; in `solve`, a number n stops it at the n-th hit.
+    """
+
+    link: int
+    angle: float = 0.0
+    direction: int = 0
+    terminal: bool | int = False
+
+
+Event: TypeAlias = Flip | Crossing | EventFunction
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One firing of the event whose id is `event`. `link` is 0 for an event function."""
+
+    t: float
+    state: State
+    event: int
+    link: int
+    direction: int
+
+
+def direction_of(event: Event) -> int:
+    """As in solve_ivp, only the sign counts."""
+    direction = getattr(event, "direction", 0)
+    if math.isnan(direction):
+        raise InputError("an event's direction must not be NaN")
+    return int(direction > 0) - int(direction < 0)
+
+
+def hits_to_stop(event: Event) -> int:
+    """How many hits end a run, or 0 if none do."""
+    terminal = getattr(event, "terminal", None) or 0
+    if terminal < 0 or terminal != int(terminal):
+        raise InputError(f"terminal = {terminal!r}: must be a bool or a positive whole number")
+    return int(terminal)

@@ -1,0 +1,343 @@
+"""The public face of a dp_system."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _stepping, _storage
+from ._arrays import Array, as_times, as_vector, output
+from ._callbacks import Force, Listener, hit_from
+from ._core import Core, target
+from ._errors import Error, InputError, NoSolutionError, Status, choose
+from ._events import Event, Hit, hits_to_stop
+from ._ffi import ffi, lib
+from ._integrator import Integrator
+from ._progress import Progress
+from ._settings import (
+    FORMULATIONS,
+    PARAMETERS,
+    Formulation,
+    Number,
+    Setting,
+    Settings,
+    Shape,
+    read,
+    write_all,
+)
+from ._values import (
+    Canonical,
+    Counts,
+    Energy,
+    Ledger,
+    Momentum,
+    Points,
+    Reactions,
+    State,
+    points_from,
+    state_from,
+)
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+
+class System:
+    """One double pendulum: its model, state, integrator, forces and events.
+
+    With no settings it has point masses of 1 kg on links of 1 m, at rest at (120, -30) degrees.
+    Each setting is a keyword here and in `update`, and an attribute. Threads may share a system:
+    their calls take turns.
+    """
+
+    __slots__ = ("__weakref__", "_core")
+
+    shape = Setting[Shape, Shape]('How mass is spread: "point_masses", "rods" or "links".')
+    l1 = Number("Length of link 1, m.")
+    l2 = Number("Length of link 2, m.")
+    m1 = Number("Mass of link 1, kg.")
+    m2 = Number("Mass of link 2, kg.")
+    c1 = Number("From the pivot to link 1's centre of mass, m.")
+    c2 = Number("From the elbow to link 2's centre of mass, m.")
+    i1 = Number("Inertia of link 1 about its centre of mass (not its joint), kg m^2.")
+    i2 = Number("Inertia of link 2 about its centre of mass (not its joint), kg m^2.")
+    gravity = Number("Downward acceleration, m/s^2.")
+    drag1 = Number("Force -drag1 * velocity at link 1's centre of mass, kg/s.")
+    drag2 = Number("Force -drag2 * velocity at link 2's centre of mass, kg/s.")
+    wind_force = Number("A constant force at each centre of mass, N.")
+    wind_angle = Number("The wind's direction, counter-clockwise from +x, rad.")
+    charge1 = Number("Charge at link 1's centre of mass, C.")
+    charge2 = Number("Charge at link 2's centre of mass, C.")
+    bz = Number("Magnetic field out of the plane, T.")
+    friction1 = Number("Viscous friction at the pivot, on omega1, N m s.")
+    friction2 = Number("Viscous friction at the elbow, on omega2 - omega1, N m s.")
+    torque1 = Number("Motor torque between the ground and link 1, N m.")
+    torque2 = Number("Motor torque between the links, N m.")
+    pivot_ax = Number("The pivot's acceleration along x, m/s^2.")
+    pivot_ay = Number("The pivot's acceleration along y, m/s^2.")
+
+    method = Setting[str | Integrator, str | Integrator]("One of `METHODS`, or an `Integrator`.")
+    formulation = Setting[Formulation, Formulation]("The variables that rk4 and dop853 integrate.")
+    instruction_set = Setting[str, str]("The vector instructions. All give the same bits.")
+    tol = Number("The bound on one adaptive step's relative error, from 2.2e-16 to 1e-3.")
+    dt = Number("The step of fixed-step methods, s.")
+    damping_factor = Number("Multiplies the rates after each fixed step.")
+    budget = Number("The most steps that one call may take.")
+    event_resolution = Number("The longest time between evaluations of an event function, s.")
+    crawl_limit = Number("How many very short steps in a row make a run fail.")
+
+    t = Number("The time, s. Setting it leaves the pendulum where it is.")
+    state = Setting[State, ArrayLike]("(theta1, theta2, omega1, omega2).")
+    canonical = Setting[Canonical, ArrayLike]("(theta1, theta2, p1, p2).")
+    keep_ledger = Setting[bool, bool]("Whether `ledger` is kept, which costs time.")
+
+    def __init__(self, **settings: Unpack[Settings]) -> None:
+        self._core = Core()
+        write_all(self._core, settings)
+
+    @classmethod
+    def _around(cls, core: Core) -> Self:
+        system = cls.__new__(cls)
+        system._core = core
+        return system
+
+    def update(self, **settings: Unpack[Settings]) -> None:
+        """Changes several settings, all or none. Their order does not matter."""
+
+        def work() -> None:
+            trial = self._core.copy()
+            write_all(trial, settings)
+            self._core.assign(trial)
+
+        self._core.edit(work)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The model's parameters by name, in a new dict."""
+        with self._core.lock:
+            return {name: read(self._core, name) for name in PARAMETERS}
+
+    def __repr__(self) -> str:
+        with self._core.lock:
+            if self._core.closed:
+                return "<closed System>"
+            settings = {name: read(self._core, name) for name in Settings.__annotations__}
+        default = System(shape=settings["shape"])
+        implied = () if settings["shape"] == "links" else ("c1", "c2", "i1", "i2")
+        hidden = ("shape", "canonical", "instruction_set", *implied)
+        shown = [
+            f"{name}={value!r}"
+            for name, value in settings.items()
+            if name not in hidden and value != getattr(default, name)
+        ]
+        return f"System({', '.join([f'shape={default.shape!r}', *shown])})"
+
+    # Moving through time
+
+    def advance_to(self, t: float, *, progress: Progress = False) -> Status:
+        """Advances to time `t`, which may lie in the past.
+
+        It stops early at a terminal event or when the budget is spent, and the status says so.
+        `progress` is True for a bar, or a function that receives the fraction done.
+        """
+        return self._core.edit(_stepping.advance_to, self._core, t, progress)
+
+    def advance_by(self, duration: float, *, progress: Progress = False) -> Status:
+        """As `advance_to`, by `duration` from now. Frames add up without drift."""
+        return self._core.edit(_stepping.advance_by, self._core, duration, progress)
+
+    def resume(self) -> Status:
+        """After an early stop, goes on to the time that was being advanced to."""
+        return self._core.edit(_stepping.resume, self._core)
+
+    def step(self) -> Status:
+        """Advances to the end of the method's next step, or to a terminal event in it."""
+        return Status(self._core.edit(self._core.call, lib.dp_step))
+
+    def sample(
+        self, times: ArrayLike, *, out: Array | None = None, progress: Progress = False
+    ) -> Array:
+        """Advances through `times`, and returns a row (theta1, theta2, omega1, omega2) for each.
+
+        After a terminal event or a spent budget there are fewer rows than times.
+        """
+        times = as_times("times", times)
+        states = output(out, (len(times), 4))
+        sampler = _stepping.Sampler(self._core, times, states)
+        end = float(times[-1]) if len(times) else self.t
+        try:
+            self._core.edit(_stepping.run, self._core, sampler.piece, end, progress)
+        except Error as error:
+            error.partial = states[: sampler.filled]
+            raise
+        return states if sampler.done else states[: sampler.filled]
+
+    # The present moment
+
+    @property
+    def energy(self) -> Energy[float]:
+        return Energy(*self._core.get_numbers(lib.dp_get_energy, "dp_energy *"))
+
+    @property
+    def momentum(self) -> Momentum[float]:
+        return Momentum(*self._core.get_numbers(lib.dp_get_momentum, "dp_momentum *"))
+
+    @property
+    def points(self) -> Points[float]:
+        return points_from(self._core.get_numbers(lib.dp_get_points, "dp_points *"))
+
+    @property
+    def reactions(self) -> Reactions:
+        """The forces that the joints carry."""
+        return Reactions(*self._core.get_numbers(lib.dp_get_reactions, "dp_reactions *"))
+
+    @property
+    def energy_variation(self) -> float:
+        """The change of total energy since the motion started, J."""
+        return float(self._core.get(lib.dp_get_energy_variation, "double *"))
+
+    @property
+    def ledger(self) -> Ledger:
+        """Where the energy variation came from. It needs `keep_ledger`."""
+        if not self.keep_ledger:
+            raise InputError("the ledger is off; set keep_ledger first", Status.UNSUPPORTED)
+        return Ledger(*self._core.get_numbers(lib.dp_get_ledger, "dp_ledger *"))
+
+    @property
+    def counts(self) -> Counts:
+        counters = lib.DP_COUNT_STEPS, lib.DP_COUNT_REJECTED, lib.DP_COUNT_EVALUATIONS
+        with self._core.lock:
+            return Counts(*map(self._core.count, counters))
+
+    # The model at states of your own, in arrays of shape (..., 4)
+
+    def _fields_of(self, function: Any, states: ArrayLike, result: str) -> Any:
+        return np.moveaxis(self._core.map(function, "dp_state", states, result), -1, 0)
+
+    def energy_of(self, states: ArrayLike) -> Energy[Array]:
+        return Energy(*self._fields_of(lib.dp_energy_of, states, "dp_energy"))
+
+    def momentum_of(self, states: ArrayLike) -> Momentum[Array]:
+        return Momentum(*self._fields_of(lib.dp_momentum_of, states, "dp_momentum"))
+
+    def points_of(self, states: ArrayLike) -> Points[Array]:
+        return points_from(self._fields_of(lib.dp_points_of, states, "dp_points"))
+
+    def canonical_of(self, states: ArrayLike) -> Array:
+        """Converts rates to momenta."""
+        return self._core.map(lib.dp_canonical_of, "dp_state", states, "dp_canonical")
+
+    def state_of(self, canonicals: ArrayLike) -> Array:
+        """Converts momenta to rates."""
+        return self._core.map(lib.dp_state_of, "dp_canonical", canonicals, "dp_state")
+
+    def derivative(self, t: float, y: ArrayLike, formulation: Formulation = "lagrangian") -> Array:
+        """The right-hand side, with every force: the `fun` of a solver of your own."""
+        variables = choose("formulation", formulation, FORMULATIONS)
+        return self._core.matrix(lib.dp_derivative_of, (4,), variables, t, as_vector("y", y, 4))
+
+    # Forces and events
+
+    def add_force(self, force: Force) -> int:
+        """Attaches `force(t, state)`, which returns a `Load` or (q1, q2). Returns its id.
+
+        Integrators call it at trial states and out of time order. The built-in forces are faster.
+        """
+        return self._core.edit(self._core.add_force, force)
+
+    def remove_force(self, force_id: int) -> None:
+        self._core.edit(self._core.remove_force, force_id)
+
+    def add_event(self, event: Event) -> int:
+        """Watches for a `Flip`, a `Crossing`, or `event(t, state)` changing sign. Returns its id.
+
+        A function may have the attributes `terminal` and `direction`, as for solve_ivp.
+        """
+        hits = hits_to_stop(event)
+        if hits > 1:
+            raise InputError(f"terminal = {hits}: only solve counts hits; use True here")
+        return self._core.edit(self._core.add_event, event, hits == 1)
+
+    def remove_event(self, event_id: int) -> None:
+        self._core.edit(self._core.remove_event, event_id)
+
+    @property
+    def listener(self) -> Listener | None:
+        """A function that hears of every `Hit`, while the system is at it."""
+        listener: Listener | None = target(self._core.listener)
+        return listener
+
+    @listener.setter
+    def listener(self, listener: Listener | None) -> None:
+        self._core.edit(self._core.set_listener, listener)
+
+    @property
+    def hit(self) -> Hit | None:
+        """The latest hit, if any event has fired."""
+        try:
+            return hit_from(self._core.get(lib.dp_get_hit, "dp_hit *"))
+        except NoSolutionError:
+            return None
+
+    # Touching the pendulum
+
+    def apply_impulse(self, link: int, at: float, impulse_x: float, impulse_y: float) -> None:
+        """Strikes `link` (1 or 2) with an impulse (N s), at the distance `at` from its joint."""
+        self._core.edit(self._core.call, lib.dp_apply_impulse, link, at, impulse_x, impulse_y)
+
+    def solve_tip(self, x: float, y: float, *, nearest: bool = False) -> tuple[State, State]:
+        """The two poses at rest that put the tip at (x, y).
+
+        Out of reach it raises `NoSolutionError`, or with `nearest` gives the closest pose twice.
+        """
+        poses = ffi.new("dp_state[2]")
+        try:
+            self._core.read(lib.dp_solve_tip, x, y, poses, subject=f"the tip at ({x}, {y})")
+        except NoSolutionError:
+            if not nearest:
+                raise
+        return state_from(poses[0]), state_from(poses[1])
+
+    # Copying and saving. Each continues bit for bit.
+
+    def copy(self) -> Self:
+        """An independent system with the same callbacks."""
+        return self._around(self._core.copy())
+
+    __copy__ = copy
+
+    def copy_from(self, source: System) -> None:
+        """Becomes the same as `source`: a rollback."""
+        self._core.edit(self._core.assign, source._core.copy())
+
+    def save(self) -> bytes:
+        """A snapshot that any platform, language and later version can restore."""
+        return _storage.save(self._core)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Restores a snapshot. It holds no code, so attach the same callbacks first."""
+        self._core.edit(_storage.restore, self._core, snapshot)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _storage.to_pickle(self._core)
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self._core = _storage.from_pickle(stored)
+
+    def close(self) -> None:
+        """Frees the C handle now rather than at garbage collection. Later calls raise."""
+        self._core.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def core_of(system: System) -> Core:
+    if not isinstance(system, System):
+        raise TypeError(f"the first argument must be a dpend.System, not {system!r}")
+    return system._core

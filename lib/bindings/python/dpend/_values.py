@@ -1,0 +1,126 @@
+"""The records that mirror the C library's structs. Units are SI, or any other consistent set."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ._arrays import Array
+
+Value = TypeVar("Value", float, Array)
+
+
+class State(NamedTuple):
+    """Absolute, unwrapped angles (rad) and their rates (rad/s)."""
+
+    theta1: float
+    theta2: float
+    omega1: float = 0.0
+    omega2: float = 0.0
+
+
+class Canonical(NamedTuple):
+    """Absolute angles (rad) and their conjugate momenta (kg m^2/s)."""
+
+    theta1: float
+    theta2: float
+    p1: float = 0.0
+    p2: float = 0.0
+
+
+class Load(NamedTuple):
+    """What a force callback applies.
+
+    `q1` and `q2` are couples on each link alone (N m); an elbow motor u is q1 = -u, q2 = u. The
+    force (`fx1`, `fy1`) acts on link 1 at the distance `at1` from its joint, by default at its
+    centre of mass; likewise for link 2.
+    """
+
+    q1: float = 0.0
+    q2: float = 0.0
+    fx1: float = 0.0
+    fy1: float = 0.0
+    fx2: float = 0.0
+    fy2: float = 0.0
+    at1: float | None = None
+    at2: float | None = None
+
+
+@dataclass(frozen=True)
+class Energy(Generic[Value]):
+    """Energies (J). The potential is gravity's alone, and zero at the pivot's height."""
+
+    kinetic: Value
+    potential: Value
+    total: Value
+    lagrangian: Value
+    above_rest: Value
+
+
+@dataclass(frozen=True)
+class Momentum(Generic[Value]):
+    """Of both links: angular about the pivot (kg m^2/s), and linear (kg m/s)."""
+
+    angular: Value
+    linear_x: Value
+    linear_y: Value
+
+
+@dataclass(frozen=True)
+class Point(Generic[Value]):
+    """A position (m) and velocity (m/s), relative to the pivot."""
+
+    x: Value
+    y: Value
+    vx: Value
+    vy: Value
+
+
+@dataclass(frozen=True)
+class Points(Generic[Value]):
+    """The far end of each link, and each centre of mass."""
+
+    elbow: Point[Value]
+    tip: Point[Value]
+    centre1: Point[Value]
+    centre2: Point[Value]
+
+
+@dataclass(frozen=True)
+class Reactions:
+    """The force on link 1 from the pivot, and on link 2 from link 1 (N)."""
+
+    pivot_x: float
+    pivot_y: float
+    elbow_x: float
+    elbow_y: float
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Where the energy variation came from (J). The other fields add up to `variation`."""
+
+    variation: float
+    dissipation: float
+    drive: float
+    callbacks: float
+    edits: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The work done since a system was created."""
+
+    steps: int
+    rejected: int
+    evaluations: int
+
+
+def state_from(struct: Any) -> State:
+    return State(struct.theta1, struct.theta2, struct.omega1, struct.omega2)
+
+
+def points_from(fields: Any) -> Points[Any]:
+    """From the 16 numbers, or 16 arrays, of a dp_points."""
+    return Points(*(Point(*fields[first : first + 4]) for first in range(0, 16, 4)))

@@ -1,0 +1,199 @@
+"""Sensitivity, Lyapunov exponents and Poincare sections."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, as_vector, copy_of, doubles
+from ._errors import IntegrationError, Status, check, choose, status_text, text
+from ._events import Crossing
+from ._ffi import ffi, lib
+from ._handle import Handle
+from ._parallel import interruptibly
+from ._progress import Progress, Reporter, stop_if_cancelled
+from ._settings import FORMULATIONS, Formulation
+from ._solution import Solution
+from ._solve import solve
+from ._stepping import PIECE
+from ._system import System, core_of
+from ._values import State, state_from
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+__all__ = [
+    "Lyapunov",
+    "SectionBounds",
+    "Spectrum",
+    "jacobian",
+    "lyapunov_spectrum",
+    "section",
+    "section_bounds",
+    "section_start",
+    "transition_matrix",
+]
+
+_VERDICTS = {"undecided": lib.DP_UNDECIDED, "regular": lib.DP_REGULAR, "chaotic": lib.DP_CHAOTIC}
+
+
+def jacobian(
+    system: System, t: float, y: ArrayLike, formulation: Formulation = "lagrangian"
+) -> Array:
+    """The 4 x 4 Jacobian of `System.derivative`. It is exact, except for force callbacks."""
+    variables = choose("formulation", formulation, FORMULATIONS)
+    return core_of(system).matrix(lib.dp_jacobian_of, (4, 4), variables, t, as_vector("y", y, 4))
+
+
+def transition_matrix(
+    system: System, duration: float, formulation: Formulation = "lagrangian"
+) -> tuple[Array, Array]:
+    """The matrix d(end)/d(start) over `duration` from the system's state, and that end."""
+    core = core_of(system).copy()
+    variables = choose("formulation", formulation, FORMULATIONS)
+    matrix, end = np.empty((4, 4)), np.empty(4)
+
+    def work() -> None:
+        outputs = doubles(matrix), doubles(end)
+        subject = f"the transition over {duration}"
+        core.read(lib.dp_transition_matrix, variables, duration, *outputs, subject=subject)
+
+    if core.forces:
+        work()
+    else:
+        interruptibly(work)
+    return matrix, end
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """An estimate of the Lyapunov spectrum."""
+
+    exponents: Array
+    """Largest first, 1/s."""
+    uncertainty: float
+    """Of the largest exponent, 1/s."""
+    duration: float
+    """The time covered, s."""
+    verdict: str
+    """Either "chaotic" or "regular", or "undecided" if the run is too short to tell."""
+
+    def horizon(self, start_error: float = 0.0, allowed_error: float = 1.0) -> float:
+        """The time in which `start_error` (rad; 0 means rounding) grows to `allowed_error`.
+
+        It is infinite for a regular motion. An undecided one raises `NoSolutionError`.
+        """
+        spectrum, horizon = ffi.new("dp_spectrum *"), ffi.new("double *")
+        spectrum.exponents = as_vector("exponents", self.exponents, 4)
+        spectrum.uncertainty, spectrum.duration = self.uncertainty, self.duration
+        spectrum.verdict = choose("verdict", self.verdict, _VERDICTS)
+        status = lib.dp_predictability_horizon(spectrum, start_error, allowed_error, horizon)
+        check(status, f"the horizon from {start_error} to {allowed_error}, when {self.verdict}")
+        return float(horizon[0])
+
+
+class Lyapunov:
+    """A running estimate of the Lyapunov spectrum, from a copy of the system's present state."""
+
+    def __init__(self, system: System) -> None:
+        self._source = source = core_of(system).copy()  # It keeps the force callbacks alive.
+        # The C object's budget is fixed, so the user's becomes a number of equal pieces.
+        limited = source.budget < math.inf
+        self._pieces = math.ceil(source.budget / PIECE) if limited else math.inf
+        source.allow(source.budget // self._pieces if limited else PIECE)
+        self._handle = Handle(
+            "dp_lyapunov **",
+            lib.dp_lyapunov_create,
+            source.pointer,
+            lib.dp_lyapunov_destroy,
+            lib.dp_lyapunov_get_message,
+        )
+
+    def advance_to(self, duration: float, *, progress: Progress = False) -> Status:
+        """Extends the run until it covers `duration` in all, or the system's budget is spent."""
+
+        def work() -> Status:
+            with Reporter(progress) as report:
+                for done in itertools.count(1):
+                    status = self._handle.call(lib.dp_lyapunov_advance_to, duration)
+                    if progress:
+                        report(1.0 if status == Status.OK else self.spectrum.duration / duration)
+                    if status != Status.BUDGET_SPENT or done >= self._pieces:
+                        break
+                    stop_if_cancelled()
+            return Status(status)
+
+        return self._handle.edit(work)
+
+    @property
+    def spectrum(self) -> Spectrum:
+        """The estimate so far."""
+        found = self._handle.get(lib.dp_lyapunov_get_spectrum, "dp_spectrum *")
+        verdict = text(lib.dp_verdict_name(found.verdict))
+        return Spectrum(copy_of(found.exponents), found.uncertainty, found.duration, verdict)
+
+    def close(self) -> None:
+        self._handle.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a running estimate cannot be pickled or copied; its spectrum can")
+
+
+def lyapunov_spectrum(system: System, duration: float, *, progress: Progress = False) -> Spectrum:
+    """The spectrum over `duration` from the system's state. Falling short is an error."""
+    with Lyapunov(system) as estimate:
+        status = estimate.advance_to(duration, progress=progress)
+        spectrum = estimate.spectrum
+    if status != Status.OK:
+        error = IntegrationError(f"{status_text(status)} after {spectrum.duration:g} s", status)
+        error.partial = spectrum
+        raise error
+    return spectrum
+
+
+def section(
+    system: System, duration: float, y0: ArrayLike | None = None, *, progress: Progress = False
+) -> Solution:
+    """The Poincare section theta1 = 0, omega1 > 0, as a solution with a row for each crossing."""
+    start = core_of(system).time()
+    crossing = Crossing(link=1, angle=0.0, direction=1)
+    run = solve(
+        system, (start, start + duration), y0, t_eval=(), events=crossing, progress=progress
+    )
+    assert run.t_events is not None and run.y_events is not None
+    return Solution(run.system, run.t_events[0], run.y_events[0], run.status, run.nfev)
+
+
+def section_start(system: System, energy: float, theta2: float, p2: float) -> State:
+    """The state with this total energy at the point (theta2, p2) of the section."""
+    state = ffi.new("dp_state *")
+    subject = f"energy = {energy} at theta2 = {theta2}, p2 = {p2}"
+    core_of(system).read(lib.dp_section_start, energy, theta2, p2, state, subject=subject)
+    return state_from(state)
+
+
+@dataclass(frozen=True)
+class SectionBounds:
+    """The smallest box around a section. p2 runs from -p2_max to p2_max."""
+
+    theta2_min: float
+    theta2_max: float
+    p2_max: float
+
+
+def section_bounds(system: System, energy: float) -> SectionBounds:
+    """The extent of the section at this total energy."""
+    box = ffi.new("dp_section_box *")
+    core_of(system).read(lib.dp_section_bounds, energy, box, subject=f"energy = {energy}")
+    return SectionBounds(box.theta2_min, box.theta2_max, box.p2_max)

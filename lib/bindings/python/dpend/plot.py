@@ -1,0 +1,186 @@
+"""Pictures, with Matplotlib: the `plot` extra. Each draws on `ax`, or else on a new figure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+try:
+    import matplotlib.pyplot as plt
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "dpend.plot needs Matplotlib: pip install matplotlib", name=error.name
+    ) from error
+from matplotlib.animation import FuncAnimation
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.patches import Patch
+
+from ._arrays import Array
+from ._errors import InputError, choose
+from ._settings import write_all
+from ._solution import Solution, sample_through_events
+from .ensemble import FlipMap
+
+__all__ = ["angles", "animate", "energy", "flip_map", "phase_portrait", "section"]
+
+_TIME = "$t$ (s)"
+_NO_FLIP = "0.88"
+
+
+def _axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
+    if ax is None:
+        _, ax = plt.subplots(layout="constrained")
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    return ax
+
+
+def _wrapped(angle: Array) -> Array:
+    return np.asarray((angle + math.pi) % math.tau - math.pi)
+
+
+def _wrapped_curve(angle: Array, other: Array) -> tuple[Array, Array]:
+    """Leads the curve out at one edge and in at the other, rather than across the picture."""
+    wrapped = _wrapped(angle)
+    turns = np.rint((angle - wrapped) / math.tau)
+    before = np.flatnonzero(np.diff(turns))
+    after = before + 1
+    edge = np.sign(turns[after] - turns[before]) * math.pi
+    share = (edge - wrapped[before]) / (angle[after] - angle[before])
+    at_edge = other[before] + share * (other[after] - other[before])
+    gap, places = np.full(len(before), np.nan), np.repeat(after, 3)
+    return (
+        np.insert(wrapped, places, np.column_stack([edge, gap, -edge]).ravel()),
+        np.insert(other, places, np.column_stack([at_edge, gap, at_edge]).ravel()),
+    )
+
+
+def _legend_above(ax: Axes, **options: Any) -> None:
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, **options)
+
+
+def angles(solution: Solution, ax: Axes | None = None, *, wrap: bool = False) -> Axes:
+    """Both angles against time. `wrap` keeps them within half a turn of hanging down."""
+    ax = _axes(ax, _TIME, "angle (rad)")
+    for link, theta in enumerate([solution.theta1, solution.theta2], 1):
+        angle, t = _wrapped_curve(theta, solution.t) if wrap else (theta, solution.t)
+        ax.plot(t, angle, label=rf"$\theta_{link}$")
+    _legend_above(ax)
+    return ax
+
+
+def phase_portrait(
+    solution: Solution, ax: Axes | None = None, *, link: int = 2, wrap: bool = True
+) -> Axes:
+    """One link's rate against its angle."""
+    theta, omega = solution.y[choose("link", link, {1: 0, 2: 1}) :: 2]
+    ax = _axes(ax, rf"$\theta_{link}$ (rad)", rf"$\omega_{link}$ (rad/s)")
+    ax.plot(*(_wrapped_curve(theta, omega) if wrap else (theta, omega)), linewidth=0.8)
+    return ax
+
+
+def energy(solution: Solution, ax: Axes | None = None, *, variation: bool = False) -> Axes:
+    """Kinetic, potential and total energy against time; or the total's `variation` alone."""
+    energies = solution.energy
+    if variation:
+        ax = _axes(ax, _TIME, "change of total energy (J)")
+        ax.plot(solution.t, energies.above_rest - energies.above_rest[:1])
+        return ax
+    ax = _axes(ax, _TIME, "energy (J)")
+    ax.plot(solution.t, energies.kinetic, label="kinetic")
+    ax.plot(solution.t, energies.potential, label="potential")
+    ax.plot(solution.t, energies.total, label="total", color="black")
+    _legend_above(ax)
+    return ax
+
+
+def section(sections: Solution | Iterable[Solution], ax: Axes | None = None) -> Axes:
+    """The results of `chaos.section` in (theta2, p2), in a colour for each orbit."""
+    ax = _axes(ax, r"$\theta_2$ (rad)", "$p_2$ (kg m$^2$/s)")
+    for orbit in [sections] if isinstance(sections, Solution) else sections:
+        size = 4 if len(orbit.t) < 100 else 1.5
+        ax.plot(_wrapped(orbit.theta2), orbit.p2, ".", markersize=size, markeredgewidth=0)
+    return ax
+
+
+def flip_map(flips: FlipMap, ax: Axes | None = None) -> Axes:
+    """The time to the first flip, on a logarithmic scale of colour."""
+    ax = _axes(ax, r"$\theta_1$ at the start (rad)", r"$\theta_2$ at the start (rad)")
+    times = np.ma.masked_invalid(np.abs(flips.times))
+    longest = abs(flips.duration) or 1.0
+    shortest = min(times.min() if times.count() else longest, longest / 10)
+    mesh = ax.pcolormesh(
+        flips.theta1,
+        flips.theta2,
+        times,
+        cmap=plt.get_cmap("magma_r").with_extremes(bad=_NO_FLIP),
+        norm=LogNorm(max(shortest, longest / 1e4), longest),
+        rasterized=True,
+    )
+    ax.set_box_aspect(len(flips.theta2) / len(flips.theta1))
+    ax.figure.colorbar(mesh, ax=ax, label="time to the first flip (s)")
+    none = Patch(facecolor=_NO_FLIP, edgecolor="0.5", label=f"no flip within {longest:g} s")
+    _legend_above(ax, handles=[none])
+    return ax
+
+
+def _states_at(solution: Solution, times: Array) -> Array:
+    """Follows the true motion from the row before each time, however far apart the rows are."""
+    sense = 1.0 if solution.t[-1] >= solution.t[0] else -1.0
+    rows = np.maximum(np.searchsorted(sense * solution.t, sense * times, side="right") - 1, 0)
+    core, states = solution.system._core, np.empty((len(times), 4))
+    for row, first, count in zip(*np.unique(rows, return_index=True, return_counts=True)):
+        write_all(core, {"t": solution.t[row], "state": solution.states[row]})
+        states[first : first + count] = sample_through_events(core, times[first : first + count])
+    return states
+
+
+def animate(
+    solution: Solution,
+    ax: Axes | None = None,
+    *,
+    fps: float = 50.0,
+    speed: float = 1.0,
+    trail: float = 1.0,
+) -> FuncAnimation:
+    """The swinging pendulum, at `speed` times real time, with the tip's last `trail` seconds.
+
+    Keep the result while it shows, or call its `save` or `to_jshtml`.
+    """
+    if not (0 < fps < math.inf and 0 < speed < math.inf and trail >= 0):
+        raise InputError("fps and speed must be positive, and trail must not be negative")
+    if not len(solution.t):
+        raise InputError("the solution has no times to show")
+    start, end = solution.t[0], solution.t[-1]
+    frames = round(abs(end - start) * fps / speed) + 1
+    fine = 4  # Points of the trail in a frame, so that it curves smoothly.
+    times = np.linspace(start, end, (frames - 1) * fine + 1)
+    model = solution.system
+    points = model.points_of(_states_at(solution, times))
+    elbow, tip, centre1, centre2 = points.elbow, points.tip, points.centre1, points.centre2
+    tail = round(min(trail * fps / speed, frames) * fine)
+
+    ax = _axes(ax, "$x$ (m)", "$y$ (m)")
+    reach = 1.1 * max(model.l1 + max(model.l2, abs(model.c2)), abs(model.c1))
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    (path,) = ax.plot([], [], color="C1", linewidth=1, alpha=0.7)
+    (links,) = ax.plot([], [], "o-", color="0.2", linewidth=2, markersize=4)
+    sizes = 200 * (np.array([model.m1, model.m2]) / max(model.m1, model.m2)) ** (2 / 3)
+    masses = ax.scatter([0, 0], [0, 0], s=sizes, color=["C0", "C1"], zorder=3)
+    clock = ax.text(0.03, 0.97, "", transform=ax.transAxes, verticalalignment="top")
+    decimals = max(math.ceil(math.log10(fps / speed)), 0)
+
+    def draw(frame: int) -> tuple[Any, ...]:
+        now = frame * fine
+        recent = slice(max(now - tail, 0), now + 1)
+        path.set_data(tip.x[recent], tip.y[recent])
+        links.set_data([0, elbow.x[now], tip.x[now]], [0, elbow.y[now], tip.y[now]])
+        masses.set_offsets([[centre.x[now], centre.y[now]] for centre in (centre1, centre2)])
+        clock.set_text(f"t = {times[now]:.{decimals}f} s")
+        return path, links, masses, clock
+
+    figure = ax.figure.figure  # The outermost one, if `ax` is in a subfigure.
+    return FuncAnimation(figure, draw, frames, interval=1000 / fps, blit=True)

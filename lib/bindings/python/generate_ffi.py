@@ -1,0 +1,50 @@
+"""Usage: generate_ffi.py DPEND_H OUTPUT_C DEPFILE
+
+Writes the C source of dpend._ffi, which holds all that the public headers declare. cffi has the
+compiler check every signature, constant and struct layout.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import cffi
+
+# Defined in dpend/_callbacks.py.
+CALLBACKS = """
+extern "Python" {
+    int32_t on_force(double, const dp_state *, dp_load *, void *);
+    int32_t on_event(double, const dp_state *, double *, void *);
+    int32_t on_hit(const dp_hit *, void *);
+    int32_t on_attempt(dp_attempt *, void *);
+    int32_t on_interpolate(dp_attempt *, void *);
+    int32_t on_progress(size_t, void *);
+}
+"""
+
+
+def add_with_includes(header: Path, texts: dict[Path, str]) -> None:
+    """Adds a header's text after that of the headers it includes."""
+    if header not in texts:
+        text = header.read_text(encoding="utf-8")
+        for name in re.findall(r'^#include "(.+)"', text, re.MULTILINE):
+            add_with_includes(header.parent / name, texts)
+        texts[header] = text
+
+
+def main() -> None:
+    umbrella, output, depfile = sys.argv[1:]
+    texts: dict[Path, str] = {}
+    add_with_includes(Path(umbrella), texts)
+    preprocessor = re.compile(r"^#.*|\bDP_(API|BEGIN_DECLS|END_DECLS)\b", re.MULTILINE)
+
+    ffi = cffi.FFI()
+    ffi.cdef(preprocessor.sub("", "\n".join(texts.values())) + CALLBACKS)
+    ffi.set_source("dpend._ffi", "#include <dpend/dpend.h>")
+    ffi.emit_c_code(output)
+    headers = " ".join(path.as_posix().replace(" ", r"\ ") for path in texts)
+    Path(depfile).write_text(f"{output}: {headers}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
