@@ -228,7 +228,7 @@ static void ensembles(void) {
     const int32_t varied[2] = {DP_M2, DP_GRAVITY};
     const double values[6] = {0.5, 9, 1.5, 10, 2.5, 11};
     const double times[2] = {1, 2};
-    const dp_members members = {sizeof members, 3, starts, 2, varied, values};
+    const dp_members members = {sizeof members, 3, starts, 2, varied, values, NULL, NULL};
     dp_state ends[3];
     dp_state samples[6];
     double flips[3];

@@ -179,15 +179,14 @@ fn a_listener_sees_the_clone_that_is_running() -> Result<()> {
 }
 
 #[test]
-fn a_listener_can_fork_the_run() -> Result<()> {
-    let (sender, forks) = mpsc::channel();
+#[should_panic = "may not copy the system that runs it"]
+fn a_listener_cannot_clone_its_system() {
     let mut system = System::new();
-    system.add_angle_event(Link::First, 0.0, Direction::Either, Action::Continue)?;
-    system.set_listener(move |_, system| sender.send(system.clone()).unwrap())?;
-    system.advance_to(10.0)?;
-    let mut fork = forks.try_recv().unwrap();
-    fork.remove_listener()?;
-    fork.advance_to(10.0)?;
-    assert_eq!(fork.state(), system.state());
-    Ok(())
+    system
+        .add_flip_event(Direction::Either, Action::Continue)
+        .unwrap();
+    system
+        .set_listener(|_, system| drop(system.clone()))
+        .unwrap();
+    system.advance_to(100.0).unwrap();
 }

@@ -1,6 +1,7 @@
 //! Ensembles, and their members' failures.
 
 use dpend::*;
+use std::ops::ControlFlow::{Break, Continue};
 use std::thread;
 
 #[test]
@@ -112,4 +113,40 @@ fn only_starts_with_enough_energy_can_flip() -> Result<()> {
     assert!(!System::new().can_flip(State::at_rest(0.5, 0.5))?);
     assert!(System::new().can_flip(State::at_rest(3.0, 3.0))?);
     Ok(())
+}
+
+#[test]
+fn progress_can_cancel_and_keeps_the_finished_members() -> Result<()> {
+    let system = System::new();
+    let starts = [system.state(); 2000];
+    let until_some_finish = |finished| {
+        if finished > 0 {
+            Break(())
+        } else {
+            Continue(())
+        }
+    };
+    let members = Members::from(&starts).with_progress(&until_some_finish);
+    let batch = system.ensemble_advance(members, 100.0)?;
+    assert_eq!(batch.outcomes().next(), Some(Ok(Outcome::Done)));
+    assert_eq!(batch.outcomes().last(), Some(Err(ErrorKind::Callback)));
+    assert_eq!(
+        batch
+            .complete()
+            .unwrap_err()
+            .into_source()
+            .unwrap()
+            .to_string(),
+        "cancelled"
+    );
+    Ok(())
+}
+
+#[test]
+#[should_panic = "from progress"]
+fn a_panic_in_progress_resumes() {
+    let system = System::new();
+    let starts = [system.state()];
+    let members = Members::from(&starts).with_progress(&|_| panic!("from progress"));
+    let _ = system.ensemble_advance(members, 1e9);
 }

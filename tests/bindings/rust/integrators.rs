@@ -77,12 +77,13 @@ impl Integrator for Scripted {
         attempt.workspace()[63] += 1.0;
         let turn = attempt.workspace()[63];
         attempt.set_h(0.25);
+        attempt.set_unit(0.125);
         attempt.set_change([turn, 0.0, 0.0, 0.0]);
         Ok(())
     }
 
     fn interpolate(&self, attempt: &mut Attempt) -> Result<(), CallbackError> {
-        attempt.set_dense(attempt.h(), &[[0.0; 4], attempt.change()]);
+        attempt.set_dense(&[[0.0; 4], attempt.change().map(|change| change / 4.0)]);
         Ok(())
     }
 
@@ -106,7 +107,7 @@ fn a_method_has_its_own_length_memory_and_dense_output() -> Result<()> {
 fn too_many_coefficients_panic() {
     let mut system = System::new();
     let method = |attempt: &mut Attempt| {
-        attempt.set_dense(1.0, &[[0.0; 4]; 25]);
+        attempt.set_dense(&[[0.0; 4]; 25]);
         Ok(())
     };
     system.set_integrator(method).unwrap();

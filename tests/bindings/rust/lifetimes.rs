@@ -117,22 +117,21 @@ fn an_estimate_outlives_its_system() -> Result<()> {
 }
 
 #[test]
-fn a_snapshot_with_other_ids_cannot_free_a_closure_in_use() -> Result<()> {
-    // The same events in the opposite order: each id names a function on one side only.
+fn a_closure_keeps_its_id_through_a_snapshot() -> Result<()> {
+    // The same events in the opposite order, so the two systems' ids collide.
     let mut saved = System::new();
-    let first = saved.add_flip_event(Direction::Either, Action::Continue)?;
+    saved.add_flip_event(Direction::Either, Action::Continue)?;
     saved.add_function_event(Direction::Either, Action::Stop, |t, _| t - 0.5)?;
 
     let (moment, watcher) = token();
     let mut system = System::new();
-    system.add_function_event(Direction::Either, Action::Stop, move |t, _| t - *moment)?;
+    let id = system.add_function_event(Direction::Either, Action::Stop, move |t, _| t - *moment)?;
     system.add_flip_event(Direction::Either, Action::Continue)?;
     system.restore(&saved.save()?)?;
-    system.remove_event(first)?;
-    assert!(is_alive(&watcher));
-    assert_eq!(system.advance_to(1.0)?, Outcome::StoppedAtEvent);
-    drop(system);
+    assert_eq!(system.clone().advance_to(1.0)?, Outcome::StoppedAtEvent);
+    system.remove_event(id)?;
     assert!(!is_alive(&watcher));
+    assert_eq!(system.advance_to(1.0)?, Outcome::Done);
     Ok(())
 }
 

@@ -140,7 +140,7 @@ fn frames_and_budgets_keep_the_trajectory() -> Result<()> {
     }
     budgeted.set_option(Setting::Budget, 10.0)?;
     assert_eq!(budgeted.advance_to(16.0)?, Outcome::BudgetSpent);
-    while budgeted.advance_to(16.0)? != Outcome::Done {}
+    while budgeted.resume()? != Outcome::Done {}
     assert_eq!(framed.state(), whole.state());
     assert_eq!(budgeted.state(), whole.state());
     Ok(())

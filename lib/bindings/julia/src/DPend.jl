@@ -11,7 +11,7 @@ import Libdl
 import Serialization
 
 export System, State, Canonical, DPendError, configure!, snapshot, restore!
-export advance_to!, advance_by!, step!, sample!, counts
+export advance_to!, advance_by!, resume!, step!, sample!, counts
 export derivative, canonical, state_of, energy, momentum, points
 export energy_variation, set_ledger!, ledger
 export add_force!, remove_force!, set_integrator!

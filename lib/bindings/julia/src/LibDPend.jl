@@ -157,6 +157,8 @@ struct Members # dp_members
     varied_count::Csize_t
     varied::Ptr{Int32}
     values::Ptr{Cdouble}
+    progress::Ptr{Cvoid}
+    user::Ptr{Cvoid}
 end
 dp_ensemble_advance(system, members, duration, ends, statuses) =
     @ccall libdpend.dp_ensemble_advance(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, ends::Ptr{State}, statuses::Ptr{Int32})::Int32
@@ -378,6 +380,8 @@ dp_advance_to(system, t) =
     @ccall libdpend.dp_advance_to(system::Ptr{System}, t::Cdouble)::Int32
 dp_advance_by(system, duration) =
     @ccall libdpend.dp_advance_by(system::Ptr{System}, duration::Cdouble)::Int32
+dp_resume(system) =
+    @ccall libdpend.dp_resume(system::Ptr{System})::Int32
 dp_step(system) =
     @ccall libdpend.dp_step(system::Ptr{System})::Int32
 dp_sample(system, count, times, states, filled) =

@@ -24,7 +24,7 @@ function Base.showerror(io::IO, failure::EnsembleError)
     )
 end
 
-# Slices fill the widest vectors many times over, yet share out uneven work and let Ctrl-C in.
+# Slices fill the widest vectors many times over, yet share out uneven work.
 const SLICE_LENGTH = 256
 
 # Callbacks may not be safe on several threads, so they get more than one only when asked.
@@ -42,29 +42,64 @@ function parameter_table(varied, shape)
     return ids, values
 end
 
-"Calls `work(slice)` for slices of `1:count`, on up to `tasks` tasks."
-function each_slice(work, count, tasks)
+"""
+Calls `work(slice, report)` for slices of `1:count`, on up to `tasks` tasks. `report(finished)` passes
+the count over all slices to `progress`, and throws once any task has failed, so that all stop.
+"""
+function each_slice(work, count, tasks, progress)
     tasks >= 1 || throw(ArgumentError("tasks must be at least 1, not $tasks"))
     slices = collect(Iterators.partition(1:count, clamp(cld(count, tasks), 1, SLICE_LENGTH)))
     taken = Threads.Atomic{Int}(0)
-    failure = Channel{CapturedException}(tasks)
-    function worker()
+    failures = Channel{CapturedException}(Inf)
+    finished, total, turn = zeros(Int, length(slices)), Ref(0), ReentrantLock()
+
+    report(index, members) = lock(turn) do
+        isready(failures) && error("another task has failed")
+        total[] += members - finished[index]
+        finished[index] = members
+        progress(total[], count)
+    end
+    function noting_failure(f)
         try
-            while !isready(failure) && (index = Threads.atomic_add!(taken, 1) + 1) <= length(slices)
-                work(slices[index])
-            end
+            f()
         catch exception
-            put!(failure, CapturedException(exception, catch_backtrace()))
+            put!(failures, CapturedException(exception, catch_backtrace()))
         end
     end
+    function work_on_next()
+        index = Threads.atomic_add!(taken, 1) + 1
+        index <= length(slices) || return false
+        work(slices[index], members -> report(index, members))
+        report(index, length(slices[index]))
+        return true
+    end
+    worker() = noting_failure(() -> while work_on_next() end)
+
     helpers = [Threads.@spawn(worker()) for _ in 2:min(tasks, length(slices))]
     worker()
-    foreach(wait, helpers)
-    isready(failure) && throw_again(take!(failure))
+    # Ctrl-C may arrive during the wait.
+    while !all(istaskdone, helpers)
+        noting_failure(() -> foreach(wait, helpers))
+    end
+    isready(failures) && throw_again(take!(failures))
 end
 
+call_progress(finished, callback) = guarded(() -> callback.f(Int(finished)))
+
+progress_pointer(::T) where {T <: Callback} = @cfunction(call_progress, Int32, (Csize_t, Ref{T}))
+
 "Makes an ensemble call, whose result for each member is an array of `T` with the size `each`."
-function run_ensemble(::Type{T}, each, c_function, system, inputs, starts, tasks, varied) where {T}
+function run_ensemble(
+    ::Type{T},
+    each,
+    c_function,
+    system,
+    inputs,
+    starts;
+    tasks::Integer = default_tasks(system),
+    progress = Returns(nothing),
+    varied...,
+) where {T}
     # One start, or an array of them, broadcasts against the arrays of parameters.
     states = starts isa AbstractArray && !(eltype(starts) <: Real) ? starts : Ref{State}(starts)
     shape = length.(Broadcast.combine_axes(states, 0, values(varied)...))
@@ -73,11 +108,13 @@ function run_ensemble(::Type{T}, each, c_function, system, inputs, starts, tasks
     ids, table = parameter_table(varied, shape)
     results = Array{T}(undef, each..., shape...)
     statuses = zeros(Int32, shape)
-    each_slice(length(members), tasks) do slice
+    each_slice(length(members), tasks, progress) do slice, report
+        callback = Callback(report)
         at(array, stride) = pointer(array, (first(slice) - 1) * stride + 1)
-        GC.@preserve members ids table results statuses begin
+        GC.@preserve members ids table results statuses callback begin
             rows = (length(ids), pointer(ids), at(table, length(ids)))
-            raw = Ref(C.Members(sizeof(C.Members), length(slice), at(members, 1), rows...))
+            hook = (progress_pointer(callback), pointer_from_objref(callback))
+            raw = Ref(C.Members(sizeof(C.Members), length(slice), at(members, 1), rows..., hook...))
             outputs = (at(results, prod(each)), at(statuses, 1))
             status = read_status(c_function, system, raw, inputs..., outputs...)
             status == C.DP_ERROR_MEMBER || check(status)
@@ -89,64 +126,57 @@ function run_ensemble(::Type{T}, each, c_function, system, inputs, starts, tasks
 end
 
 """
-    ensemble_advance(system, starts, duration; tasks, parameters...) -> Array{State}
+    ensemble_advance(system, starts, duration; tasks, progress, parameters...) -> Array{State}
 
 The state of each member after `duration` (s, of either sign). `starts` is a state or an array of
 them. Keywords such as `m2 = masses` vary parameters; all broadcast together, and the result has
 their shape. Each member gets the same bits as a copy of `system` with its parameters, its start and
 time 0.
 
-`tasks` is the number of Julia's threads by default, or 1 if the system has callbacks. If any member
-does not finish, an [`EnsembleError`](@ref) holds all the results; such a member keeps its start.
-"""
-ensemble_advance(
-    system::System,
-    starts,
-    duration::Real;
-    tasks::Integer = default_tasks(system),
-    varied...,
-) = run_ensemble(State, (), C.dp_ensemble_advance, system, (duration,), starts, tasks, varied)
+- `tasks` is the number of Julia's threads by default, or 1 if the system has callbacks.
+- `progress(finished, total)` is called every few milliseconds, by one task at a time. An exception
+  from it cancels the call.
 
+If any member does not finish, an [`EnsembleError`](@ref) holds all the results; such a member keeps
+its start.
 """
-    ensemble_sample(system, starts, times; tasks, parameters...) -> Array{State}
-
-As [`ensemble_advance`](@ref), at `times` (s), which lead away from 0. Time is the first dimension of
-the result. States that a member does not reach are NaN.
-"""
-function ensemble_sample(
-    system::System,
-    starts,
-    times;
-    tasks::Integer = default_tasks(system),
-    varied...,
+ensemble_advance(system::System, starts, duration::Real; keywords...) = run_ensemble(
+    State,
+    (),
+    C.dp_ensemble_advance,
+    system,
+    (duration,),
+    starts;
+    keywords...,
 )
+
+"""
+    ensemble_sample(system, starts, times; tasks, progress, parameters...) -> Array{State}
+
+As [`ensemble_advance`](@ref), at `times` (s), which lead away from 0. Time is the first dimension
+of the result. States that a member does not reach are NaN.
+"""
+function ensemble_sample(system::System, starts, times; keywords...)
     instants = vec(collect(Float64, times))
-    inputs = (length(instants), instants)
-    return run_ensemble(
-        State,
-        size(instants),
-        C.dp_ensemble_sample,
-        system,
-        inputs,
-        starts,
-        tasks,
-        varied,
-    )
+    each, inputs = size(instants), (length(instants), instants)
+    return run_ensemble(State, each, C.dp_ensemble_sample, system, inputs, starts; keywords...)
 end
 
 """
-    ensemble_first_flip(system, starts, duration; tasks, parameters...) -> Array{Float64}
+    ensemble_first_flip(system, starts, duration; tasks, progress, parameters...) -> Array{Float64}
 
 As [`ensemble_advance`](@ref), for the time (s) of each member's first flip within `duration`: `Inf`
 if it has none, and NaN if it failed.
 """
-ensemble_first_flip(
-    system::System,
-    starts,
-    duration::Real;
-    tasks::Integer = default_tasks(system),
-    varied...,
-) = run_ensemble(Float64, (), C.dp_ensemble_first_flip, system, (duration,), starts, tasks, varied)
+ensemble_first_flip(system::System, starts, duration::Real; keywords...) = run_ensemble(
+    Float64,
+    (),
+    C.dp_ensemble_first_flip,
+    system,
+    (duration,),
+    starts;
+    keywords...,
+)
 
 """
     can_flip(system, state = system.state) -> Bool

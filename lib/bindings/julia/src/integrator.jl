@@ -70,7 +70,8 @@ One attempt at a step, valid only while the method runs. Vectors are tuples of f
 - Call `derivative(attempt, t, y)`.
 - Set `change`, the end minus the start; and `error` or `h`, if the control needs them.
 - Optionally set `dense` to coefficients `c`, for `y(t + x * unit) = y + c[1] x + c[2] x^2 + ...`.
-  `unit` is `h` unless set. Without them, the step gets cubic Hermite interpolation.
+  `unit` is `h` unless the method (not `interpolate`) sets it. Without coefficients, the step gets
+  cubic Hermite interpolation.
 - `workspace` is a vector for the method's memory, zeroed at a restart. Snapshots include it.
 """
 mutable struct Attempt

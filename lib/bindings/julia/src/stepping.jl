@@ -4,7 +4,7 @@
     advance_to!(system, t) -> Symbol
 
 Advances to time `t` (s), which may lie in the past. Returns `:done`, or after an early stop
-`:stopped_at_event` or `:budget_spent`; call again to go on.
+`:stopped_at_event` or `:budget_spent`; [`resume!`](@ref) then goes on.
 
 The times that you ask for do not alter the steps, so every frame rate gives the same bits. The
 exception is a force callback: then no step goes past the time asked for.
@@ -17,6 +17,14 @@ advance_to!(system::System, t::Real) = change!(C.dp_advance_to, system, Float64(
 As [`advance_to!`](@ref), by `duration` (s, of either sign). This is the call for a frame.
 """
 advance_by!(system::System, duration::Real) = change!(C.dp_advance_by, system, Float64(duration))
+
+"""
+    resume!(system) -> Symbol
+
+After an early stop, goes on to the time that was being advanced to. A frame that is finished this
+way ends on the same bits as one that never stopped.
+"""
+resume!(system::System) = change!(C.dp_resume, system)
 
 """
     step!(system) -> Symbol

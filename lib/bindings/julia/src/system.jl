@@ -127,24 +127,18 @@ end
     restore!(system, bytes) -> system
 
 Restores a [`snapshot`](@ref); a refused one changes nothing. A snapshot cannot hold code, so first
-attach the callbacks that the saved system had, in the same order.
+attach the callbacks that the saved system had, in the same order. They keep their ids.
 """
 function restore!(system::System, bytes::AbstractVector{UInt8})
     change!(C.dp_restore, system, length(bytes), dense(UInt8, bytes))
-    # The snapshot may have replaced the ids, so these callbacks now live as long as the system.
-    for role in filter(role -> role isa Tuple, collect(keys(callbacks(system))))
-        callback = pop!(callbacks(system), role)
-        callbacks(system)[callback] = callback
-    end
     return system
 end
 
 function Serialization.serialize(stream::Serialization.AbstractSerializer, system::System)
-    bytes = snapshot(system)
-    # Refuse now what could not be read back.
-    restore!(System(), bytes)
+    isempty(callbacks(system)) ||
+        throw(ArgumentError("a System with callbacks cannot be serialized"))
     Serialization.serialize_type(stream, System)
-    Serialization.serialize(stream, bytes)
+    Serialization.serialize(stream, snapshot(system))
 end
 
 Serialization.deserialize(stream::Serialization.AbstractSerializer, ::Type{System}) = restore!(

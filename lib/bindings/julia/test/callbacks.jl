@@ -96,16 +96,6 @@ end
     return owner, WeakRef(torque)
 end
 
-@noinline function renumbered()
-    # The same events in the opposite order: each id names a function on one side only.
-    saved, system, moment = System(), System(), Ref(0.5)
-    first_id = add_flip_event!(saved)
-    add_event!((t, state) -> t - 0.5, saved; stop = true)
-    add_event!((t, state) -> t - moment[], system; stop = true)
-    add_flip_event!(system)
-    return remove_event!(restore!(system, snapshot(saved)), first_id), WeakRef(moment)
-end
-
 @noinline function abandoned()
     system = System()
     set_listener!((hit, _) -> system, system)
@@ -116,15 +106,25 @@ end
     copied, held_by_copy = sole_owner(copy)
     estimate, held_by_estimate = sole_owner(Lyapunov)
     _, removed = sole_owner(identity)
-    restored, held_after_restore = renumbered()
     cycle = abandoned()
     GC.gc()
     GC.gc()
-    @test held_by_copy.value[] == held_by_estimate.value[] == held_after_restore.value[] == 0.5
+    @test held_by_copy.value[] == held_by_estimate.value[] == 0.5
     @test removed.value === cycle.value === nothing
     @test after(copied, 1) ≈ after(System(torque1 = 0.5), 1)
     @test advance_to!(estimate, 1) == :done
-    @test advance_to!(restored, 1) == :stopped_at_event
+end
+
+@testset "a callback keeps its id through a snapshot" begin
+    # The same events in the opposite order, so the two systems' ids collide.
+    saved, system = System(), System()
+    add_flip_event!(saved)
+    add_event!((t, state) -> t - 0.5, saved; stop = true)
+    id = add_event!((t, state) -> t - 0.5, system; stop = true)
+    add_flip_event!(system)
+    restore!(system, snapshot(saved))
+    @test advance_to!(copy(system), 1) == :stopped_at_event
+    @test advance_to!(remove_event!(system, id), 1) == :done
 end
 
 @testset "a collection inside a callback spares the running system" begin

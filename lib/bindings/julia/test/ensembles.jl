@@ -36,3 +36,20 @@ end
     @test isempty(ensemble_advance(system, State[], 1))
     @test size(ensemble_sample(system, starts, Float64[])) == (0, 2)
 end
+
+@testset "progress counts up, and its exception stops every task" begin
+    system, reports = System(), []
+    starts = fill(system.state, 600)
+    ensemble_advance(
+        system,
+        starts,
+        20;
+        tasks = 2,
+        progress = (counts...) -> push!(reports, counts),
+    )
+    @test issorted(reports) && length(reports) >= 3 && last(reports) == (600, 600)
+
+    mishap, calls = Mishap(1), Ref(0)
+    progress(finished, total) = (calls[] += 1) == 3 && throw(mishap)
+    @test thrown(() -> ensemble_advance(system, starts, 1.0e9; tasks = 2, progress)) === mishap
+end

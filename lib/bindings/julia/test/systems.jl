@@ -60,7 +60,7 @@ end
     foreach(_ -> advance_by!(framed, 1 // 64), 1:1024)
     @test advance_to!(budgeted, 16) == :budget_spent
     @test counts(budgeted).steps == 10
-    while advance_to!(budgeted, 16) != :done end
+    while resume!(budgeted) != :done end
     @test framed.state == budgeted.state == last(sample!(System(), 0:0.5:16)) == expected
     system = System(method = :rk4, dt = 0.01)
     @test step!(system) == :done && system.t == 0.01
@@ -89,7 +89,7 @@ end
     expected = after(system, 60)
     @test all(other -> other !== system && after(other, 60) == expected, copies)
     add_force!((t, state) -> nothing, system)
-    @test failure_kind(() -> serialize(IOBuffer(), system)) == :unsupported
+    @test_throws "with callbacks" serialize(IOBuffer(), system)
 end
 
 @testset "matrices act on column vectors" begin

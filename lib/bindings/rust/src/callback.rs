@@ -19,8 +19,6 @@ pub(crate) enum Role {
     Event(i32),
     Listener,
     Integrator,
-    /// A force or event whose id a snapshot may have replaced. It lives as long as its system.
-    Renumbered,
 }
 
 /// The closures that a handle points to. `dp_copy` and `dp_lyapunov_create` copy those pointers,
@@ -41,14 +39,6 @@ impl Closures {
     pub fn release(&mut self, role: Role) {
         if let Some(index) = self.0.iter().position(|(other, _)| *other == role) {
             Arc::make_mut(&mut self.0).remove(index);
-        }
-    }
-
-    pub fn forget_ids(&mut self) {
-        for (role, _) in Arc::make_mut(&mut self.0) {
-            if matches!(role, Role::Force(_) | Role::Event(_)) {
-                *role = Role::Renumbered;
-            }
         }
     }
 }

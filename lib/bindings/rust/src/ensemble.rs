@@ -1,16 +1,22 @@
 //! Many pendulums at once, across the lanes of the vector unit.
 
-use crate::callback::{enter_raw, output};
+use crate::callback::{self, enter_raw, output};
 use crate::error::{check, classify};
 use crate::mirror::Mirror;
 use crate::{CallbackError, Error, ErrorKind, Outcome, Parameter, Result, State, System, sys};
+use std::ffi::c_void;
+use std::fmt;
+use std::ops::ControlFlow;
+
+type Progress<'a> = &'a (dyn Fn(usize) -> ControlFlow<()> + Sync);
 
 /// The members of an ensemble. A slice of starts converts to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Members<'a> {
     starts: &'a [State],
     varied: &'a [Parameter],
     values: &'a [f64],
+    progress: Option<Progress<'a>>,
 }
 
 impl<'a> Members<'a> {
@@ -30,7 +36,28 @@ impl<'a> Members<'a> {
             starts,
             varied,
             values,
+            progress: None,
         })
+    }
+
+    /// Calls `progress(finished)` every few milliseconds of work. `Break` cancels the call, and the
+    /// unfinished members fail with [`ErrorKind::Callback`].
+    pub fn with_progress(self, progress: &'a (impl Fn(usize) -> ControlFlow<()> + Sync)) -> Self {
+        Self {
+            progress: Some(progress),
+            ..self
+        }
+    }
+}
+
+impl fmt::Debug for Members<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Members")
+            .field("starts", &self.starts)
+            .field("varied", &self.varied)
+            .field("values", &self.values)
+            .finish_non_exhaustive()
     }
 }
 
@@ -40,6 +67,7 @@ impl<'a, Starts: AsRef<[State]> + ?Sized> From<&'a Starts> for Members<'a> {
             starts: starts.as_ref(),
             varied: &[],
             values: &[],
+            progress: None,
         }
     }
 }
@@ -165,6 +193,8 @@ fn run<T: Default + Clone>(
         varied_count: members.varied.len(),
         varied: members.varied.as_ptr().cast(),
         values: members.values.as_ptr(),
+        progress: members.progress.and(Some(call_progress)),
+        user: std::ptr::from_ref(&members.progress).cast_mut().cast(),
     };
     // A length that overflows saturates, and `vec!` refuses it.
     let mut values = vec![T::default(); count.saturating_mul(row_length)];
@@ -172,7 +202,8 @@ fn run<T: Default + Clone>(
     let (status, source) = enter_raw(None, || {
         call(&raw, values.as_mut_ptr(), statuses.as_mut_ptr())
     });
-    if status != sys::DP_ERROR_MEMBER {
+    // These two leave a status for each member.
+    if !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {
         check(status, None)?;
     }
     Ok(Batch {
@@ -180,4 +211,14 @@ fn run<T: Default + Clone>(
         statuses,
         source,
     })
+}
+
+unsafe extern "C" fn call_progress(finished: usize, user: *mut c_void) -> i32 {
+    // SAFETY: C is calling back, with the pointer that `run` gave it.
+    unsafe {
+        callback::run(|_| match *user.cast::<Option<Progress>>() {
+            Some(progress) if progress(finished).is_break() => Err("cancelled".into()),
+            _ => Ok(()),
+        })
+    }
 }

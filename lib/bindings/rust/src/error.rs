@@ -11,7 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub type CallbackError = Box<dyn error::Error + Send + Sync>;
 
 mirror_enum! {
-    /// How a call that advances time ended. After an early stop, call again to go on.
+    /// How a call that advances time ended. After an early stop,
+    /// [`resume`](crate::System::resume) goes on.
     #[non_exhaustive]
     Outcome {
         /// It reached the time asked for.

@@ -145,12 +145,11 @@ impl Attempt<'_> {
         self.fields_mut().h = h;
     }
 
-    /// Reports dense output: `y(t + x * unit) = y + c[0] x + c[1] x² + ...`. `unit` (s) is usually
-    /// [`h`](Self::h).
+    /// Reports dense output: `y(t + x * unit) = y + c[0] x + c[1] x² + ...`.
     ///
     /// # Panics
     /// With more than [`MAX_DEGREE`](Self::MAX_DEGREE) coefficients.
-    pub fn set_dense(&mut self, unit: f64, coefficients: &[[f64; 4]]) {
+    pub fn set_dense(&mut self, coefficients: &[[f64; 4]]) {
         let (degree, limit) = (coefficients.len(), Self::MAX_DEGREE);
         assert!(
             degree <= limit,
@@ -159,7 +158,12 @@ impl Attempt<'_> {
         let fields = self.fields_mut();
         fields.dense[..degree].copy_from_slice(coefficients);
         fields.degree = degree as i32;
-        fields.unit = unit;
+    }
+
+    /// Sets the time (s) per unit of x in the dense output; the default is [`h`](Self::h). It
+    /// counts only in [`Integrator::attempt`].
+    pub fn set_unit(&mut self, unit: f64) {
+        self.fields_mut().unit = unit;
     }
 
     fn fields(&self) -> &sys::dp_attempt {

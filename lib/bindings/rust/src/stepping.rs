@@ -120,6 +120,13 @@ impl System {
         self.change(|raw| unsafe { sys::dp_advance_by(raw, duration) })
     }
 
+    /// After an early stop, goes on to the time that was being advanced to. A frame that is
+    /// finished this way ends on the same bits as one that never stopped.
+    pub fn resume(&mut self) -> Result<Outcome> {
+        // SAFETY: a live handle.
+        self.change(|raw| unsafe { sys::dp_resume(raw) })
+    }
+
     /// Advances to the end of the method's next step, or to a stopping event in it.
     pub fn step(&mut self) -> Result<Outcome> {
         // SAFETY: a live handle.

@@ -111,6 +111,9 @@ pub struct dp_modes {
 }
 pub const DP_RELATIVE_ELBOW: i32 = 1;
 pub const DP_FROM_UPRIGHT: i32 = 2;
+pub type dp_progress_fn = ::core::option::Option<
+    unsafe extern "C" fn(finished: usize, user: *mut ::core::ffi::c_void) -> i32,
+>;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct dp_members {
@@ -120,6 +123,8 @@ pub struct dp_members {
     pub varied_count: usize,
     pub varied: *const i32,
     pub values: *const f64,
+    pub progress: dp_progress_fn,
+    pub user: *mut ::core::ffi::c_void,
 }
 impl Default for dp_members {
     fn default() -> Self {
@@ -579,6 +584,7 @@ unsafe extern "C" {
     pub fn dp_restore(system: *mut dp_system, size: usize, buffer: *const u8) -> dp_status;
     pub fn dp_advance_to(system: *mut dp_system, t: f64) -> dp_status;
     pub fn dp_advance_by(system: *mut dp_system, duration: f64) -> dp_status;
+    pub fn dp_resume(system: *mut dp_system) -> dp_status;
     pub fn dp_step(system: *mut dp_system) -> dp_status;
     pub fn dp_sample(
         system: *mut dp_system,

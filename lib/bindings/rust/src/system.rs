@@ -83,7 +83,8 @@ impl From<Canonical> for [f64; 4] {
 /// One double pendulum: its model, state, integrator, forces and events.
 ///
 /// A clone continues bit for bit, also from mid-step, and shares the original's closures.
-/// `clone_from` allocates nothing, which suits rollback.
+/// `clone_from` allocates nothing, which suits rollback. Both panic on a system that is running
+/// its listener: stop at the event, and clone then.
 ///
 /// A panic in a closure resumes from the method that called it, with the same payload. The system
 /// is then at its last good state, and can be used again.
@@ -164,12 +165,10 @@ impl System {
     }
 
     /// Restores a snapshot; a refused one changes nothing. A snapshot cannot hold code, so first
-    /// attach the closures that the saved system had, in the same order.
+    /// attach the closures that the saved system had, in the same order. They keep their ids.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         // SAFETY: the buffer has the size given.
-        self.set(|raw| unsafe { sys::dp_restore(raw, snapshot.len(), snapshot.as_ptr()) })?;
-        self.closures.forget_ids();
-        Ok(())
+        self.set(|raw| unsafe { sys::dp_restore(raw, snapshot.len(), snapshot.as_ptr()) })
     }
 
     pub(crate) fn raw(&self) -> *const sys::dp_system {
@@ -215,8 +214,9 @@ impl Clone for System {
 
     fn clone_from(&mut self, source: &Self) {
         // SAFETY: two live handles. The pointers that it copies are kept alive just below.
-        self.set(|raw| unsafe { sys::dp_copy(raw, source.raw) })
-            .expect("copying a system cannot fail");
+        if let Err(error) = self.set(|raw| unsafe { sys::dp_copy(raw, source.raw) }) {
+            panic!("{error}");
+        }
         self.closures = source.closures.clone();
     }
 }
