@@ -15,6 +15,7 @@ static const char SUMMARY[] =
     "slow, and black lacks the energy.";
 
 enum { SLICE = 1024 }; /* Pixels that a thread takes at a time. */
+static const size_t NO_PIXEL = SIZE_MAX;
 
 typedef struct map {
     const dp_system *system;
@@ -22,7 +23,8 @@ typedef struct map {
     double duration;
     bool conservative;
     size_t size;
-    float *shares; /* Each pixel's flip time over the duration, from the top left. */
+    float *shares;         /* Each pixel's flip time over the duration, from the top left. */
+    _Atomic size_t failed; /* A pixel whose run failed, or NO_PIXEL. */
 } map;
 
 /* The start at a pixel's centre. */
@@ -36,29 +38,60 @@ static dp_state start_of(const map *plane, size_t pixel) {
     return start;
 }
 
-static void map_slice(size_t job, void *user) {
-    const map *plane = user;
-    dp_state starts[SLICE];
+/* The pixels of one job that have the energy to flip. */
+typedef struct slice {
+    map *plane;
+    size_t count;
     size_t pixels[SLICE];
+    dp_state starts[SLICE];
     double times[SLICE];
-    dp_members members = {.size = sizeof members, .starts = starts};
+    dp_status statuses[SLICE];
+} slice;
+
+/* One failure ends the map: a model that is too stiff would take days to fail at every pixel. */
+static int32_t look_for_failure(size_t finished, void *user) {
+    (void)finished;
+    const slice *mine = user;
+    for (size_t i = 0; i < mine->count && mine->plane->failed == NO_PIXEL; i++) {
+        if (mine->statuses[i] < 0) {
+            mine->plane->failed = mine->pixels[i];
+        }
+    }
+    return mine->plane->failed != NO_PIXEL;
+}
+
+static void map_slice(size_t job, void *user) {
+    map *plane = user;
+    if (plane->failed != NO_PIXEL) {
+        return;
+    }
+    slice mine = {.plane = plane};
     for (size_t pixel = job * SLICE; pixel < (job + 1) * SLICE && pixel < plane->size * plane->size;
          pixel++) {
+        const dp_state start = start_of(plane, pixel);
         int32_t possible = 1;
-        starts[members.count] = start_of(plane, pixel);
         /* Going backward, drag adds energy, so the bound does not hold. */
         if (plane->duration > 0 || plane->conservative) {
-            dp_can_flip(plane->system, &starts[members.count], &possible);
+            require(dp_can_flip(plane->system, &start, &possible));
         }
         plane->shares[pixel] = CANNOT_FLIP;
         if (possible) {
-            times[members.count] = NAN;
-            pixels[members.count++] = pixel;
+            mine.starts[mine.count] = start;
+            mine.pixels[mine.count++] = pixel;
         }
     }
-    dp_ensemble_first_flip(plane->system, &members, plane->duration, times, NULL);
-    for (size_t i = 0; i < members.count; i++) {
-        plane->shares[pixels[i]] = (float)fabs(times[i] / plane->duration);
+    const dp_members members = {.size = sizeof members,
+                                .count = mine.count,
+                                .starts = mine.starts,
+                                .progress = look_for_failure,
+                                .user = &mine};
+    const dp_status status =
+        dp_ensemble_first_flip(plane->system, &members, plane->duration, mine.times, mine.statuses);
+    if (!look_for_failure(mine.count, &mine)) {
+        require(status);
+    }
+    for (size_t i = 0; i < mine.count; i++) {
+        plane->shares[mine.pixels[i]] = (float)fabs(mine.times[i] / plane->duration);
     }
 }
 
@@ -91,7 +124,8 @@ int main(int argc, char **argv) {
     map plane = {.system = system,
                  .duration = flags.duration.value,
                  .conservative = conserves_energy(&flags),
-                 .size = (size_t)size.value};
+                 .size = (size_t)size.value,
+                 .failed = NO_PIXEL};
     const size_t pixels = plane.size * plane.size;
     require(dp_get_state(system, &plane.rates));
     plane.shares = allocate(pixels, sizeof(float));
@@ -101,12 +135,10 @@ int main(int argc, char **argv) {
                          .progress_share = 1};
     do_jobs(&slices, &threads);
 
-    for (size_t pixel = 0; pixel < pixels; pixel++) {
-        if (isnan(plane.shares[pixel])) {
-            const dp_state start = start_of(&plane, pixel);
-            fail("no picture, because the start (%g, %g) failed: %s", start.theta1, start.theta2,
-                 explain_failure(system, &start, plane.duration));
-        }
+    if (plane.failed != NO_PIXEL) {
+        const dp_state start = start_of(&plane, plane.failed);
+        fail("no picture, because the start (%g, %g) failed: %s", start.theta1, start.theta2,
+             explain_failure(system, &start, plane.duration));
     }
     const double quick = write_flip_image(&out, plane.size, plane.shares);
     note("wrote %s; its colours run from %.3g s (light) to %g s (dark), on a log scale", out.text,

@@ -31,16 +31,11 @@ examples_common = static_library(
 flipmap_sources = files('flipmap.c', 'pictures/flip_image.c')
 program_sources = {
   'dp-simulate': files('simulate.c', 'pictures/motion_svg.c', 'pictures/recording.c'),
+  'dp-poincare': files('poincare.c', 'common/survey.c', 'pictures/section_svg.c'),
+  'dp-lyapunov': files('lyapunov.c'),
+  'dp-ensemble': files('ensemble.c'),
+  'dp-flipmap': flipmap_sources,
 }
-if fs.exists('../lib/ensemble/meson.build')
-  program_sources += {'dp-ensemble': files('ensemble.c'), 'dp-flipmap': flipmap_sources}
-endif
-if fs.exists('../lib/analysis/meson.build')
-  program_sources += {
-    'dp-poincare': files('poincare.c', 'common/survey.c', 'pictures/section_svg.c'),
-    'dp-lyapunov': files('lyapunov.c'),
-  }
-endif
 foreach name, sources : program_sources
   with_png = name == 'dp-flipmap' and png_dep.found()
   example_programs += {

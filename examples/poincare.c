@@ -52,8 +52,8 @@ static survey *survey_or_refuse(const dp_system *system, const flag *energy) {
     if (!grid) {
         dp_energy now;
         require(dp_get_energy(system, &now));
-        refuse("--%s: found no start on the section at an energy of %g J; this pendulum has %g J "
-               "at rest, with zero at the pivot's height",
+        refuse("--%s: an energy of %.10g J is too low to swing through theta1 = 0, or is out of "
+               "range; this pendulum rests at %.10g J, with zero at the pivot's height",
                energy->text ? "energy" : "orbits", energy->value, now.total - now.above_rest);
     }
     return grid;

@@ -40,8 +40,8 @@ static palette make_palette(void) {
     return made;
 }
 
-/* The colours start where the quickest 10% of the flips end, to within a quarter of an octave. A few
- * starts flip almost at once, and would otherwise take up most of the scale. */
+/* The colours start where the quickest 10% of the flips end, to within a quarter of an octave. A
+ * few starts flip almost at once, and would otherwise take up most of the scale. */
 static double quick_share(size_t count, const float *shares) {
     enum { BINS = 256, BINS_PER_OCTAVE = 4 };
     size_t histogram[BINS] = {0};

@@ -24,11 +24,7 @@ shell_lib = static_library(
   dependencies: [support_dep, dpend_dep],
 )
 
-topics = ['simulate', 'many']
-if 'dp-lyapunov' in example_programs
-  topics += ['flags', 'chaos']
-endif
-foreach topic : topics
+foreach topic : ['flags', 'simulate', 'chaos', 'many']
   test(
     topic,
     executable(

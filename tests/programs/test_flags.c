@@ -184,7 +184,7 @@ TEST(a_failed_run_keeps_the_older_file) {
         FULL_DISK "dp-poincare --svg",
         FULL_DISK "dp-flipmap --size 64 --duration 3 --tol 1e-6 --out",
         "dp-simulate --omega1 1e15 --crawl-limit 1000 --svg",
-        "dp-flipmap --size 4 --drag1 1e9 --crawl-limit 1000 --out",
+        "dp-flipmap --size 2000 --drag1 1e9 --crawl-limit 1000 --out",
         "dp-flipmap --l1 0 --out",
     };
     assert_runs("mkdir kept && echo older >kept/picture");
