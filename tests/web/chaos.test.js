@@ -11,7 +11,7 @@ function mapColour(page, theta1, theta2) {
   return page.$eval(
     "#flipmap",
     (map, [x, y]) => [...map.getContext("2d").getImageData(x, y, 1, 1).data],
-    [theta1 + 180, 179 - theta2],
+    [theta1 + 179, 179 - theta2],
   );
 }
 

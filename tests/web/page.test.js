@@ -129,6 +129,7 @@ test("dragging the bobs sets the start", async (t) => {
 
 test("a bad value gets a message beside its field, and the last good run stays", async (t) => {
   const page = await visit(t, "m2=2");
+  await page.waitForSelector("#verdict[aria-busy=false]");
   const good = await pictures(page);
   for (const [flag, text, message] of [
     ["m1", "-1", /^m1 = -1: must be/],
@@ -183,6 +184,16 @@ test("a run of hours leaves the page working, and a new one supersedes it", asyn
   assert.equal(await page.getAttribute("body", "data-state"), "busy");
   await enter(page, "dt", "0.005");
   assertSameRows(await downloadCsv(page), simulate("method=gauss8&dt=0.005"));
+});
+
+test("a long run is plotted in outline, and downloads in full", async (t) => {
+  const page = await visit(t, "duration=300&members=200");
+  await page.locator("#fan-note", { hasText: "covers the first 100 s" }).waitFor();
+  await page.fill("#scrub", "30000");
+  assert.equal(await page.textContent("#time"), "300.00 s");
+  const rows = await downloadCsv(page);
+  assert.equal(rows.length, 30_001);
+  assert.deepEqual(rows.at(-1), simulate("duration=300&interval=300").at(-1));
 });
 
 test("it works by keyboard alone", async (t) => {

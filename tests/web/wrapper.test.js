@@ -49,11 +49,26 @@ test("every method gives the native bits, also in chunks", () => {
     system.method = method;
     system.setOption("budget", 7);
     let pauses = 0;
-    while (!system.advanceTo(20)) pauses++;
+    for (let done = system.advanceTo(20); !done; done = system.resume()) pauses++;
     const { theta1, theta2, omega1, omega2 } = simulate(`method=${method}&duration=20`).at(-1);
     assert.ok(pauses > 10);
     assert.deepEqual(system.state, { theta1, theta2, omega1, omega2 }, method);
   }
+});
+
+test("sample gives the native rows, and stops short when the budget is spent", () => {
+  const rows = simulate("interval=0.5");
+  const system = library.createSystem();
+  system.setOption("budget", 20);
+  const states = system.sample(rows.map(({ t }) => t));
+  assert.ok(states.length < rows.length);
+  while (states.length < rows.length) {
+    states.push(...system.sample(rows.slice(states.length).map(({ t }) => t)));
+  }
+  assert.deepEqual(
+    states,
+    rows.map(({ theta1, theta2, omega1, omega2 }) => ({ theta1, theta2, omega1, omega2 })),
+  );
 });
 
 test("settings read back", () => {
@@ -83,7 +98,7 @@ test("a refusal carries the library's message, and changes nothing", () => {
   );
   assert.equal(system.getParameter("l1"), 1);
   assert.throws(() => (system.method = "eulér"), /eulér/);
-  assert.throws(() => (system.state = { theta1: 1 }), /theta2/);
+  assert.throws(() => (system.state = { theta1: 1, omega1: 0, omega2: 0 }), /theta2/);
   assert.throws(() => system.ledger, { status: "error_unsupported" });
   assert.throws(() => system.setParameters({ mass: 1 }), /"mass" is not one of l1, l2/);
   assert.throws(() => (system.shape = "toString"), RangeError);

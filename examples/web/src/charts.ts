@@ -1,9 +1,7 @@
-// Two kinds of chart on uPlot: traces against time, and projections of the motion.
-// Each is drawn once a run. Only a light overlay follows the clock.
+// Charts on uPlot. Each is drawn once a run, and only a light overlay follows the clock.
 
 import uPlot from "uplot";
-import { brief, byId, create, disc, line, prepare } from "./dom";
-import type { Spot } from "./dom";
+import { brief, byId, create } from "./dom";
 
 export interface Curve {
   label: string;
@@ -12,8 +10,7 @@ export interface Curve {
 }
 
 const FONT = "11px system-ui, sans-serif";
-const MAX_PROJECTED_ROWS = 12_000;
-const RECENT_ROWS = 60;
+const STRETCHES = 1500;
 
 function tickLabels(_: uPlot, ticks: number[]): string[] {
   return ticks.map((tick) => brief(tick, 8));
@@ -29,13 +26,13 @@ function ticks(min: number, max: number, count: number): number[] {
   return Array.from({ length }, (_, index) => (first + index) * step);
 }
 
-function padded(min: number | null, max: number | null, leastMargin = 0): [number, number] {
+export function padded(min: number | null, max: number | null, leastMargin = 0): [number, number] {
   if (min === null || max === null) return [-1, 1];
   const margin = Math.max(0.06 * (max - min), 1e-6 * Math.abs(max), leastMargin) || 1;
   return [min - margin, max + margin];
 }
 
-function createChart(
+export function createChart(
   id: string,
   curves: Curve[],
   options: Partial<uPlot.Options>,
@@ -103,6 +100,24 @@ function createKey({ label, colour, dash }: Curve): HTMLElement {
   return key;
 }
 
+/** A long column as the least and greatest value of each stretch. It plots the same, far sooner. */
+export function envelope(column: Float64Array): Float64Array {
+  if (column.length <= 4 * STRETCHES) return column;
+  const bounds = new Float64Array(2 * STRETCHES);
+  for (let stretch = 0, row = 0; stretch < STRETCHES; stretch++) {
+    let min = Infinity;
+    let max = -Infinity;
+    for (const end = ((stretch + 1) * column.length) / STRETCHES; row < end; row++) {
+      if (column[row] < min) min = column[row];
+      if (column[row] > max) max = column[row];
+    }
+    // Keeping their order keeps a steady climb smooth.
+    const falls = column[row - 1] - min < max - column[row - 1];
+    bounds.set(falls ? [max, min] : [min, max], 2 * stretch);
+  }
+  return bounds;
+}
+
 export class Traces {
   readonly #chart: uPlot;
   readonly #playhead = create("div", { className: "playhead" });
@@ -137,101 +152,4 @@ export class Traces {
   mark(elapsed: number): void {
     this.#playhead.style.left = `${Math.min(elapsed / this.#end, 1) * 100}%`;
   }
-}
-
-export interface Path {
-  x: Float64Array;
-  y: Float64Array;
-  /** Whether an angle wraps round between this row and the one before. */
-  breaks(row: number): boolean;
-}
-
-export class Projection {
-  readonly #chart: uPlot;
-  readonly #overlay = create("canvas", { className: "overlay" });
-  readonly #curves: Curve[];
-  #paths: Path[] = [];
-  #row = 0;
-
-  constructor(id: string, curves: Curve[]) {
-    this.#curves = curves;
-    // uPlot draws the axes, from two corner points. Its own lines cannot double back.
-    const range: uPlot.Range.Function = (_, min, max) => padded(min, max);
-    this.#chart = createChart(id, curves, {
-      scales: { x: { time: false, range }, y: { range } },
-      series: [{}, { paths: () => null, points: { show: false } }],
-      hooks: { draw: [() => this.#drawWhole()] },
-    });
-    this.#chart.over.append(this.#overlay);
-  }
-
-  show(paths: Path[]): void {
-    this.#paths = paths;
-    this.#chart.setData([extent(paths.map(({ x }) => x)), extent(paths.map(({ y }) => y))]);
-  }
-
-  #spot({ x, y }: Path, row: number, onCanvas: boolean): Spot {
-    return [
-      this.#chart.valToPos(x[row], "x", onCanvas),
-      this.#chart.valToPos(y[row], "y", onCanvas),
-    ];
-  }
-
-  #pieces(path: Path, first: number, last: number, onCanvas: boolean): Spot[][] {
-    const pieces: Spot[][] = [];
-    for (let row = first; row <= last; row++) {
-      if (row === first || path.breaks(row) || row % 200 === 0) {
-        // Short pieces stroke far faster than one long path that crosses itself.
-        const joined = row > first && !path.breaks(row);
-        pieces.push(joined ? [this.#spot(path, row - 1, onCanvas)] : []);
-      }
-      pieces[pieces.length - 1].push(this.#spot(path, row, onCanvas));
-    }
-    return pieces;
-  }
-
-  /** A long run would be a solid blot of lines, so it becomes evenly spaced dots. */
-  #drawWhole(): void {
-    const pen = this.#chart.ctx;
-    const size = devicePixelRatio;
-    pen.save();
-    this.#paths.forEach((path, index) => {
-      const rows = path.x.length;
-      const colour = `${this.#curves[index].colour}90`;
-      if (rows <= MAX_PROJECTED_ROWS) {
-        for (const piece of this.#pieces(path, 0, rows - 1, true)) line(pen, piece, size, colour);
-        return;
-      }
-      pen.fillStyle = colour;
-      for (let row = 0; row < rows; row += Math.ceil(rows / MAX_PROJECTED_ROWS)) {
-        pen.fillRect(...this.#spot(path, row, true), 1.5 * size, 1.5 * size);
-      }
-    });
-    pen.restore();
-    this.mark(this.#row);
-  }
-
-  mark(row: number): void {
-    this.#row = row;
-    const pen = prepare(this.#overlay);
-    this.#paths.forEach((path, index) => {
-      const { colour } = this.#curves[index];
-      for (const piece of this.#pieces(path, Math.max(row - RECENT_ROWS, 0), row, false)) {
-        line(pen, piece, 2, colour);
-      }
-      disc(pen, this.#spot(path, row, false), 5.5, "#ffffff");
-      disc(pen, this.#spot(path, row, false), 4, colour);
-    });
-  }
-}
-
-function extent(columns: Float64Array[]): number[] {
-  let [min, max] = [Infinity, -Infinity];
-  for (const column of columns) {
-    for (const value of column) {
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-  }
-  return [min, max];
 }

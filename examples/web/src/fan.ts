@@ -1,7 +1,7 @@
 // Pendulums from nearby starts, and how fast the first two part.
 
 import type { System } from "dpend";
-import { Traces } from "./charts";
+import { Traces, envelope } from "./charts";
 import { brief, byId, disc, line, prepare } from "./dom";
 import { PURPLE } from "./plots";
 import { Runner } from "./runner";
@@ -44,15 +44,18 @@ export class Fan {
 
   #show(paths: Angles[], run: Trajectory): void {
     const [a, b] = paths;
-    const elapsed = run.t.subarray(0, a.theta1.length).map(Math.abs);
-    const exponents = Array.from(elapsed, (_, row) => {
-      const gap = Math.hypot(a.theta1[row] - b.theta1[row], a.theta2[row] - b.theta2[row]);
-      return gap > 0 ? Math.log10(toDegrees(gap)) : null;
-    });
+    const gaps = new Float64Array(a.theta1.length);
+    for (let row = 0; row < gaps.length; row++) {
+      gaps[row] = Math.hypot(a.theta1[row] - b.theta1[row], a.theta2[row] - b.theta2[row]);
+    }
+    const elapsed = envelope(run.t.subarray(0, gaps.length)).map(Math.abs);
+    const exponents = Array.from(envelope(gaps), (gap) =>
+      gap ? Math.log10(toDegrees(gap)) : null,
+    );
     this.#paths = paths;
     this.#gap.show(elapsed, [exponents], 0.5);
     const end = brief(elapsed[elapsed.length - 1]);
-    this.#setNote(elapsed.length < run.t.length ? `The fan covers the first ${end} s.` : "", false);
+    this.#setNote(gaps.length < run.t.length ? `The fan covers the first ${end} s.` : "", false);
     this.#redraw();
   }
 

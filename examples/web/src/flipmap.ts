@@ -6,13 +6,12 @@ import { Runner } from "./runner";
 import { numberOf, toDegrees, toRadians, writeAddress } from "./settings";
 import type { Settings } from "./settings";
 
-/** Pixels a side. Each is centred on a whole degree, from -180 to 179. */
-const SIZE = 360;
+/** A pixel is a whole degree. A start at 180 is upright already, so the map stops short of it. */
+const EDGE = 179;
+const SIZE = 2 * EDGE + 1;
 const BLOCKS = [12, 6, 3, 1];
 const PIXELS_PER_REQUEST = 300;
 const MAX_DURATION = 60;
-/** The colours run over this ratio of times, on a log scale that ends at the duration. */
-const TIME_RANGE = 30;
 const RAMP = ["#fff3b0", "#fdae4b", "#e8554e", "#a62d82", "#502a8c", "#22296b"];
 const NEVER = "#101728";
 const UNKNOWN = "#8a93a5";
@@ -37,11 +36,11 @@ function* coarseToFine(): Generator<Pixel, void> {
 
 /** A pixel's start angles in degrees, with theta2 upward. */
 function anglesOf(column: number, row: number): Spot {
-  return [column - 180, 179 - row];
+  return [column - EDGE, EDGE - row];
 }
 
 function pixelOf(theta1: number, theta2: number): Spot {
-  return [wrap(Math.round(theta1)) + 180, 179 - wrap(Math.round(theta2))];
+  return [EDGE + Math.round(wrap(theta1)), EDGE - Math.round(wrap(theta2))];
 }
 
 /** 256 colours along the ramp, early flips first. */
@@ -119,13 +118,18 @@ export class FlipMap {
     this.#moveCursor(this.#start);
   }
 
+  /** The colours run on a log scale from this time to the duration. */
+  get #earliest(): number {
+    return Math.min(this.#duration / 30, 0.3);
+  }
+
   #fill(settings: Settings, duration: number): void {
     this.#duration = Math.abs(duration);
     this.#times.clear();
     this.#blocks.fill(255);
     this.#colours.fill(0);
     this.#showProgress();
-    byId("ramp-start").textContent = `${brief(this.#duration / TIME_RANGE, 2)} s`;
+    byId("ramp-start").textContent = `${brief(this.#earliest, 2)} s`;
     byId("ramp-end").textContent = `${brief(this.#duration)} s`;
 
     const queue = coarseToFine();
@@ -149,16 +153,17 @@ export class FlipMap {
       };
       runner.start(settings, { update, fail }, { theta1, theta2, duration });
     };
-    for (const runner of this.#runners) feed(runner, SIZE / BLOCKS[0]);
+    for (const runner of this.#runners) feed(runner, 16);
   }
 
   #paint({ column, row, block }: Pixel, time: number): void {
-    const shade = 1 + Math.log(time / this.#duration) / Math.log(TIME_RANGE);
+    const shade = Math.log(time / this.#earliest) / Math.log(this.#duration / this.#earliest);
     const index = time === Infinity ? 256 : Math.round(255 * Math.max(shade, 0));
     const colour = this.#palette[Number.isNaN(time) ? 257 : index];
     this.#times.set(row * SIZE + column, time);
-    for (let y = row; y < row + block; y++) {
-      for (let at = y * SIZE + column; at < y * SIZE + column + block; at++) {
+    for (let y = row; y < Math.min(row + block, SIZE); y++) {
+      for (let x = column; x < Math.min(column + block, SIZE); x++) {
+        const at = y * SIZE + x;
         if (this.#blocks[at] < block) continue;
         this.#blocks[at] = block;
         this.#colours[at] = colour;

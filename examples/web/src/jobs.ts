@@ -10,6 +10,7 @@ import type { Angles, Trajectory } from "./trajectory";
 
 /** Steps between yields: a few milliseconds of the slowest method. */
 const STEPS_PER_CHUNK = 1000;
+const ROWS_PER_CHUNK = 500;
 const MAX_FAN_STATES = 2_000_000;
 const MAX_STEPS_PER_PIXEL = 100_000;
 const LYAPUNOV_DURATIONS = [100, 250, 500, 1000, 2000, 5000, 10_000];
@@ -46,7 +47,7 @@ function* simulate(system: System, settings: Settings): Job<number | Trajectory>
     run.dissipation[row] = ledger.dissipation;
     run.drive[row] = ledger.drive;
     run.error[row] = ledger.error;
-    yield row / times.count;
+    if (row % 16 === 0) yield row / times.count;
   }
   yield run;
 }
@@ -57,6 +58,7 @@ function* fan(system: System, settings: Settings): Job<Angles[]> {
   const { members, spread } = fanOf(settings);
   const times = rowTimes(settings);
   const rows = Math.min(times.count, Math.floor(MAX_FAN_STATES / members));
+  const moments = Array.from({ length: rows }, (_, row) => times.at(row));
   const start = system.state;
   const paths: Angles[] = [];
   system.setOption("budget", STEPS_PER_CHUNK);
@@ -64,9 +66,11 @@ function* fan(system: System, settings: Settings): Job<Angles[]> {
     const path = { theta1: new Float64Array(rows), theta2: new Float64Array(rows) };
     system.time = 0;
     system.state = { ...start, theta1: start.theta1 + member * spread };
-    for (let row = 0; row < rows; row++) {
-      while (!system.advanceTo(times.at(row))) yield;
-      ({ theta1: path.theta1[row], theta2: path.theta2[row] } = system.state);
+    for (let row = 0; row < rows;) {
+      for (const { theta1, theta2 } of system.sample(moments.slice(row, row + ROWS_PER_CHUNK))) {
+        path.theta1[row] = theta1;
+        path.theta2[row++] = theta2;
+      }
       yield;
     }
     paths.push(path);

@@ -59,7 +59,7 @@ export class Playground {
     });
     this.#addPresets();
     byId("download").onclick = () => void this.#download();
-    byId("revert").onclick = () => this.#request(this.#shown?.settings ?? {});
+    byId("revert").onclick = () => this.#undo();
     new ResizeObserver(() => this.#player.redraw()).observe(byId("animation"));
 
     const { settings, notice } = readAddress(location.search);
@@ -115,6 +115,16 @@ export class Playground {
       },
       fail: (error) => this.#refuse([error]),
     });
+  }
+
+  #undo(): void {
+    if (!this.#shown) return this.#request({});
+    this.#runner.stop();
+    this.#settings = this.#shown.settings;
+    this.#controls.show(this.#settings);
+    this.#controls.showErrors([]);
+    this.#writeAddress(this.#settings);
+    showStatus("ready", "");
   }
 
   #refuse(errors: SettingError[]): void {

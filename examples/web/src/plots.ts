@@ -1,7 +1,9 @@
 // The plots of one run, and its energies as text.
 
-import { Projection, Traces } from "./charts";
+import { Traces, envelope } from "./charts";
 import { brief, byId, wrap } from "./dom";
+import { Projection } from "./projection";
+import type { Path } from "./projection";
 import { toDegrees } from "./settings";
 import type { Trajectory } from "./trajectory";
 
@@ -45,20 +47,28 @@ export class Plots {
   }
 
   show(run: Trajectory): void {
-    const elapsed = run.t.map(Math.abs);
-    const [theta1, theta2] = [run.theta1.map(toDegrees), run.theta2.map(toDegrees)];
-    this.#angles.show(elapsed, [theta1, theta2]);
-    this.#energies.show(elapsed, [run.kinetic, run.potential, run.energy]);
-    const peak = run.kinetic.reduce((most, kinetic) => Math.max(most, kinetic));
-    this.#work.show(elapsed, [run.dissipation, run.drive, run.variation], 1e-3 * peak);
-    this.#error.show(elapsed, [run.error]);
+    const elapsed = envelope(run.t).map(Math.abs);
+    const angles = [run.theta1, run.theta2].map((column) => envelope(column).map(toDegrees));
+    const energies = [run.kinetic, run.potential, run.energy].map(envelope);
+    const work = [run.dissipation, run.drive, run.variation].map(envelope);
+    this.#angles.show(elapsed, angles);
+    this.#energies.show(elapsed, energies);
+    this.#work.show(elapsed, work, 1e-3 * Math.max(...energies[0]));
+    this.#error.show(elapsed, [envelope(run.error)]);
 
-    const [x1, x2] = [theta1.map(wrap), theta2.map(wrap)];
-    const wraps = (x: Float64Array, row: number): boolean => Math.abs(x[row] - x[row - 1]) > 180;
-    this.#configuration.show([{ x: x1, y: x2, breaks: (row) => wraps(x1, row) || wraps(x2, row) }]);
-    this.#phase.show([
-      { x: x1, y: run.omega1.map(toDegrees), breaks: (row) => wraps(x1, row) },
-      { x: x2, y: run.omega2.map(toDegrees), breaks: (row) => wraps(x2, row) },
+    const wrapped = (theta: Float64Array, row: number): number => wrap(toDegrees(theta[row]));
+    const wraps = (theta: Float64Array, row: number): boolean =>
+      Math.abs(wrapped(theta, row) - wrapped(theta, row - 1)) > 180;
+    const phase = (theta: Float64Array, omega: Float64Array): Path => ({
+      at: (row) => [wrapped(theta, row), toDegrees(omega[row])],
+      breaks: (row) => wraps(theta, row),
+    });
+    this.#phase.show(run.t.length, [phase(run.theta1, run.omega1), phase(run.theta2, run.omega2)]);
+    this.#configuration.show(run.t.length, [
+      {
+        at: (row) => [wrapped(run.theta1, row), wrapped(run.theta2, row)],
+        breaks: (row) => wraps(run.theta1, row) || wraps(run.theta2, row),
+      },
     ]);
     for (const label of document.querySelectorAll(".time-axis")) {
       label.textContent = run.t[1] < 0 ? "−t" : "t";

@@ -33,7 +33,7 @@ export function poseAt({ theta1, theta2 }: Angles, position: number): State {
 
 /** dp-simulate's columns, each value in the fewest digits that give back its bits. */
 export async function toCsv(run: Trajectory): Promise<Blob> {
-  const rowsPerPart = 2000;
+  const rowsPerPart = 1000;
   const parts = [new Blob([`${CSV_COLUMNS.join(",")}\n`])];
   for (let first = 0; first < run.t.length; first += rowsPerPart) {
     let text = "";

@@ -37,11 +37,17 @@ function showBlank(verdict: string, meaning: string, busy: boolean): void {
   for (const id of ["exponent", "horizon", "rounding-horizon"]) byId(id).textContent = "–";
 }
 
+function withUncertainty(value: number, uncertainty: number): string {
+  const decimals = Math.max(3, -Math.floor(Math.log10(uncertainty)));
+  if (!(decimals <= 6)) return `${brief(value)} ± ${brief(uncertainty, 1)}`;
+  return `${value.toFixed(decimals)} ± ${uncertainty.toFixed(decimals)}`;
+}
+
 function showDiagnosis(diagnosis: Diagnosis): void {
   const { verdict, exponents, uncertainty, duration, horizons, finished } = diagnosis;
   const span = `${finished ? "Measured over" : "So far,"} ${brief(duration)} s.`;
   showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
-  byId("exponent").textContent = `${brief(exponents[0])} ± ${brief(uncertainty, 1)} /s`;
+  byId("exponent").textContent = `${withUncertainty(exponents[0], uncertainty)} /s`;
   if (!horizons) return;
   const seconds = (time: number): string => (time === Infinity ? "no limit" : `${brief(time)} s`);
   byId("horizon").textContent = seconds(horizons.spread);

@@ -191,6 +191,8 @@ export const STRUCTS = {
     varied_count: WORD,
     varied: WORD,
     values: WORD,
+    progress: WORD,
+    user: WORD,
   }),
 };
 
@@ -226,6 +228,8 @@ export const FUNCTIONS = {
   dp_get_time: 2,
   dp_advance_to: 2,
   dp_advance_by: 2,
+  dp_resume: 1,
+  dp_sample: 5,
   dp_get_energy: 2,
   dp_get_points: 2,
   dp_points_of: 4,

@@ -135,7 +135,7 @@ export class System {
     this.#change("dp_set_time", t);
   }
 
-  /** Advances to time `t` (s). False if the "budget" option ran out first: call again. */
+  /** Advances to time `t` (s). False if the "budget" option ran out first: see `resume`. */
   advanceTo(t: number): boolean {
     return this.#change("dp_advance_to", t) === STATUSES.ok;
   }
@@ -143,6 +143,22 @@ export class System {
   /** As `advanceTo`, by `duration` (s) from now. */
   advanceBy(duration: number): boolean {
     return this.#change("dp_advance_by", duration) === STATUSES.ok;
+  }
+
+  /** Goes on to the end of the latest advance. False if the budget ran out again. */
+  resume(): boolean {
+    return this.#change("dp_resume") === STATUSES.ok;
+  }
+
+  /** Advances through `times` (s), and returns the state at each: fewer if the budget ran out. */
+  sample(times: number[]): State[] {
+    const count = times.length;
+    return this.#runtime.withScratch((scratch) => {
+      const states = scratch.reserve(count * STRUCTS.state.size);
+      const filled = scratch.reserve(WORD.size);
+      this.#change("dp_sample", count, scratch.put(array(DOUBLE, count), times), states, filled);
+      return this.#runtime.read(array(STRUCTS.state, this.#runtime.read(WORD, filled)), states);
+    });
   }
 
   get canonical(): Canonical {
@@ -197,6 +213,8 @@ export class System {
         varied_count: 0,
         varied: 0,
         values: 0,
+        progress: 0,
+        user: 0,
       });
       const { c } = this.#runtime;
       const status = c.dp_ensemble_first_flip(this.#handle, members, duration, times, 0);
