@@ -66,6 +66,10 @@ class Core(Handle):
             twin.assign(self)
         return twin
 
+    def _release(self) -> None:
+        super()._release()
+        self.forces, self.event_functions, self.listener, self.integrator = {}, {}, None, None
+
     def allow(self, steps: float) -> None:
         if steps != self.allowed:
             self.call(lib.dp_set_option, lib.DP_OPTION_BUDGET, steps)

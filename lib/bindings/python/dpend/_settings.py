@@ -155,8 +155,8 @@ def write(core: Core, name: str, value: Any) -> None:
     if name in PARAMETERS:
         core.call(lib.dp_set_parameter, PARAMETERS[name], _number(name, value))
     elif name == "budget":
-        core.allow(_number(name, value))
-        core.budget = core.allowed
+        core.call(lib.dp_set_option, lib.DP_OPTION_BUDGET, _number(name, value))
+        core.budget = core.allowed = float(value)
     elif name in OPTIONS:
         core.call(lib.dp_set_option, OPTIONS[name], _number(name, value))
     elif name == "state":

@@ -54,10 +54,15 @@ def from_pickle(stored: dict[str, Any]) -> Core:
     core = Core()
     if stored["integrator"] is not None:
         core.set_integrator(Integrator(**stored["integrator"]))
-    for force in stored["forces"].values():
-        core.add_force(force)
-    for function in stored["event_functions"].values():
-        core.add_event(function, stop=False)
+    # Ids count up, so attaching a callback again and again brings it to its saved id.
+    forces, functions = stored["forces"], stored["event_functions"]
+    for saved_id in sorted([*forces, *functions]):
+        if saved_id in forces:
+            while (new_id := core.add_force(forces[saved_id])) < saved_id:
+                core.remove_force(new_id)
+        else:
+            while (new_id := core.add_event(functions[saved_id], stop=False)) < saved_id:
+                core.remove_event(new_id)
     core.set_listener(stored["listener"])
     restore(core, stored["snapshot"])
     return core

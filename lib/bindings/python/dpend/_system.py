@@ -317,7 +317,10 @@ class System:
         return _storage.save(self._core)
 
     def restore(self, snapshot: bytes) -> None:
-        """Restores a snapshot. It holds no code, so attach the same callbacks first."""
+        """Restores a snapshot. It holds no code, so attach the same callbacks first.
+
+        They keep the ids that they have here.
+        """
         self._core.edit(_storage.restore, self._core, snapshot)
 
     def __getstate__(self) -> dict[str, Any]:

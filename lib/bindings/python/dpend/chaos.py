@@ -139,6 +139,7 @@ class Lyapunov:
 
     def close(self) -> None:
         self._handle.close()
+        self._source.close()
 
     def __enter__(self) -> Self:
         return self

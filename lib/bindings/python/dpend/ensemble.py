@@ -45,6 +45,11 @@ __all__ = [
 
 _Vary: TypeAlias = Mapping[str, ArrayLike] | None
 
+_CALLS = {
+    "advance": lib.dp_ensemble_advance,
+    "sample": lib.dp_ensemble_sample,
+    "first_flip": lib.dp_ensemble_first_flip,
+}
 _GRAIN = 16  # Members that fill the widest vector unit twice.
 _LARGEST_ON_THREAD = 4096
 _NUMBERS_PER_TASK = 2**22
@@ -84,7 +89,7 @@ def _compute(
     members, _alive = batch.struct()
     members.progress = lib.on_progress
     times = (len(when), doubles(when)) if kind == "sample" else (when,)
-    status = getattr(lib, f"dp_ensemble_{kind}")(
+    status = _CALLS[kind](
         system._core.pointer,
         members,
         *times,

@@ -18,6 +18,7 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.patches import Patch
+from matplotlib.ticker import LogLocator
 
 from ._arrays import Array
 from ._errors import InputError, choose
@@ -59,7 +60,8 @@ def _wrapped_curve(angle: Array, other: Array) -> tuple[Array, Array]:
 
 
 def _legend_above(ax: Axes, **options: Any) -> None:
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, **options)
+    tight = {"handlelength": 1, "handletextpad": 0.5, "columnspacing": 1, "borderaxespad": 0}
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, **tight, **options)
 
 
 def angles(solution: Solution, ax: Axes | None = None, *, wrap: bool = False) -> Axes:
@@ -100,8 +102,9 @@ def energy(solution: Solution, ax: Axes | None = None, *, variation: bool = Fals
 def section(sections: Solution | Iterable[Solution], ax: Axes | None = None) -> Axes:
     """The results of `chaos.section` in (theta2, p2), in a colour for each orbit."""
     ax = _axes(ax, r"$\theta_2$ (rad)", "$p_2$ (kg m$^2$/s)")
-    for orbit in [sections] if isinstance(sections, Solution) else sections:
-        size = 4 if len(orbit.t) < 100 else 1.5
+    orbits = [sections] if isinstance(sections, Solution) else list(sections)
+    size = np.clip(150 / math.sqrt(1 + sum(len(orbit.t) for orbit in orbits)), 1.5, 6)
+    for orbit in orbits:
         ax.plot(_wrapped(orbit.theta2), orbit.p2, ".", markersize=size, markeredgewidth=0)
     return ax
 
@@ -121,7 +124,10 @@ def flip_map(flips: FlipMap, ax: Axes | None = None) -> Axes:
         rasterized=True,
     )
     ax.set_box_aspect(len(flips.theta2) / len(flips.theta1))
-    ax.figure.colorbar(mesh, ax=ax, label="time to the first flip (s)")
+    bar = ax.figure.colorbar(mesh, ax.inset_axes((1.04, 0, 0.05, 1)), format="%g")
+    bar.set_label("time to the first flip (s)")
+    bar.ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    bar.minorticks_off()
     none = Patch(facecolor=_NO_FLIP, edgecolor="0.5", label=f"no flip within {longest:g} s")
     _legend_above(ax, handles=[none])
     return ax
@@ -156,7 +162,7 @@ def animate(
         raise InputError("the solution has no times to show")
     start, end = solution.t[0], solution.t[-1]
     frames = round(abs(end - start) * fps / speed) + 1
-    fine = 4  # Points of the trail in a frame, so that it curves smoothly.
+    fine = math.ceil(200 / fps)  # Points of the trail in a frame, so that it curves smoothly.
     times = np.linspace(start, end, (frames - 1) * fine + 1)
     model = solution.system
     points = model.points_of(_states_at(solution, times))

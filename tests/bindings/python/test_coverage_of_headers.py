@@ -1,0 +1,66 @@
+"""The package has all that the headers declare, laid out as the compiler does it."""
+
+import dataclasses
+import importlib.metadata
+import re
+from pathlib import Path
+
+import dpend
+import pytest
+from dpend._ffi import ffi, lib
+from support import ROOT
+
+HEADERS = "".join(path.read_text() for path in (ROOT / "include/dpend").glob("*.h"))
+CODE = re.sub(r"/\*.*?\*/|^#[^\n]*", "", HEADERS, flags=re.DOTALL | re.MULTILINE)
+FUNCTIONS = re.findall(r"DP_API[^(;]*\b(dp_\w+)\(", CODE)
+STRUCTS = re.findall(r"typedef struct (dp_\w+) \{", CODE)
+PACKAGE = Path(dpend.__file__).parent
+
+
+def test_the_low_level_layer_has_every_function_and_constant():
+    assert len(FUNCTIONS) == CODE.count("DP_API") > 70
+    names = FUNCTIONS + re.findall(r"\b(DP_\w+) =", CODE)
+    assert [name for name in names if not hasattr(lib, name)] == []
+
+
+def test_the_package_uses_every_function():
+    source = "".join(path.read_text() for path in PACKAGE.glob("*.py"))
+    assert [name for name in FUNCTIONS if not re.search(rf"\b{name}\b", source)] == []
+
+
+@pytest.mark.parametrize("name", STRUCTS)
+def test_struct_layout(name):
+    # Reading the fields makes cffi compare its layout with the compiler's.
+    fields = ffi.typeof(name).fields
+    assert sum(ffi.sizeof(field.type) for _, field in fields) == ffi.sizeof(name)
+
+
+@pytest.mark.parametrize(
+    "name",
+    "State Canonical Load Energy Momentum Point Points Reactions Ledger Hit".split(),  # noqa: SIM905
+)
+def test_records_have_the_fields_of_their_structs_in_order(name):
+    record = getattr(dpend, name)
+    ours = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
+    theirs = [field for field, _ in ffi.typeof(f"dp_{name.lower()}").fields if field != "reserved"]
+    assert list(ours) == theirs
+
+
+def test_every_status_parameter_and_option_has_a_name():
+    statuses = re.search(r"enum \{\s*DP_OK.*?\}", CODE, re.DOTALL)[0]
+    assert sorted(map(int, re.findall(r"= (-?\d+)", statuses))) == sorted(dpend.Status)
+    from dpend._settings import OPTIONS, PARAMETERS
+
+    assert {*PARAMETERS, *OPTIONS} <= dpend.Settings.__annotations__.keys()
+    assert all(hasattr(dpend.System(), name) for name in dpend.Settings.__annotations__)
+
+
+def test_the_installed_files():
+    assert dpend.__version__ == importlib.metadata.version("dpend")
+    files = [file for file in importlib.metadata.files("dpend") if file.suffix != ".pyc"]
+    ours = {file.as_posix() for file in files if not file.parts[0].endswith(".dist-info")}
+    source = ROOT / "lib/bindings/python"
+    expected = {file.relative_to(source).as_posix() for file in source.glob("dpend/*.*")}
+    module = Path(dpend._ffi.__file__).name
+    assert ours == expected | {f"dpend/{module}"}
+    assert "dpend/py.typed" in ours

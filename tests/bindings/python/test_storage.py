@@ -1,0 +1,98 @@
+import copy
+import gc
+import pickle
+from pathlib import Path
+
+import dpend
+import make_pickle
+import pytest
+from dpend import Flip, InputError, Status, System
+from support import aligned, same_bits, spring
+
+
+def through_pickle(system):
+    return pickle.loads(pickle.dumps(system))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, through_pickle])
+@pytest.mark.parametrize("make", [make_pickle.plain, make_pickle.with_callbacks])
+def test_a_duplicate_continues_bit_for_bit(make, duplicate):
+    system = make()
+    twin = duplicate(system)
+    assert (twin.budget, twin.method, twin.listener) == (
+        system.budget,
+        system.method,
+        system.listener,
+    )
+    assert twin.advance_to(3) == system.advance_to(3)
+    assert twin.save() == system.save() and twin.hit is not None
+
+
+def test_pickles_of_format_1_still_load():
+    plain, custom, solution = pickle.loads(Path(__file__).with_name("format-1.pickle").read_bytes())
+    for old, new in (plain, make_pickle.plain()), (custom, make_pickle.with_callbacks()):
+        assert (old.parameters, old.t, old.budget) == (new.parameters, new.t, new.budget)
+        assert (old.method, old.listener) == (new.method, new.listener)
+        assert old.advance_to(3) == new.advance_to(3)
+        assert old.state == pytest.approx(new.state, abs=1e-10)
+    assert plain.ledger.dissipation < 0
+    assert solution.theta1[1] == pytest.approx(-1.5991462460017583, abs=2e-12)
+    assert solution.sol(solution.t_events[0])[0] == pytest.approx([0], abs=1e-12)
+
+
+def test_pickles_name_only_public_classes():
+    assert b"dpend._" not in pickle.dumps([make_pickle.with_callbacks(), make_pickle.solution()])
+
+
+@pytest.mark.parametrize("thing", [System(), make_pickle.solution()])
+def test_a_newer_pickle_is_refused(thing):
+    with pytest.raises(InputError, match=r"format 2.*upgrade"):
+        copy.copy(thing).__setstate__({"format": 2})
+
+
+def test_ids_survive_a_pickle():
+    system = System()
+    system.remove_force(system.add_force(spring))
+    system.add_event(Flip())
+    event, force = system.add_event(aligned), system.add_force(spring)
+    twin = through_pickle(system)
+    twin.remove_event(event)
+    twin.remove_force(force)
+    assert through_pickle(twin).method == "taylor"
+
+
+def test_restoring_over_callbacks_with_other_ids():
+    saved = System()
+    saved.remove_force(saved.add_force(spring))
+    saved.add_force(spring)
+    saved.add_force(spring)
+    system = System()
+    first = system.add_force(lambda t, y: (1, 0))
+    system.add_force(lambda t, y: (2, 0))
+    system.restore(saved.save())
+    system.remove_force(first)
+    gc.collect()
+    assert system.sample([1]) == pytest.approx(System(torque1=2).sample([1]), abs=1e-11)
+
+
+def test_rollback():
+    system = make_pickle.plain()
+    snapshot, twin = system.save(), system.copy()
+    expected = system.sample([0.5])
+    system.update(m1=9, budget=5)
+    system.restore(bytearray(snapshot))
+    assert same_bits(system.sample([0.5]), expected) and system.budget == 10**6
+    system.copy_from(twin)
+    assert same_bits(system.sample([0.5]), expected)
+
+
+def test_a_refused_snapshot_changes_nothing():
+    system, other = System(), make_pickle.plain().save()
+    before = system.save()
+    for bad in b"", other[:-1], other[:40] + bytes([other[40] ^ 1]) + other[41:]:
+        with pytest.raises(InputError) as caught:
+            system.restore(bad)
+        assert caught.value.status == Status.SNAPSHOT
+    with pytest.raises(dpend.InputError) as caught:
+        system.restore(make_pickle.with_callbacks().save())
+    assert caught.value.status == Status.UNSUPPORTED and system.save() == before
