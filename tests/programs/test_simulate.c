@@ -11,8 +11,9 @@ TEST(reference_trajectories_hold_in_both_formulations) {
     table_open(&reference, NULL, "trajectories.csv");
     while (table_next(&reference)) {
         for (size_t i = 0; i < COUNT_OF(FORMULATIONS); i++) {
-            assert_runs("dp-simulate %s --duration %s --interval 0.7 --formulation %s",
-                        flags_of(&reference), table_text(&reference, "t"), FORMULATIONS[i]);
+            assert_runs("dp-simulate %s --duration %s --interval %g --formulation %s",
+                        flags_of(&reference), table_text(&reference, "t"),
+                        fabs(table_number(&reference, "t")) / 3.7, FORMULATIONS[i]);
             const table *end = last_row();
             assert_same_bits(table_number(end, "t"), table_number(&reference, "t"));
             assert_states_close(table_state(end), table_state(&reference),
