@@ -21,8 +21,8 @@
 /* A motion that is still leaving an equilibrium speeds up as fast as displacements grow. */
 #define STEADY_TRAVEL_RATIO 30
 
-static dpi_batch join_batches(const dpi_batch *batch, int first, int end) {
-    dpi_batch joined = {.peak = -INFINITY};
+static dpi_growth_batch join_batches(const dpi_growth_batch *batch, int first, int end) {
+    dpi_growth_batch joined = {.peak = -INFINITY};
     for (int n = first; n < end; n++) {
         joined.duration += batch[n].duration;
         joined.gain += batch[n].gain;
@@ -40,7 +40,7 @@ static void close_batch(dpi_growth *growth) {
         }
         growth->interval = growth->elapsed / growth->count;
     }
-    growth->batch[growth->count] = (dpi_batch){0};
+    growth->batch[growth->count] = (dpi_growth_batch){0};
 }
 
 void dpi_record_episode(dpi_growth *growth, const dpi_episode *episode) {
@@ -52,8 +52,9 @@ void dpi_record_episode(dpi_growth *growth, const dpi_episode *episode) {
     growth->phase += episode->phase;
 
     const double after = growth->logarithm[0];
-    dpi_batch *open = &growth->batch[growth->count];
-    const dpi_batch pair[2] = {*open, {episode->duration, after - before, after, episode->travel}};
+    dpi_growth_batch *open = &growth->batch[growth->count];
+    const dpi_growth_batch pair[2] = {*open,
+                                      {episode->duration, after - before, after, episode->travel}};
     *open = join_batches(pair, 0, 2);
     if (growth->elapsed >= (growth->count + 1) * growth->interval) {
         close_batch(growth);
@@ -73,7 +74,7 @@ static double uncertainty_of(const dpi_growth *growth) {
     return sqrt(scatter + bias * bias) / growth->elapsed;
 }
 
-static bool keeps_growing(const dpi_batch quarter[4]) {
+static bool keeps_growing(const dpi_growth_batch quarter[4]) {
     double slowest = INFINITY;
     double fastest = 0;
     for (int q = 1; q < 4; q++) {
@@ -93,7 +94,7 @@ static int32_t verdict_of(const dpi_growth *growth, bool solvable) {
     if (growth->phase < SHORTEST_RUN || growth->count < 4) {
         return DP_UNDECIDED;
     }
-    dpi_batch quarter[4];
+    dpi_growth_batch quarter[4];
     for (int q = 0; q < 4; q++) {
         const int end = q < 3 ? (q + 1) * growth->count / 4 : growth->count + 1;
         quarter[q] = join_batches(growth->batch, q * growth->count / 4, end);

@@ -15,14 +15,14 @@ typedef struct {
     double gain; /* Of growth. */
     double peak; /* The highest growth since the start of the run that was seen in this stretch. */
     double travel; /* The angle that the faster link covered. */
-} dpi_batch;
+} dpi_growth_batch;
 
 /* All zero at the start. */
 typedef struct {
     double logarithm[4]; /* Of each direction's stretching so far. */
     double elapsed;
     double phase; /* The length of the run in the motion's own time. */
-    dpi_batch batch[DPI_MOST_BATCHES];
+    dpi_growth_batch batch[DPI_MOST_BATCHES];
     int count;       /* Of full batches. The one after them is being filled. */
     double interval; /* The length that batches aim at. It doubles as they merge. */
 } dpi_growth;
