@@ -14,10 +14,7 @@ static void fill_samples(dpi_batch *batch, size_t index, size_t from, size_t to,
 }
 
 void dpi_finish_member(dpi_batch *batch, const dpi_member *member, dp_status status) {
-    batch->finished++;
-    if (batch->statuses != NULL) {
-        batch->statuses[member->index] = status;
-    }
+    dpi_record_status(batch, member, status);
     if (status == DP_OK) {
         return;
     }

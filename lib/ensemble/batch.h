@@ -34,6 +34,13 @@ typedef struct {
     double place[2]; /* Relative to the upright, as in crossing.h. */
 } dpi_member;
 
+DPI_INLINE void dpi_record_status(dpi_batch *batch, const dpi_member *member, dp_status status) {
+    batch->finished++;
+    if (batch->statuses != NULL) {
+        batch->statuses[member->index] = status;
+    }
+}
+
 /* Records a member's status, and fills in the results that a failure left out. */
 void dpi_finish_member(dpi_batch *batch, const dpi_member *member, dp_status status);
 

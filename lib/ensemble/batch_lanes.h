@@ -7,9 +7,12 @@
 #include "methods/taylor_lanes.h"
 
 #define LANE_EVERY_SEAT ((1U << LANE_WIDTH) - 1)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
 #define LANE_FOR_SEATS(e, seats)                                                                   \
     for (unsigned e = 0; (e) < LANE_WIDTH; (e)++)                                                  \
         if ((seats) >> (e)&1U)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
     lane_coefficients k;
@@ -178,7 +181,7 @@ DPI_INLINE unsigned lane_store_samples(dpi_batch *batch, lane_crew *crew, unsign
             LANE_AT(crew->target, e) = batch->times[member->sampled];
         } else {
             finished |= 1U << e;
-            dpi_finish_member(batch, member, DP_OK);
+            dpi_record_status(batch, member, DP_OK);
         }
     }
     crew->taken &= ~finished;

@@ -4,7 +4,7 @@
 
 #include "math/lane.h"
 
-/* The sine and cosine of x + tail, within 1 ulp, for |x| < 1e6 and a tail of rounding size. The
+/* The sine and cosine of x + tail, to about 1 ulp, for |x| < 1e6 and a tail of rounding size. The
  * three parts of pi/2 and the minimax coefficients are those of Sun's fdlibm. */
 DPI_INLINE void lane_sincos(lane x, lane tail, lane *sine, lane *cosine) {
     const lane shifted = x * 6.36619772367581382433e-01 + LANE_ROUNDER;

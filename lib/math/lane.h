@@ -31,6 +31,7 @@
 #else
 #define LANE_UNROLL
 #endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared. */
 #define LANE_FOR_LINKS(i)                                                                          \
     LANE_UNROLL                                                                                    \
     for (int i = 0; (i) < LANE_LINKS; (i)++)
@@ -127,6 +128,8 @@ DPI_INLINE lane lane_round(lane x) {
 #define LANE_FIRST(x) ((lane){(x)[0][0], (x)[0][0]})
 #define LANE_SECOND(x) LANE_SPREAD_SECOND((x)[0])
 #define LANE_OTHER(x, i) ((lane){(x)[i][1], (x)[i][0]})
+/* `first` for link 1, and `second` for link 2. */
+#define LANE_BY_LINK(i, first, second) ((lane){(first)[0], (second)[1]})
 /* Completes a quantity of the whole pendulum that was computed from x[LANE_LINKS - 1]. */
 #define LANE_SPREAD_SECOND(x) ((lane){(x)[1], (x)[1]})
 #else
@@ -134,6 +137,7 @@ DPI_INLINE lane lane_round(lane x) {
 #define LANE_SECOND(x) ((x)[1])
 #define LANE_OTHER(x, i) ((x)[1 - (i)])
 #define LANE_SPREAD_SECOND(x) (x)
+#define LANE_BY_LINK(i, first, second) ((i) == 0 ? (first) : (second))
 #endif
 
 /* The larger magnitude of the two links' values. */

@@ -1,4 +1,5 @@
 lib_sources += files(
   'elementary.c',
   'roots.c',
+  'state.c',
 )

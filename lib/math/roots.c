@@ -81,7 +81,7 @@ double dpi_polynomial_arrival(const dpi_polynomial *polynomial, double level, in
 }
 
 static void differentiate(const dpi_polynomial *polynomial, dpi_polynomial *derivative) {
-    derivative->degree = polynomial->degree - 1;
+    *derivative = (dpi_polynomial){.degree = polynomial->degree - 1};
     for (int k = 1; k <= polynomial->degree; k++) {
         derivative->coefficient[k - 1] = k * polynomial->coefficient[k];
     }

@@ -22,4 +22,8 @@ typedef struct {
     double lo;
 } dpi_clock;
 
+/* lane_move_state and lane_dense_change for one pendulum, on both links at once. */
+void dpi_move_state(const dpi_state *from, const double change[4], dpi_state *to);
+void dpi_dense_change(const double *dense, int degree, double x, double change[4]);
+
 #endif

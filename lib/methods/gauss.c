@@ -185,13 +185,15 @@ static dp_status interpolate_gauss(const gauss_tableau *tableau, dp_attempt *att
         }
         integrate_slopes(attempt, count, node, slope);
     }
-    /* Makes it end where the step does. */
+    /* One more power makes it end where the step does, and leaves the way it starts alone. */
     for (int v = 0; v < 4; v++) {
-        attempt->dense[0][v] = attempt->change[v];
-        for (int n = 1; n < attempt->degree; n++) {
-            attempt->dense[0][v] -= attempt->dense[n][v];
+        double shortfall = attempt->change[v];
+        for (int n = 0; n < attempt->degree; n++) {
+            shortfall -= attempt->dense[n][v];
         }
+        attempt->dense[attempt->degree][v] = shortfall;
     }
+    attempt->degree++;
     return DP_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "methods/stepper.h"
 
 #include "base/message.h"
+#include "math/elementary.h"
 #include "math/lane.h"
 
 #include <math.h>
@@ -31,12 +32,20 @@ dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4]
     return stepper->failure;
 }
 
-double dpi_rate_size(const dpi_stepper *stepper, const double y[4]) {
-    if (stepper->variables == DPI_RATES) {
-        return lane_largest(&y[2]);
+/* How much the rates at the end of a step change per radian of error in the angles. */
+static double rate_noise(const dpi_stepper *stepper, double frequency) {
+    const dpi_coefficients *k = &stepper->dynamics.model.coefficients;
+    const double damping = k->damping_rate[0];
+    const double noise = damping > frequency ? frequency * (frequency / damping) : frequency;
+    if (k->aligned_det[0] > 1e-4) {
+        return noise;
     }
-    const double *inertia = stepper->dynamics.model.inertia;
-    return lane_max(fabs(y[2]) / inertia[0], fabs(y[3]) / inertia[1]);
+    /* Near alignment, a light link 1 makes the accelerations very sensitive to the angles. */
+    double s = 0;
+    double c = 0;
+    dpi_sincos(stepper->attempt.y[0] - stepper->attempt.y[1], &s, &c);
+    return noise +
+           dpi_rate_size(stepper, stepper->attempt.change) / sqrt(k->aligned_det[0] + s * s);
 }
 
 /* The tolerance is relative to the rates, so it holds for any amplitude. On top of it comes the
@@ -60,7 +69,8 @@ double dpi_error_size(const dpi_stepper *stepper, const double error[4]) {
     const double offset = lane_min(lane_max(lane_largest(attempt->y), model->push_angle), 1);
 
     const double angle_allowance = attempt->tolerance * swing + rounding * offset;
-    const double rate_allowance = attempt->tolerance * speed + rounding * offset * frequency;
+    const double rate_allowance =
+        attempt->tolerance * speed + rounding * offset * rate_noise(stepper, frequency);
     return lane_max(lane_largest(error) / (angle_allowance + DPI_SMALLEST_VALUE),
                     dpi_rate_size(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
 }

@@ -8,6 +8,7 @@
 #include "model/dynamics.h"
 
 #include <dpend/integrator.h>
+#include <math.h>
 
 typedef struct {
     dp_attempt attempt; /* First, so that a method can get from it to the rest. */
@@ -28,10 +29,24 @@ DPI_INLINE dpi_stepper *dpi_stepper_of(dp_attempt *attempt) {
 }
 
 /* The larger of the two rates in a vector, or of the rates that its momenta stand for. */
-double dpi_rate_size(const dpi_stepper *stepper, const double y[4]);
+DPI_INLINE double dpi_rate_size(const dpi_stepper *stepper, const double y[4]) {
+    double first = fabs(y[2]);
+    double second = fabs(y[3]);
+    if (stepper->variables != DPI_RATES) {
+        first /= stepper->dynamics.model.inertia[0];
+        second /= stepper->dynamics.model.inertia[1];
+    }
+    return first > second ? first : second;
+}
 
 /* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. */
 double dpi_error_size(const dpi_stepper *stepper, const double error[4]);
+
+/* Widens the checks on a fixed step that follows a change of input. Simulators for reinforcement
+ * learning take single, very coarse steps on purpose, and clip the result themselves. */
+DPI_INLINE double dpi_leniency(const dp_attempt *attempt) {
+    return attempt->restarted ? 4 : 1;
+}
 
 /* Fails the attempt because its fixed step cannot resolve the motion. */
 dp_status dpi_refuse_step(dpi_stepper *stepper, const char *evidence);

@@ -6,12 +6,25 @@
 #include "methods/stepper.h"
 #include "methods/table.h"
 
+/* Measured to give the least cost at equal error; see docs/performance.md. Loose tolerances are for
+ * frames, where one cheap step that covers the frame beats a longer and dearer one. A step aims at
+ * an error of `margin` times the tolerance, but no lower than where rounding takes over. */
 dpi_taylor_plan dpi_plan_taylor(double tolerance) {
-    const double log_tolerance = dpi_log(tolerance);
-    /* A step costs the square of the order, which makes about -log(tolerance) / 2 the cheapest. */
-    const int order = 2 * (int)(2 - 0.24 * log_tolerance);
+    static const struct {
+        double tolerance;
+        int order;
+        double margin;
+    } plans[] = {
+        {1e-6, 8, 0.25}, {1e-8, 10, 0.25}, {1e-10, 18, 0.004}, {1e-13, 20, 0.004}, {0, 22, 0.004}};
+    int n = 0;
+    while (tolerance < plans[n].tolerance) {
+        n++;
+    }
+    const double lowest_aim = DBL_EPSILON / 8;
+    const double aim = plans[n].margin * tolerance;
     const double log2_e = 1.44269504088896340736;
-    return (dpi_taylor_plan){order, (log_tolerance * log2_e - 3) / (order + 1)};
+    const double log2_aim = dpi_log(aim > lowest_aim ? aim : lowest_aim) * log2_e;
+    return (dpi_taylor_plan){plans[n].order, log2_aim / (plans[n].order + 1)};
 }
 
 static int32_t attempt_taylor(dp_attempt *attempt, void *user) {

@@ -12,7 +12,7 @@ DPI_INLINE lane lane_choose_unit(const lane_coefficients *k, double direction,
                                  lane_series *series) {
     const lane swing = lane_max(lane_largest(series->term[0].rate),
                                 lane_max(k->force_rate[0], lane_all(1 / DPI_MAX_TIME)));
-    const lane decay = k->damping_rate[0] * series->inverse_diagonal;
+    const lane decay = k->damping_rate[0] * series->inverse_det;
     series->unit = direction * lane_reciprocal_power(lane_max(swing, decay));
     return 16.0 * lane_reciprocal_power(swing);
 }
@@ -52,15 +52,19 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
     lane_series series;
     lane_products products = lane_begin_series(k, state, &series);
     const lane longest = lane_choose_unit(k, direction, &series);
-    const int order = plan->order;
-    for (int n = 1; n < order; n++) {
+
+    /* The first two orders are special cases, which this keeps out of the loop. */
+    lane_extend_series(k, terms, 1, &series, &products, &series.term[1], dense);
+    lane_extend_series(k, terms, 2, &series, &products, &series.term[2], dense + LANE_VARIABLES);
+    int n = 3;
+    do {
         lane_extend_series(k, terms, n, &series, &products, &series.term[n],
                            dense + (size_t)(n - 1) * LANE_VARIABLES);
-    }
+    } while (++n < plan->order);
     /* Only the rates of the last order are used, so the compiler drops seven of its products. */
     lane_term unused;
-    lane_extend_series(k, terms, order, &series, &products, &unused,
-                       dense + (size_t)(order - 1) * LANE_VARIABLES);
+    lane_extend_series(k, terms, n, &series, &products, &unused,
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
     *unit = series.unit;
     return lane_min(longest,
                     lane_step_in_units(plan, series.term[0].rate, dense) * lane_abs(series.unit));

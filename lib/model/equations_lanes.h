@@ -32,6 +32,27 @@ DPI_INLINE void lane_find_pose(const lane angle[LANE_LINKS], lane carry, lane_po
     }
 }
 
+/* The largest turn that lane_turn_pose takes. */
+#define LANE_SMALL_TURN 0x1p-5
+
+DPI_INLINE void lane_turn_slightly(lane angle, lane *sine, lane *cosine) {
+    const lane a2 = angle * angle;
+    const lane a4 = a2 * a2;
+    const lane sin_a = angle + (angle * a2) * ((-1.0 / 6 + a2 * (1.0 / 120)) - a4 * (1.0 / 5040));
+    const lane versine = a2 * 0.5 + a4 * ((-1.0 / 24 + a2 * (1.0 / 720)) - a4 * (1.0 / 40320));
+    const lane turned_sine = (*sine - *sine * versine) + *cosine * sin_a;
+    *cosine = (*cosine - *cosine * versine) - *sine * sin_a;
+    *sine = turned_sine;
+}
+
+/* Turns a pose by small angles, at a fraction of the cost of finding it anew. */
+DPI_INLINE void lane_turn_pose(const lane turn[LANE_LINKS], lane_pose *pose) {
+    lane_turn_slightly(LANE_FIRST(turn) - LANE_SECOND(turn), &pose->s, &pose->c);
+    LANE_FOR_LINKS (i) {
+        lane_turn_slightly(turn[i], &pose->sin[i], &pose->cos[i]);
+    }
+}
+
 /* The determinant of the mass matrix over A_1 A_2, as a sum of positive terms. */
 DPI_INLINE lane lane_determinant(const lane_coefficients *k, lane s) {
     return k->aligned_det[0] + k->det_growth[0] * (s * s);

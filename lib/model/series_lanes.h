@@ -7,7 +7,7 @@
 #define LANE_SERIES_H
 
 #include "math/state_lanes.h"
-#include "model/equations_lanes.h"
+#include "model/products_lanes.h"
 
 #include <dpend/integrator.h>
 
@@ -16,154 +16,147 @@ static const double lane_reciprocal[DP_MAX_DEGREE + 1] = {
     1.0 / 9,  1.0 / 10, 1.0 / 11, 1.0 / 12, 1.0 / 13, 1.0 / 14, 1.0 / 15, 1.0 / 16, 1.0 / 17,
     1.0 / 18, 1.0 / 19, 1.0 / 20, 1.0 / 21, 1.0 / 22, 1.0 / 23, 1.0 / 24};
 
-/* One order of every series. */
 typedef struct {
-    lane_pose pose;
-    lane rate[LANE_LINKS];
-    lane s_rate1;
-} lane_term;
-
-/* One order of the nine products. */
-typedef struct {
-    lane sin_rate[LANE_LINKS];
-    lane cos_rate[LANE_LINKS];
-    lane s_rate[LANE_LINKS];
-    lane c_rate[LANE_LINKS];
-    lane s_rate1_rate2;
-} lane_products;
-
-typedef struct {
-    lane_term term[DP_MAX_DEGREE + 1];
+    _Alignas(64) lane_term term[DP_MAX_DEGREE + 1];
     lane unit;
-    lane inverse_diagonal; /* The inverse of the mass matrix, with rows scaled as in model.h. */
-    lane inverse_across[LANE_LINKS];
+    /* Factors that stay the same for every order. */
+    lane inverse_det;
+    lane across;                 /* The top right entry of the mass matrix, over A_1. */
+    lane gain[LANE_LINKS];       /* Each rate's share of the solution for link 1. */
+    lane carried[LANE_LINKS];    /* coupling_i w_j */
+    lane exchanging[LANE_LINKS]; /* s w_j */
 } lane_series;
-
-DPI_INLINE lane_products lane_multiply(const lane_term *a, const lane_term *b) {
-    lane_products product;
-    LANE_FOR_LINKS (i) {
-        product.sin_rate[i] = a->pose.sin[i] * b->rate[i];
-        product.cos_rate[i] = a->pose.cos[i] * b->rate[i];
-        product.s_rate[i] = a->pose.s * b->rate[i];
-        product.c_rate[i] = a->pose.c * b->rate[i];
-    }
-    product.s_rate1_rate2 = a->s_rate1 * b->rate[LANE_LINKS - 1];
-    return product;
-}
-
-DPI_INLINE void lane_add_both_ways(const lane_term *a, const lane_term *b, lane_products *sum) {
-    LANE_FOR_LINKS (i) {
-        sum->sin_rate[i] += a->pose.sin[i] * b->rate[i] + b->pose.sin[i] * a->rate[i];
-        sum->cos_rate[i] += a->pose.cos[i] * b->rate[i] + b->pose.cos[i] * a->rate[i];
-    }
-    LANE_FOR_LINKS (i) {
-        sum->s_rate[i] += a->pose.s * b->rate[i] + b->pose.s * a->rate[i];
-    }
-    LANE_FOR_LINKS (i) {
-        sum->c_rate[i] += a->pose.c * b->rate[i] + b->pose.c * a->rate[i];
-    }
-    sum->s_rate1_rate2 +=
-        a->s_rate1 * b->rate[LANE_LINKS - 1] + b->s_rate1 * a->rate[LANE_LINKS - 1];
-}
-
-/* Order n of the products, less the two end terms that hold order n itself. It sums from the middle
- * outward, so that only the last addition waits for the newest coefficients. */
-DPI_INLINE lane_products lane_inner_products(const lane_term *term, int n) {
-    lane_products sum = {0};
-    if (n % 2 == 0) {
-        sum = lane_multiply(&term[n / 2], &term[n / 2]);
-    }
-    const lane_term *high = &term[n / 2 + 1];
-    for (const lane_term *low = &term[(n - 1) / 2]; low != term; low--, high++) {
-        lane_add_both_ways(low, high, &sum);
-    }
-    return sum;
-}
 
 /* Order 0. The caller then chooses `unit`. */
 DPI_INLINE lane_products lane_begin_series(const lane_coefficients *k, const lane_state *state,
                                            lane_series *series) {
     lane_term *first = &series->term[0];
+    const lane *rate = &state->y[LANE_LINKS];
     lane_find_pose(state->y, LANE_FIRST(state->carry) - LANE_SECOND(state->carry), &first->pose);
-    series->inverse_diagonal = 1.0 / lane_determinant(k, first->pose.s);
+    series->inverse_det = 1.0 / lane_determinant(k, first->pose.s);
+    series->across = LANE_FIRST(k->coupling) * first->pose.c;
     LANE_FOR_LINKS (i) {
-        first->rate[i] = state->y[LANE_LINKS + i];
-        series->inverse_across[i] = (k->coupling[i] * first->pose.c) * series->inverse_diagonal;
+        first->rate[i] = rate[i];
+        series->gain[i] =
+            LANE_BY_LINK(i, lane_all(1), -k->coupling[i] * first->pose.c) * series->inverse_det;
+        series->carried[i] = k->coupling[i] * LANE_OTHER(rate, i);
+        series->exchanging[i] = first->pose.s * LANE_OTHER(rate, i);
     }
-    first->s_rate1 = first->pose.s * LANE_FIRST(first->rate);
+    first->s_rate1 = first->pose.s * LANE_FIRST(rate);
     lane_products products = lane_multiply(first, first);
     products.s_rate1_rate2 = LANE_SPREAD_SECOND(products.s_rate1_rate2);
     return products;
 }
 
-/* Order n - 1 of the right-hand sides. */
+/* Order n - 1 of the applied torques. */
 DPI_INLINE void lane_series_torque(const lane_coefficients *k, unsigned terms, int n,
                                    const lane_term *last, const lane_products *products,
                                    lane torque[LANE_LINKS]) {
     LANE_FOR_LINKS (i) {
         torque[i] = k->force_y[i] * last->pose.sin[i];
-        if (terms & DPI_PUSH_TERMS) {
+    }
+    if (terms & DPI_PUSH_TERMS) {
+        LANE_FOR_LINKS (i) {
             torque[i] += k->force_x[i] * last->pose.cos[i];
-            if (n == 1) {
-                torque[i] += k->torque[i];
-            }
+            torque[i] = n == 1 ? torque[i] + k->torque[i] : torque[i];
         }
-        if (terms & DPI_VELOCITY_TERMS) {
-            torque[i] += lane_velocity_torque(k, i, last->rate[i], LANE_OTHER(last->rate, i),
-                                              LANE_OTHER(products->s_rate, i),
-                                              LANE_OTHER(products->c_rate, i));
+    }
+    if (terms & DPI_VELOCITY_TERMS) {
+        LANE_FOR_LINKS (i) {
+            torque[i] += lane_velocity_torque(
+                k, i, products->rate[i], LANE_OTHER(products->rate, i),
+                LANE_OTHER(products->s_rate, i), LANE_OTHER(products->c_rate, i));
         }
-        torque[i] -= k->twist[i] * products->s_rate1_rate2;
+    }
+}
+
+/* Order n of the products, less the two end terms that hold order n itself. */
+DPI_INLINE lane_products lane_inner_products(const lane_term *term, int n,
+                                             const lane_products *last) {
+    if (LANE_LINKS == 2 || n == 1) {
+        return lane_middle_products(term, (unsigned)n, 1);
+    }
+    /* A lone pendulum has registers to spare for the newest rates, and would wait on memory. */
+    lane_term newest = {.pose = term[n - 1].pose, .s_rate1 = LANE_FIRST(last->s_rate)};
+    LANE_FOR_LINKS (i) {
+        newest.rate[i] = last->rate[i];
+    }
+    if (n == 2) {
+        return lane_multiply(&newest, &newest);
+    }
+    lane_products sum = lane_middle_products(term, (unsigned)n, 2);
+    lane_add_both_ways(&term[1], &newest, &sum);
+    return sum;
+}
+
+/* Back-substitution gives both rates the same rounding error. Separate errors would kick the stiff
+ * mode of a light link 1. */
+DPI_INLINE void lane_solve_for_rates(const lane_series *series, const lane momentum[LANE_LINKS],
+                                     lane rate[LANE_LINKS]) {
+    const lane eliminated = LANE_FIRST(momentum) - series->across * LANE_SECOND(momentum);
+    LANE_FOR_LINKS (i) {
+        rate[i] = series->gain[i] * eliminated + LANE_BY_LINK(i, lane_all(-0.0), momentum[i]);
     }
 }
 
 /* Computes order n. `products` arrives at order n - 1 and leaves at order n. `dense` receives the
- * coefficient of x^n in the angles and the rates. */
+ * coefficient of x^n in the angles and the rates. Each order waits for the one before, so the sums
+ * are bracketed to keep that wait short. */
 DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, int n,
                                    lane_series *series, lane_products *products, lane_term *next,
                                    lane_stored *dense) {
     const lane integrate = series->unit * lane_reciprocal[n];
     const lane_term *first = &series->term[0];
-    const lane_term *last = &series->term[n - 1];
 
+#ifdef LANE_PACKED
+    /* Here the CPU can work on them while it waits for the order before. */
+    lane_products sum = lane_inner_products(series->term, n, products);
+#endif
     lane momentum[LANE_LINKS];
-    lane_series_torque(k, terms, n, last, products, momentum);
+    lane coupled[LANE_LINKS];
     lane_pose pose;
-    pose.s = (LANE_FIRST(products->c_rate) - LANE_SECOND(products->c_rate)) * integrate;
+    lane_series_torque(k, terms, n, &series->term[n - 1], products, momentum);
     pose.c = (LANE_SECOND(products->s_rate) - LANE_FIRST(products->s_rate)) * integrate;
+    pose.s = (LANE_FIRST(products->c_rate) - LANE_SECOND(products->c_rate)) * integrate;
     LANE_FOR_LINKS (i) {
-        momentum[i] *= integrate;
         pose.sin[i] = products->cos_rate[i] * integrate;
         pose.cos[i] = products->sin_rate[i] * -integrate;
-        dense[i] = last->rate[i] * integrate;
+        dense[i] = products->rate[i] * integrate;
+        momentum[i] *= integrate;
+        coupled[i] =
+            (k->twist[i] * integrate) * products->s_rate1_rate2 + series->carried[i] * pose.c;
     }
-    next->pose = pose;
+    lane_store_pose(&pose, next);
+#ifndef LANE_PACKED
+    /* Here the old products no longer take up registers. */
+    lane_products sum = lane_inner_products(series->term, n, products);
+#endif
 
-    /* With the known part of c w_j moved across, the momenta are linear in the new rates. */
-    lane_products sum = lane_inner_products(series->term, n);
-    LANE_FOR_LINKS (i) {
-        sum.sin_rate[i] += next->pose.sin[i] * first->rate[i];
-        sum.cos_rate[i] += next->pose.cos[i] * first->rate[i];
-        sum.s_rate[i] += next->pose.s * first->rate[i];
-        sum.c_rate[i] += next->pose.c * first->rate[i];
-    }
-    LANE_FOR_LINKS (i) {
-        momentum[i] -= k->coupling[i] * LANE_OTHER(sum.c_rate, i);
+    LANE_FOR_LINKS (i) { /* With the known part of c w_j moved across, the momenta are linear in the
+                            new rates. */
+        momentum[i] = (momentum[i] - k->coupling[i] * LANE_OTHER(sum.c_rate, i)) - coupled[i];
     }
     lane rate[LANE_LINKS];
+    lane_solve_for_rates(series, momentum, rate);
+
+    lane exchange[LANE_LINKS];
     LANE_FOR_LINKS (i) {
-        rate[i] = series->inverse_diagonal * momentum[i] -
-                  series->inverse_across[i] * LANE_OTHER(momentum, i);
-        dense[LANE_LINKS + i] = next->rate[i] = rate[i];
-        products->sin_rate[i] = sum.sin_rate[i] + first->pose.sin[i] * rate[i];
-        products->cos_rate[i] = sum.cos_rate[i] + first->pose.cos[i] * rate[i];
+        sum.s_rate[i] += pose.s * first->rate[i];
         products->s_rate[i] = sum.s_rate[i] + first->pose.s * rate[i];
-        products->c_rate[i] = sum.c_rate[i] + first->pose.c * rate[i];
+        exchange[i] = series->exchanging[i] * rate[i];
     }
+    products->s_rate1_rate2 = (LANE_SPREAD_SECOND(sum.s_rate1_rate2) +
+                               LANE_FIRST(sum.s_rate) * LANE_SECOND(first->rate)) +
+                              (exchange[0] + LANE_OTHER(exchange, 0));
     next->s_rate1 = LANE_FIRST(products->s_rate);
-    const lane with_new_rate = sum.s_rate1_rate2 + first->s_rate1 * rate[LANE_LINKS - 1];
-    products->s_rate1_rate2 =
-        LANE_SPREAD_SECOND(with_new_rate) + next->s_rate1 * LANE_SECOND(first->rate);
+    LANE_FOR_LINKS (i) {
+        dense[LANE_LINKS + i] = next->rate[i] = products->rate[i] = rate[i];
+        products->c_rate[i] = (sum.c_rate[i] + pose.c * first->rate[i]) + first->pose.c * rate[i];
+        products->sin_rate[i] =
+            (sum.sin_rate[i] + pose.sin[i] * first->rate[i]) + first->pose.sin[i] * rate[i];
+        products->cos_rate[i] =
+            (sum.cos_rate[i] + pose.cos[i] * first->rate[i]) + first->pose.cos[i] * rate[i];
+    }
 }
 
 #endif

@@ -37,14 +37,21 @@ static void stand_at_start(dp_system *system) {
     set_clock(system, system->track.start_time);
 }
 
-static dp_status fire_events(dp_system *system, double x) {
+/* Fires the events up to x, which is the time t, and those just beyond whose time rounds to t. */
+static dp_status fire_events(dp_system *system, double x, double t) {
+    const dpi_track *track = &system->track;
+    const double reach = lane_min(x + DBL_EPSILON * (4 * x + fabs(t / track->unit)), track->x_end);
     for (;;) {
         dpi_watch *watch = NULL;
-        DPI_TRY(dpi_first_crossing(system, x, &watch));
+        DPI_TRY(dpi_first_crossing(system, reach, &watch));
         if (watch == NULL) {
             return DP_OK;
         }
-        DPI_TRY(stand_at(system, watch->next.x, dpi_time_at(system, watch->next.x)));
+        const dpi_clock time = dpi_time_at(system, watch->next.x);
+        if (watch->next.x > x && track->direction * (time.hi - t) > 0) {
+            return DP_OK;
+        }
+        DPI_TRY(stand_at(system, watch->next.x, time));
         DPI_TRY(dpi_pass_crossing(system, watch));
     }
 }
@@ -52,7 +59,7 @@ static dp_status fire_events(dp_system *system, double x) {
 static dp_status close_step(dp_system *system) {
     dpi_track *track = &system->track;
     if (system->events.count > 0) {
-        DPI_TRY(fire_events(system, track->x_end));
+        DPI_TRY(fire_events(system, track->x_end, track->end_time.hi));
     }
     if (system->ledger.enabled) {
         double work[DPI_WORK_KINDS];
@@ -73,7 +80,7 @@ static dp_status close_step(dp_system *system) {
 
 static dp_status arrive(dp_system *system, double x, dpi_clock now) {
     if (system->events.count > 0) {
-        DPI_TRY(fire_events(system, x));
+        DPI_TRY(fire_events(system, x, now.hi));
     }
     return stand_at(system, x, now);
 }

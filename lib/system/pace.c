@@ -23,10 +23,19 @@ static const char *cause_of_short_steps(const dpi_model *model, double step, dou
     return "a force is stiff or jumps, or the method is too weak for the tolerance";
 }
 
+/* A light link 1 has a fast mode, 1 / sqrt(det) times the slow one. Following it is honest work, as
+ * far as m1 / m2 = 1e-12. */
+static double natural_rate_of(const dpi_coefficients *k) {
+    const double det = k->aligned_det[0] > 1e-12 ? k->aligned_det[0] : 1e-12;
+    const double rate = k->force_rate[0] > 0 ? k->force_rate[0] : k->damping_rate[0];
+    return det < 1e-6 ? rate * 1e-3 / sqrt(det) : rate;
+}
+
 dp_status dpi_check_pace(dpi_pace *pace, const dpi_model *model, double crawl_limit, double t,
                          double remaining, double speed, char *message) {
     const dpi_coefficients *k = &model->coefficients;
-    const double natural_rate = k->force_rate[0] > 0 ? k->force_rate[0] : k->damping_rate[0];
+
+    const double natural_rate = natural_rate_of(k);
     const double step = fabs(t - pace->window_start) / DPI_PACE_WINDOW;
     const bool crawling =
         natural_rate > 0 && step * natural_rate * CRAWL_STEPS_PER_NATURAL_TIME < 1;

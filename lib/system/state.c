@@ -59,6 +59,11 @@ dp_status dpi_check_time(const char *name, double t, char *message) {
 dp_status dp_set_time(dp_system *system, double t) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("t", t, system->stepper.message));
+    for (int n = 0; n < system->events.count; n++) {
+        dpi_watch *watch = &system->events.watch[n];
+        watch->residual = watch->fired_at == system->now.hi ? watch->residual : 0;
+        watch->fired_at = t;
+    }
     system->now = system->goal = (dpi_clock){t, 0};
     system->frame_remainder = 0;
     system->track.pace = (dpi_pace){.window_start = t};

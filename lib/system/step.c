@@ -48,14 +48,22 @@ static void apply_damping_factor(dp_system *system, double factor) {
     dpi_convert_from_rates(model, variables, end->y);
 }
 
+static bool is_wound_too_far(const dpi_state *state) {
+    if (lane_largest(state->turns) < 0.1 * DPI_MAX_ANGLE) {
+        return false;
+    }
+    const dp_state seen = dpi_public_state(state);
+    return lane_max(fabs(seen.theta1), fabs(seen.theta2)) > DPI_MAX_ANGLE;
+}
+
 static dp_status accept_attempt(dp_system *system) {
     const dpi_stepper *stepper = &system->stepper;
     const dp_attempt *attempt = &stepper->attempt;
     dpi_track *track = &system->track;
-    lane_move_state(&stepper->start, attempt->change, &track->end);
+    dpi_move_state(&stepper->start, attempt->change, &track->end);
     const double *y = track->end.y;
     if (!isfinite((y[0] + y[1]) + (y[2] + y[3])) || dpi_rate_size(stepper, y) > DPI_MAX_RATE ||
-        lane_largest(track->end.turns) > DPI_MAX_ANGLE / DPI_PI) {
+        is_wound_too_far(&track->end)) {
         return DPI_REFUSE(system, DP_ERROR_DIVERGED,
                           "the step from t = %.15g gave an angle or rate that is not finite, or is "
                           "beyond the limit of %g or %g",
@@ -84,11 +92,11 @@ static dp_status take_fixed_step(dp_system *system, double target, double allowe
     const bool cut_short = allowed < length && allowed < length - dpi_grid_slack(system, target);
     DPI_TRY(attempt_length(system, cut_short ? allowed : length));
 
-    /* Only a steady rotation can be followed with more than half a turn a step. */
+    /* Only a steady rotation can be followed with more than two turns a step. */
     const double *change = stepper->attempt.change;
-    if (lane_largest(change) > DPI_PI &&
+    if (lane_largest(change) > 4 * DPI_PI * dpi_leniency(&stepper->attempt) &&
         dpi_rate_size(stepper, change) > 1e-12 * dpi_rate_size(stepper, stepper->start.y)) {
-        return dpi_refuse_step(stepper, "a link spins by over half a turn in it");
+        return dpi_refuse_step(stepper, "a link spins by over two turns in it");
     }
     DPI_TRY(accept_attempt(system));
     const double factor = system->settings.option[DP_OPTION_DAMPING_FACTOR];

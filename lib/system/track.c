@@ -64,7 +64,7 @@ dp_status dpi_need_dense(dp_system *system) {
         memset(attempt->dense[attempt->degree++], 0, sizeof attempt->dense[0]);
     }
     double change[4];
-    lane_dense_change((const double *)attempt->dense, attempt->degree, system->track.x_end, change);
+    dpi_dense_change((const double *)attempt->dense, attempt->degree, system->track.x_end, change);
     if (!isfinite(change[0] + change[1] + change[2] + change[3])) {
         return DPI_REFUSE(system, DP_ERROR_DIVERGED,
                           "the method's dense output is not finite at t = %.15g", attempt->t);
@@ -77,8 +77,8 @@ dp_status dpi_dense_state(dp_system *system, double x, dpi_state *state) {
     DPI_TRY(dpi_need_dense(system));
     const dpi_stepper *stepper = &system->stepper;
     double change[4];
-    lane_dense_change((const double *)stepper->attempt.dense, stepper->attempt.degree, x, change);
-    lane_move_state(&stepper->start, change, state);
+    dpi_dense_change((const double *)stepper->attempt.dense, stepper->attempt.degree, x, change);
+    dpi_move_state(&stepper->start, change, state);
     dpi_convert_to_rates(&stepper->dynamics.model, stepper->variables, state->y);
     return DP_OK;
 }

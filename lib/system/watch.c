@@ -47,7 +47,7 @@ static dp_status call_function(dp_system *system, const dpi_watch *watch, double
 static dp_status anchor_function(dp_system *system, dpi_watch *watch) {
     double value = 0;
     DPI_TRY(call_function(system, watch, system->now.hi, &system->state, &value));
-    if (watch->fired_at == system->now.hi && fabs(value) <= watch->residual) {
+    if (watch->fired_at == system->now.hi && fabs(value) < watch->residual) {
         watch->side = 0;
     } else if (value != 0 || !watch->anchored) {
         /* Otherwise a running motion has just reached a root, which is yet to fire. */
@@ -86,6 +86,14 @@ static dp_status search_angle(dp_system *system, dpi_watch *watch) {
     swing.angle.coefficient[0] = stepper->start.y[watch->link];
     for (int n = 1; n <= swing.angle.degree; n++) {
         swing.angle.coefficient[n] = stepper->attempt.dense[n - 1][watch->link];
+    }
+    /* Only a steady spin under a fixed step gets here, and its crossings would never end. */
+    if (!(dpi_polynomial_reach(&swing.angle, swing.x_end) + fabs(watch->side - 2 * swing.turns) <=
+          1e5)) {
+        return DPI_REFUSE(
+            system, DP_ERROR_STEP_TOO_LONG,
+            "dt = %.6g is too long for an angle event: link %d spins by over 1e5 rad in a step",
+            fabs(stepper->attempt.h), (int)watch->link + 1);
     }
     watch->next = dpi_next_crossing(&swing, watch->level, watch->x, watch->side);
     if (watch->next.sense == 0) {
