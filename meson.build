@@ -41,7 +41,7 @@ else
 endif
 
 build_examples = get_option('examples').disable_auto_if(not top_level).allowed()
-if build_examples and fs.exists('examples/meson.build')
+if build_examples
   subdir('examples')
 endif
 

@@ -1,8 +1,6 @@
 lib_sources = []
 foreach folder : ['base', 'math', 'model', 'methods', 'system', 'analysis', 'ensemble']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 lib_private_inc = include_directories('.')

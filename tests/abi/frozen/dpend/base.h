@@ -1,0 +1,76 @@
+/* Version, statuses and allocation. */
+#ifndef DPEND_BASE_H
+#define DPEND_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(DP_API)
+/* Whoever embeds the sources has chosen the linkage. */
+#elif defined(_WIN32) && defined(DP_BUILDING_DLL)
+#define DP_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define DP_API __attribute__((visibility("default")))
+#else
+#define DP_API
+#endif
+
+#ifdef __cplusplus
+#define DP_BEGIN_DECLS extern "C" {
+#define DP_END_DECLS }
+#else
+#define DP_BEGIN_DECLS
+#define DP_END_DECLS
+#endif
+
+DP_BEGIN_DECLS
+
+/** The version of these headers. */
+enum { DP_VERSION_MAJOR = 1, DP_VERSION_MINOR = 0, DP_VERSION_PATCH = 0 };
+
+/** The version of the library that is running, such as "1.0.0". A static string. */
+DP_API const char *dp_version(void);
+
+/** The outcome of a call: 0 is success, negative is failure, positive is a normal early stop. */
+typedef int32_t dp_status;
+
+/** The statuses. Later versions may add more, so test the sign. */
+enum {
+    DP_OK = 0,                     /**< Done. */
+    DP_STOPPED_AT_EVENT = 1,       /**< A stopping event fired. Call again to go on. */
+    DP_BUDGET_SPENT = 2,           /**< The call took its budget of steps. Call again to go on. */
+    DP_ERROR_NULL = -1,            /**< A required pointer is NULL. */
+    DP_ERROR_ARGUMENT = -2,        /**< An option, id, time or other argument is out of range. */
+    DP_ERROR_PARAMETER = -3,       /**< A model parameter is invalid. */
+    DP_ERROR_STATE = -4,           /**< An angle, rate or momentum is not finite, or too large. */
+    DP_ERROR_MEMORY = -5,          /**< The allocator returned NULL. */
+    DP_ERROR_CAPACITY = -6,        /**< A buffer is too small, or a list is full. */
+    DP_ERROR_UNSUPPORTED = -7,     /**< The request conflicts with the method, model or CPU. */
+    DP_ERROR_BUSY = -8,            /**< A callback tried to change the handle that called it. */
+    DP_ERROR_CALLBACK = -9,        /**< A callback failed, or gave a value that is not finite. */
+    DP_ERROR_STEP_TOO_LONG = -10,  /**< The fixed step dt cannot resolve the motion. */
+    DP_ERROR_TOO_MANY_STEPS = -11, /**< The motion is too stiff or fast for the time asked for. */
+    DP_ERROR_DIVERGED = -12,       /**< The motion left the range of numbers that is supported. */
+    DP_ERROR_NO_SOLUTION = -13,    /**< No state meets the request. */
+    DP_ERROR_SNAPSHOT = -14,       /**< A snapshot is truncated, corrupt or too new. */
+    DP_ERROR_MEMBER = -15          /**< Some members of an ensemble failed; the rest are good. */
+};
+
+/** A short description of any status. A static string, never NULL. */
+DP_API const char *dp_status_text(dp_status status);
+
+/** A buffer of this many bytes holds any message. */
+enum { DP_MESSAGE_SIZE = 320 };
+
+/** A source of memory. The library allocates only in functions whose names end in `create`. */
+typedef struct dp_allocator {
+    /** Returns `size` bytes, aligned as malloc's are, or NULL. */
+    void *(*allocate)(size_t size, void *user);
+    /** Takes back a block, with the size that it was allocated with. */
+    void (*release)(void *block, size_t size, void *user);
+    void *user; /**< Passed to both. */
+} dp_allocator;
+
+DP_END_DECLS
+
+#endif

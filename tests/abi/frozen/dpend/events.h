@@ -1,0 +1,70 @@
+/* Events: moments found within the steps, with every method and in both directions of time.
+ *
+ * A call that advances from t0 to t1 searches (t0, t1]. So an event does not fire at the start, nor
+ * again on resuming. Events do not alter the steps. */
+#ifndef DPEND_EVENTS_H
+#define DPEND_EVENTS_H
+
+#include "system.h"
+
+DP_BEGIN_DECLS
+
+/** Which crossings count. The sense is that of increasing time, also in a backward run. */
+enum {
+    DP_FALLING = -1, /**< The angle or function decreases. */
+    DP_EITHER = 0,   /**< Both senses. */
+    DP_RISING = 1    /**< The angle or function increases. */
+};
+
+/** What an event does, besides calling the listener. */
+enum {
+    DP_CONTINUE = 0, /**< The run goes on. */
+    DP_STOP = 1      /**< The call returns DP_STOPPED_AT_EVENT, with the system at the event. */
+};
+
+/** The most events on one system. A flip event counts as two. */
+enum { DP_MAX_EVENTS = 16 };
+
+/** One firing of an event. */
+typedef struct dp_hit {
+    double t;          /**< s. */
+    dp_state state;    /**< The state at that time. */
+    int32_t event;     /**< The event's id. */
+    int32_t link;      /**< 1 or 2 for an angle or flip; 0 for a function. */
+    int32_t direction; /**< DP_RISING or DP_FALLING. */
+    int32_t reserved;  /**< 0. */
+} dp_hit;
+
+/** Stores a value that changes sign at the event. */
+typedef int32_t (*dp_event_fn)(double t, const dp_state *state, double *value, void *user);
+
+/** Hears of a hit. The system is at the hit, so its dp_get_* functions describe that moment. */
+typedef int32_t (*dp_listener_fn)(const dp_hit *hit, void *user);
+
+/** Watches for the absolute angle of `link` (1 or 2) crossing `angle` (rad) modulo a turn. Every
+ * crossing is found, however many fall in one step. `id` (may be NULL) receives a positive number
+ * that identifies the event. */
+DP_API dp_status dp_add_angle_event(dp_system *system, int32_t link, double angle,
+                                    int32_t direction, int32_t action, int32_t *id);
+
+/** As dp_add_angle_event, for either link passing the upright. */
+DP_API dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t action,
+                                   int32_t *id);
+
+/** As dp_add_angle_event, for `function` changing sign. Two changes closer together than
+ * DP_OPTION_EVENT_RESOLUTION can be missed. `user` may be NULL. */
+DP_API dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
+                                       int32_t direction, int32_t action, int32_t *id);
+
+/** Stops watching for an event. */
+DP_API dp_status dp_remove_event(dp_system *system, int32_t id);
+
+/** Sets the function that hears of every hit, in order of time. NULL removes it. */
+DP_API dp_status dp_set_listener(dp_system *system, dp_listener_fn listener, void *user);
+
+/** The latest hit. DP_ERROR_NO_SOLUTION if nothing has fired yet. */
+DP_API dp_status dp_get_hit(const dp_system *system, dp_hit *hit);
+
+DP_END_DECLS
+
+#endif

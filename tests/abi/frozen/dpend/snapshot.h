@@ -1,0 +1,36 @@
+/* Rollback and saving. A copied or restored run continues bit for bit, also from mid-step. */
+#ifndef DPEND_SNAPSHOT_H
+#define DPEND_SNAPSHOT_H
+
+#include "system.h"
+
+DP_BEGIN_DECLS
+
+/** Makes `system` the same as `source`, without allocating. Callbacks, a custom integrator and
+ * their user pointers are copied too, but not what those point to. `system` keeps its allocator
+ * and its message. Inside a callback of either system, the status is DP_ERROR_BUSY. */
+DP_API dp_status dp_copy(dp_system *system, const dp_system *source);
+
+/** Writes a snapshot that any platform and any later version can restore. `size` receives its
+ * length in bytes. If that exceeds `capacity`, nothing is written and the status is
+ * DP_ERROR_CAPACITY. With `buffer` NULL and `capacity` 0, it only reports the size, with DP_OK.
+ *
+ * The size varies from call to call, but never exceeds 4096 bytes in version 1.0. The same calls
+ * give the same bytes on every platform. Inside a callback, the status is DP_ERROR_BUSY. */
+DP_API dp_status dp_save(const dp_system *system, size_t capacity, uint8_t *buffer, size_t *size);
+
+/** Restores a snapshot: the model, state, clock, options, ledger, counters and events.
+ *
+ * A snapshot cannot hold code. `system` keeps its own force callbacks, event functions and custom
+ * integrator, so attach them first, in the order of the saved system. If they differ in number from
+ * the saved ones, the status is DP_ERROR_UNSUPPORTED. They keep their ids, and event functions take
+ * the saved directions and actions. Angle and flip events come back with their saved ids, or with
+ * new ones where a callback has those. `system` also keeps its listener, if it has one.
+ *
+ * `size` must be the one that dp_save gave. A truncated, corrupt or newer snapshot gives
+ * DP_ERROR_SNAPSHOT. A refused snapshot changes nothing but the message. */
+DP_API dp_status dp_restore(dp_system *system, size_t size, const uint8_t *buffer);
+
+DP_END_DECLS
+
+#endif
