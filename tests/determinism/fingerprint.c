@@ -1,0 +1,360 @@
+/* Prints a hash of the bits of each of many long runs, for comparison between platforms.
+ *
+ *   fingerprint           one `scenario hash` a line
+ *   fingerprint flush     the same, with subnormals flushed to zero
+ *   fingerprint underflow the same, but only the runs that reach the smallest numbers
+ *   fingerprint save      one snapshot a method, taken in mid-step, in hexadecimal
+ *   fingerprint resume    continues the snapshots on standard input, and prints their hashes */
+#include <dpend/dpend.h>
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define OK(call) require((call) == DP_OK, #call)
+
+enum { SECONDS = 200, CONTINUED_UNTIL = 30, MEMBERS = 11, SNAPSHOT_CAPACITY = 1 << 14 };
+
+static const char *const METHODS[] = {"taylor", "dop853", "rk4", "gauss2", "gauss4", "gauss8"};
+static const char *const SETS[] = {"scalar", "sse2", "avx2", "avx512", "neon", "wasm"};
+
+static dp_system *pendulum;
+static uint64_t hash;
+
+static void require(int holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "fingerprint: %s failed: %s\n", what, dp_get_message(pendulum));
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* 64-bit FNV-1a. Every platform that is compared is little-endian. */
+static void mix(const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
+    }
+}
+
+static void report(const char *scenario, const char *method, const char *variant) {
+    printf("%s/%s%s %016" PRIx64 "\n", scenario, method, variant, hash);
+}
+
+static void start(const char *method) {
+    hash = 0xcbf29ce484222325U;
+    OK(dp_destroy(pendulum));
+    OK(dp_create(NULL, &pendulum, 0, NULL));
+    OK(dp_set_method(pendulum, method));
+    OK(dp_set_option(pendulum, DP_OPTION_DT, 0.01));
+}
+
+/* General links under every built-in force, each weak enough to leave the motion chaotic. */
+static void add_forces(void) {
+    static const double values[] = {
+        [DP_L1] = 1.1,         [DP_L2] = 0.9,         [DP_M1] = 1.3,       [DP_M2] = 0.8,
+        [DP_C1] = 0.8,         [DP_C2] = 0.7,         [DP_I1] = 0.05,      [DP_I2] = 0.03,
+        [DP_GRAVITY] = 9.81,   [DP_DRAG1] = 2e-4,     [DP_DRAG2] = 1e-4,   [DP_WIND_FORCE] = 0.3,
+        [DP_WIND_ANGLE] = 0.4, [DP_CHARGE1] = 0.2,    [DP_CHARGE2] = -0.3, [DP_BZ] = 0.5,
+        [DP_FRICTION1] = 1e-4, [DP_FRICTION2] = 5e-5, [DP_TORQUE1] = 2e-3, [DP_TORQUE2] = -1e-3,
+        [DP_PIVOT_AX] = 0.1,   [DP_PIVOT_AY] = -0.2,
+    };
+    for (size_t id = 0; id < LENGTH(values); id++) {
+        OK(dp_set_parameter(pendulum, (int32_t)id, values[id]));
+    }
+}
+
+static void mix_state(void) {
+    dp_state state;
+    OK(dp_get_state(pendulum, &state));
+    mix(&state, sizeof state);
+}
+
+static void run_until(int end) {
+    double now = 0;
+    OK(dp_get_time(pendulum, &now));
+    for (int second = (int)now + 1; second <= end; second++) {
+        OK(dp_advance_to(pendulum, second));
+        mix_state();
+    }
+}
+
+static void mix_observables(void) {
+    struct {
+        dp_canonical canonical;
+        dp_energy energy;
+        dp_momentum momentum;
+        dp_points points;
+        dp_reactions reactions;
+    } seen;
+    OK(dp_get_canonical(pendulum, &seen.canonical));
+    OK(dp_get_energy(pendulum, &seen.energy));
+    OK(dp_get_momentum(pendulum, &seen.momentum));
+    OK(dp_get_points(pendulum, &seen.points));
+    OK(dp_get_reactions(pendulum, &seen.reactions));
+    mix(&seen, sizeof seen);
+}
+
+static void swing(const char *method, int forced, int32_t formulation) {
+    start(method);
+    OK(dp_set_formulation(pendulum, formulation));
+    if (forced) {
+        add_forces();
+    }
+    run_until(SECONDS);
+    mix_observables();
+    report(forced ? "forced" : "free", method,
+           formulation == DP_LAGRANGIAN ? "/lagrangian" : "/hamiltonian");
+}
+
+/* On its way to rest the motion passes through the smallest numbers, where flushing would show. */
+static void come_to_rest(const char *method) {
+    start(method);
+    OK(dp_set_parameters(pendulum, 2, (int32_t[]){DP_DRAG1, DP_DRAG2}, (double[]){4, 4}));
+    OK(dp_set_option(pendulum, DP_OPTION_DT, 0.025));
+    run_until(260);
+    dp_state end;
+    OK(dp_get_state(pendulum, &end));
+    require(end.omega1 > -1e-190 && end.omega1 < 1e-190, "coming to rest");
+    report("to-rest", method, "");
+}
+
+static int32_t spring(double t, const dp_state *state, dp_load *load, void *user) {
+    (void)user;
+    load->q1 = -1e-3 * state->theta1;
+    load->fx2 = 1e-3 * t;
+    return 0;
+}
+
+static int32_t equal_rates(double t, const dp_state *state, double *value, void *user) {
+    (void)t;
+    (void)user;
+    *value = state->omega1 - state->omega2;
+    return 0;
+}
+
+static int32_t mix_hit(const dp_hit *hit, void *count) {
+    mix(hit, sizeof *hit);
+    ++*(int *)count;
+    return 0;
+}
+
+static void watch_events(const char *method) {
+    static int hits;
+    dp_ledger ledger;
+    start(method);
+    add_forces();
+    hits = 0;
+    OK(dp_set_ledger(pendulum, 1));
+    OK(dp_set_listener(pendulum, mix_hit, &hits));
+    OK(dp_add_flip_event(pendulum, DP_EITHER, DP_CONTINUE, NULL));
+    OK(dp_add_angle_event(pendulum, 1, 0, DP_RISING, DP_CONTINUE, NULL));
+    OK(dp_add_function_event(pendulum, equal_rates, NULL, DP_EITHER, DP_CONTINUE, NULL));
+    run_until(SECONDS);
+    require(hits > 100, "finding events");
+    OK(dp_get_ledger(pendulum, &ledger));
+    mix(&ledger, sizeof ledger);
+    report("events", method, "");
+}
+
+static void use_options(void) {
+    start("auto");
+    OK(dp_add_force(pendulum, spring, NULL, NULL));
+    run_until(SECONDS);
+    report("callback", "auto", "");
+
+    start("rk4");
+    OK(dp_set_option(pendulum, DP_OPTION_DAMPING_FACTOR, 0.999995));
+    run_until(SECONDS);
+    report("damping-factor", "rk4", "");
+
+    for (size_t adaptive = 0; adaptive < 2; adaptive++) {
+        start(METHODS[adaptive]);
+        OK(dp_set_option(pendulum, DP_OPTION_TOLERANCE, 1e-7));
+        OK(dp_advance_to(pendulum, -SECONDS));
+        mix_state();
+        report("loose-backward", METHODS[adaptive], "");
+    }
+}
+
+static void play(void) {
+    start("auto");
+    for (int frame = 1; frame <= 60 * SECONDS; frame++) {
+        OK(dp_advance_by(pendulum, 1.0 / 60));
+        mix_state();
+        if (frame % 100 == 0) {
+            OK(dp_apply_impulse(pendulum, 2, 0.7, 0.1, -0.05));
+            OK(dp_set_parameter(pendulum, DP_PIVOT_AX, (frame % 300 - 100) * 0.01));
+        }
+        if (frame % 5000 == 0) {
+            dp_state poses[2];
+            OK(dp_solve_tip(pendulum, frame * 1e-4, 1.2, poses));
+            OK(dp_set_state(pendulum, &poses[1]));
+        }
+    }
+    report("interaction", "auto", "");
+}
+
+static void analyse(int forced) {
+    dp_lyapunov *lyapunov = NULL;
+    dp_spectrum spectrum;
+    dp_modes modes;
+    dp_section_box box;
+    dp_state on_section;
+    double horizon = 0;
+    double matrix[16];
+    start("auto");
+    if (forced) {
+        add_forces();
+    }
+    OK(dp_lyapunov_create(pendulum, &lyapunov, 0, NULL));
+    OK(dp_lyapunov_advance_to(lyapunov, SECONDS));
+    OK(dp_lyapunov_get_spectrum(lyapunov, &spectrum));
+    OK(dp_lyapunov_destroy(lyapunov));
+    /* Over the run, this makes one different last bit into another trajectory. */
+    require(spectrum.exponents[0] > 0.4, "being chaotic");
+    mix(&spectrum, sizeof spectrum);
+    if (dp_predictability_horizon(&spectrum, 1e-9, 0.1, &horizon) == DP_OK) {
+        mix(&horizon, sizeof horizon);
+    }
+    OK(dp_transition_matrix(pendulum, DP_HAMILTONIAN, 5, matrix, NULL));
+    mix(matrix, sizeof matrix);
+    OK(dp_normal_modes(pendulum, DP_UP_DOWN, &modes));
+    mix(&modes, sizeof modes);
+    OK(dp_section_bounds(pendulum, -17, &box));
+    mix(&box, sizeof box);
+    OK(dp_section_start(pendulum, -5, 0.3, 0.2, &on_section));
+    mix(&on_section, sizeof on_section);
+    report("analysis", forced ? "forced" : "free", "");
+}
+
+/* The member count fills no vector evenly. Lines that differ only after the @ must agree. */
+static void use_kernels(const char *set, int forced) {
+    dp_state starts[MEMBERS];
+    dp_state ends[MEMBERS];
+    double masses[MEMBERS];
+    double flips[MEMBERS];
+    char variant[16];
+    start("taylor");
+    if (dp_set_instruction_set(pendulum, set) == DP_ERROR_UNSUPPORTED) {
+        return;
+    }
+    if (forced) {
+        add_forces();
+    }
+    for (int i = 0; i < MEMBERS; i++) {
+        starts[i] = (dp_state){(6 + i) / 8.0, (16 - i) / 4.0, 0, 0};
+        masses[i] = (8 + i) / 8.0;
+    }
+    const dp_members members = {.size = sizeof members,
+                                .count = MEMBERS,
+                                .starts = starts,
+                                .varied_count = (size_t)forced,
+                                .varied = (int32_t[]){DP_M2},
+                                .values = masses};
+    OK(dp_ensemble_advance(pendulum, &members, SECONDS, ends, NULL));
+    OK(dp_ensemble_first_flip(pendulum, &members, SECONDS, flips, NULL));
+    mix(ends, sizeof ends);
+    mix(flips, sizeof flips);
+    run_until(SECONDS);
+    snprintf(variant, sizeof variant, "@%s", set);
+    report("ensemble", forced ? "forced" : "free", variant);
+}
+
+static size_t save_in_mid_step(const char *method, uint8_t snapshot[SNAPSHOT_CAPACITY]) {
+    size_t size = 0;
+    start(method);
+    add_forces();
+    OK(dp_add_flip_event(pendulum, DP_EITHER, DP_CONTINUE, NULL));
+    OK(dp_advance_to(pendulum, 1.23456));
+    OK(dp_save(pendulum, SNAPSHOT_CAPACITY, snapshot, &size));
+    return size;
+}
+
+static void print_snapshots(void) {
+    static uint8_t snapshot[SNAPSHOT_CAPACITY];
+    for (size_t m = 0; m < LENGTH(METHODS); m++) {
+        const size_t size = save_in_mid_step(METHODS[m], snapshot);
+        for (size_t i = 0; i < size; i++) {
+            printf("%02x", snapshot[i]);
+        }
+        printf("\n");
+    }
+}
+
+static void resume_snapshots(void) {
+    static char line[2 * SNAPSHOT_CAPACITY + 2];
+    static uint8_t snapshot[SNAPSHOT_CAPACITY];
+    for (size_t m = 0; m < LENGTH(METHODS); m++) {
+        require(fgets(line, sizeof line, stdin) != NULL, "reading a snapshot");
+        const size_t size = strlen(line) / 2;
+        for (size_t i = 0; i < size; i++) {
+            snapshot[i] = (uint8_t)strtoul((char[]){line[2 * i], line[2 * i + 1], 0}, NULL, 16);
+        }
+        start("auto");
+        OK(dp_restore(pendulum, size, snapshot));
+        run_until(CONTINUED_UNTIL);
+        report("continued", METHODS[m], "");
+    }
+}
+
+static void print_fingerprint(void) {
+    static uint8_t snapshot[SNAPSHOT_CAPACITY];
+    for (size_t m = 0; m < LENGTH(METHODS); m++) {
+        for (int forced = 0; forced < 2; forced++) {
+            swing(METHODS[m], forced, DP_LAGRANGIAN);
+            swing(METHODS[m], forced, DP_HAMILTONIAN);
+        }
+        watch_events(METHODS[m]);
+        come_to_rest(METHODS[m]);
+        /* The original runs on, so this is what a restored snapshot must give. */
+        save_in_mid_step(METHODS[m], snapshot);
+        run_until(CONTINUED_UNTIL);
+        report("continued", METHODS[m], "");
+    }
+    use_options();
+    play();
+    for (int forced = 0; forced < 2; forced++) {
+        analyse(forced);
+        for (size_t set = 0; set < LENGTH(SETS); set++) {
+            use_kernels(SETS[set], forced);
+        }
+    }
+}
+
+static void flush_subnormals(void) {
+#if defined(__SSE2__)
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x0040 };
+    _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+#elif defined(__aarch64__)
+    __builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | 1U << 24U);
+#endif
+    volatile double smallest_normal = DBL_MIN;
+    require(smallest_normal / 2 == 0, "flushing to zero");
+}
+
+int main(int argc, char **argv) {
+    const char *mode = argc > 1 ? argv[1] : "";
+    if (strcmp(mode, "save") == 0) {
+        print_snapshots();
+    } else if (strcmp(mode, "resume") == 0) {
+        resume_snapshots();
+    } else if (strcmp(mode, "underflow") == 0) {
+        flush_subnormals();
+        for (size_t m = 0; m < LENGTH(METHODS); m++) {
+            come_to_rest(METHODS[m]);
+        }
+    } else {
+        if (strcmp(mode, "flush") == 0) {
+            flush_subnormals();
+        }
+        print_fingerprint();
+    }
+    OK(dp_destroy(pendulum));
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,132 @@
+"""The builds whose bits are compared, and how to run a program on each."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from project import LIBRARY_ONLY, ROOT, STRICT_C, run
+
+HERE = Path(__file__).resolve().parent
+HASHES = HERE / "hashes.txt"
+WINE_ENV = {
+    "WINEPREFIX": str(ROOT / ".cache" / "wine"),
+    "WINEDEBUG": "-all",
+    # Otherwise Wine offers to download Mono and Gecko, and makes desktop menus.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+}
+
+
+@dataclass(frozen=True)
+class Platform:
+    compiler: tuple[str, ...]
+    kernels: tuple[str, ...] = ("scalar", "sse2")
+    """Instruction sets that must be seen to run. Others run if the CPU has them."""
+    meson: tuple[str, ...] = ()
+    drop_in: tuple[str, ...] | None = None
+    """If given, the library is dpend.c with these flags alone, and Meson plays no part."""
+    runner: tuple[str, ...] = ()
+    link: tuple[str, ...] = ()
+
+
+def cross(name: str) -> tuple[str, ...]:
+    return (f"--cross-file={HERE / 'cross' / name}.ini",)
+
+
+GCC, CLANG = ("gcc",), ("clang",)
+AARCH64, WASM = ("aarch64-linux-gnu-gcc",), ("clang", "--target=wasm32-wasi")
+NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
+NATIVE = ("-O2", "-march=native")
+
+PLATFORMS = {
+    "gcc": Platform(GCC),
+    "gcc-debug": Platform(GCC, meson=("-Dbuildtype=debug",)),
+    "gcc-native": Platform(GCC, meson=("-Dc_args=-march=native",)),
+    "clang": Platform(CLANG),
+    "clang-debug": Platform(CLANG, meson=("-Dbuildtype=debug",)),
+    "aarch64": Platform(
+        AARCH64,
+        ("scalar", "neon"),
+        cross("aarch64"),
+        runner=("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"),
+    ),
+    "i686": Platform(
+        ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse"),
+        meson=cross("i686"),
+        link=("-static",),
+    ),
+    "windows-dll": Platform(("x86_64-w64-mingw32-gcc",), meson=cross("mingw"), runner=("wine",)),
+    "wasm": Platform(WASM, ("scalar",), drop_in=("-O2",), runner=NODE),
+    "wasm-simd": Platform(WASM, ("scalar", "wasm"), drop_in=("-O2", "-msimd128"), runner=NODE),
+    "drop-in-gcc-native": Platform(GCC, drop_in=NATIVE),
+    "drop-in-clang-native": Platform(CLANG, drop_in=NATIVE),
+}
+
+
+def write_drop_in(folder: Path) -> Path:
+    run(sys.executable, ROOT / "lib" / "amalgamate.py", folder)
+    return folder / "dpend.c"
+
+
+@dataclass
+class Build:
+    """The library and the fingerprint program for one platform, made on first use."""
+
+    platform: Platform
+    folder: Path
+
+    @cached_property
+    def code(self) -> Path:
+        """The object file or archive that holds the library's machine code."""
+        compiler, flags = self.platform.compiler, self.platform.drop_in
+        if flags is not None:
+            code = self.folder / "dpend.o"
+            warnings = ("-Wall", "-Wextra", "-Werror")
+            run(*compiler, *flags, *warnings, "-c", write_drop_in(self.folder), "-o", code)
+            return code
+        # A cross build gets no more options than a user would give.
+        is_cross = any(option.startswith("--cross-file") for option in self.platform.meson)
+        options = ("-Dwerror=true", *self.platform.meson, *(() if is_cross else LIBRARY_ONLY))
+        run(
+            "meson",
+            "setup",
+            *options,
+            self.folder,
+            ROOT,
+            env={"CC": "cc" if is_cross else compiler[0]},
+        )
+        run("meson", "compile", "-C", self.folder, "dpend:shared_library", "dpend:static_library")
+        return self.folder / "lib" / "libdpend.a"
+
+    @cached_property
+    def program(self) -> Path:
+        # Windows looks for the DLL beside the program.
+        program = self.code.with_name("fingerprint.exe")
+        library = next(program.parent.glob("*.dll"), self.code)
+        flags: tuple[str, ...] = (*STRICT_C, "-O1", "-ffp-contract=off", f"-I{ROOT / 'include'}")
+        flags += (str(HERE / "fingerprint.c"), str(library), "-lm", *self.platform.link)
+        run(*self.platform.compiler, *flags, "-o", program)
+        return program
+
+    def run(self, *arguments: str, stdin: str = "") -> str:
+        return run(*self.platform.runner, self.program, *arguments, stdin=stdin, env=WINE_ENV)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self.run()
+
+    @cached_property
+    def snapshots(self) -> str:
+        return self.run("save")
+
+
+def hashes(fingerprint: str) -> list[str]:
+    """Its lines, without instruction sets. Sets that agree then make one line."""
+    pairs = (line.split() for line in fingerprint.splitlines())
+    return sorted({f"{name.partition('@')[0]} {value}" for name, value in pairs})
+
+
+def instruction_sets(fingerprint: str) -> set[str]:
+    return {line.split()[0].partition("@")[2] for line in fingerprint.splitlines()} - {""}
