@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # What the Rust and Julia scripts share. Source it from the root of the checkout.
 
-root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 passed=0
@@ -64,7 +63,8 @@ install_c_library() {
 # extract_programs LANGUAGE FOLDER EXTENSION: writes each block of the docs as PAGE_NUMBER.EXTENSION.
 extract_programs() {
     mkdir -p "$2"
-    find "$root/README.md" "$root/docs" -name '*.md' -exec awk -v fence="\`\`\`$1" -v folder="$2" -v extension="$3" '
+    find "$work/repository" \( -path '*/repository/README.md' -o -path '*/repository/docs/*.md' \) \
+        -exec awk -v fence="\`\`\`$1" -v folder="$2" -v extension="$3" '
         FNR == 1 { page = tolower(FILENAME); gsub(/.*\/|\.md$/, "", page) }
         $0 == "```" { file = "" }
         file { print > file }

@@ -29,8 +29,9 @@ fn error_after_a_second(mut system: System) -> Result<f64> {
 fn a_function_is_a_fixed_step_method() -> Result<()> {
     let mut coarse = System::new();
     coarse.set_integrator(midpoint)?;
+    coarse.set_option(Setting::Dt, 1e-4)?;
     let mut fine = coarse.clone();
-    fine.set_option(Setting::Dt, 0.0005)?;
+    fine.set_option(Setting::Dt, 5e-5)?;
     let order = (error_after_a_second(coarse)? / error_after_a_second(fine)?).log2();
     assert!((order - 2.0).abs() < 0.1, "{order}");
     Ok(())

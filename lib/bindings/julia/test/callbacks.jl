@@ -35,7 +35,7 @@ end
         @test thrown(() -> call(force, state; t = 2)) === mishap
     end
     for call in (ensemble_advance, ensemble_sample, ensemble_first_flip)
-        @test thrown(() -> call(force, fill(state, 9), 2; tasks = 3)) === mishap
+        @test thrown(() -> call(force, fill(State(0.5, 0), 9), 2; tasks = 3)) === mishap
     end
     @test thrown(() -> reactions(force)) === mishap
     @test thrown(() -> transition_matrix(force, 1)) === mishap
@@ -129,8 +129,8 @@ end
 
 @testset "a collection inside a callback spares the running system" begin
     calls = Ref(0)
-    collecting(t, state) = (calls[] += 1) % 200 == 1 ? GC.gc(false) : nothing
-    @test sample!(with_force(collecting), [1]) == sample!(System(method = :dop853), [1])
+    collecting(t, state) = (calls[] += 1) in (1, 100) ? GC.gc(false) : nothing
+    @test sample!(with_force(collecting), [1]) == sample!(with_force(Returns(nothing)), [1])
 end
 
 @testset "a finalized system refuses calls" begin

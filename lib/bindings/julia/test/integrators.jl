@@ -1,7 +1,7 @@
 error_after_a_second(system) = abs(after(system, 1).theta1 - after(System(), 1).theta1)
 
 @testset "a fixed-step method" begin
-    coarse, fine = (set_integrator!(midpoint, System(; dt)) for dt in (0.001, 0.0005))
+    coarse, fine = (set_integrator!(midpoint, System(; dt)) for dt in (1.0e-4, 5.0e-5))
     @test coarse.method == :custom
     @test log2(error_after_a_second(coarse) / error_after_a_second(fine)) ≈ 2 atol = 0.1
 end

@@ -32,8 +32,8 @@ impl Method {
     pub const ALL: &[Self] = &[
         Self::Auto,
         Self::Taylor,
-        Self::Dop853,
         Self::Rk4,
+        Self::Dop853,
         Self::Gauss2,
         Self::Gauss4,
         Self::Gauss8,
