@@ -26,35 +26,14 @@ def acrobot(method: str) -> dpend.System:
     return dpend.System(c1=0.5, c2=0.5, i1=1, i2=1, gravity=9.8, method=method, dt=FRAME)
 
 
-def unguarded_rk4(attempt: dpend.Attempt) -> None:
-    t, y, h, derivative = attempt.t, attempt.y, FRAME, attempt.derivative
-    k1 = derivative(t, y)
-    k2 = derivative(t + h / 2, y + h / 2 * k1)
-    k3 = derivative(t + h / 2, y + h / 2 * k2)
-    k4 = derivative(t + h, y + h * k3)
-    attempt.h, attempt.change = h, h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
-
-
-def frame_end(system: dpend.System) -> dpend.System:
-    try:
-        return dpend.solve(system, (0, FRAME)).system
-    except dpend.IntegrationError as error:
-        if error.status != dpend.Status.STEP_TOO_LONG:
-            raise
-    # dpend refuses a fixed step in which a link turns by over half a turn, since the result means
-    # little. Gymnasium takes it regardless, as can a method that chooses its own length.
-    method = dpend.Integrator(unguarded_rk4, control="own_length")
-    return dpend.solve(system, (0, FRAME), method=method).system
-
-
 def step(system: dpend.System, coordinates: Coordinates, action: int) -> tuple[Coordinates, bool]:
     """The next coordinates, and whether the tip has reached the goal, 1 m above the pivot."""
     start = from_convention(coordinates, relative_elbow=True)
-    system.update(state=start, torque2=TORQUES[action])
-    end = frame_end(system)
-    angles, rates = np.split(to_convention(end.state, relative_elbow=True), 2)
+    system.update(t=0, state=start, torque2=TORQUES[action])
+    system.advance_to(FRAME)
+    angles, rates = np.split(to_convention(system.state, relative_elbow=True), 2)
     wrapped = (angles + math.pi) % math.tau - math.pi
-    return np.append(wrapped, rates.clip(-TOP_RATES, TOP_RATES)), end.points.tip.y > 1
+    return np.append(wrapped, rates.clip(-TOP_RATES, TOP_RATES)), system.points.tip.y > 1
 
 
 def pump(coordinates: Coordinates) -> int:

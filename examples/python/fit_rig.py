@@ -8,6 +8,9 @@ friction alike, for one, changes nothing. So compare the misfits, not the parame
 """
 
 import argparse
+import contextlib
+import csv
+import math
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,13 +49,20 @@ class Swing:
 
 
 def read_swing(path: Path) -> Swing:
-    try:
-        table = np.genfromtxt(path, delimiter=",", names=True, encoding="utf-8-sig", ndmin=1)
-        rows = np.column_stack([table[name] for name in COLUMNS])
-    except (ValueError, IndexError) as error:
-        sys.exit(f"{path}: expected the columns {','.join(COLUMNS)}: {error}")
-    for row, column in np.argwhere(~np.isfinite(rows)):
-        sys.exit(f"{path}: {COLUMNS[column]} in data row {row + 1} is not a number")
+    header, *lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines() or [""]
+    table = csv.reader([header.lower(), *lines], delimiter=max(",;\t", key=header.count))
+    names = [name.strip() for name in next(table)]
+    if not set(COLUMNS) <= set(names):
+        sys.exit(f"{path}: expected the columns {','.join(COLUMNS)} in line 1")
+
+    def number(cells: dict[str, str], name: str) -> float:
+        with contextlib.suppress(KeyError, ValueError):
+            if math.isfinite(value := float(cells[name])):
+                return value
+        sys.exit(f"{path}: {name} in line {table.line_num} is {cells.get(name)!r}, not a number")
+
+    records = (dict(zip(names, row)) for row in table if "".join(row).strip())
+    rows = np.array([[number(cells, name) for name in COLUMNS] for cells in records])
     if len(rows) < 2 or np.any(np.diff(rows[:, 0]) <= 0):
         sys.exit(f"{path}: t must increase over at least two rows")
     return Swing(path.name, rows[:, 0], rows[:, 1:])

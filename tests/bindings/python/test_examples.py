@@ -93,7 +93,8 @@ def test_the_fit_recovers_simulated_swings(tmp_path):
     ("text", "words"),
     [
         ("t;theta1\n0;1\n", "expected the columns"),
-        ("t,theta1,theta2,omega1,omega2\n0,1,1,1,1\n1,1,,1,1\n", "theta2 in data row 2"),
+        ("t,theta1,theta2,omega1,omega2\n0,1,1,1,1\n1,1,,1,1\n", "theta2 in line 3"),
+        ("T;theta1;theta2;omega1;omega2\n#N/A;1;1;1;1\n", "t in line 2 is '#N/A'"),
         ("t,theta1,theta2,omega1,omega2\n0,1,1,1,1\n0,1,1,1,1\n", "t must increase"),
     ],
 )

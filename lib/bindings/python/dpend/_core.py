@@ -76,10 +76,16 @@ class Core(Handle):
             self.allowed = steps
 
     def count(self, counter: int) -> int:
-        return int(self.get(lib.dp_get_count, "uint64_t *", counter))
+        count = ffi.new("uint64_t *")
+        with self.lock:  # This and `time` are on every call's path, and run no callbacks.
+            lib.dp_get_count(self.pointer, counter, count)
+        return int(count[0])
 
     def time(self) -> float:
-        return float(self.get(lib.dp_get_time, "double *"))
+        t = ffi.new("double *")
+        with self.lock:
+            lib.dp_get_time(self.pointer, t)
+        return float(t[0])
 
     def get_numbers(self, function: Any, kind: str) -> list[float]:
         """The fields of a struct that holds nothing but doubles."""

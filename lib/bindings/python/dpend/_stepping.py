@@ -19,6 +19,8 @@ _WINDOW = 65_536
 
 Piece = Callable[[], int]
 
+_STATUSES = {status.value: status for status in Status}  # Faster than calling the enum.
+
 
 def run(core: Core, piece: Piece, end: float, progress: Progress, steps: int = PIECE) -> Status:
     """Repeats `piece`, a call that leads to the time `end`, within the user's budget."""
@@ -44,8 +46,8 @@ def _repeat(core: Core, piece: Piece, steps: int) -> Status:
         status = piece()
         if left < math.inf:
             left = last - core.count(lib.DP_COUNT_STEPS)
-        if status != Status.BUDGET_SPENT or left <= 0:
-            return Status(status)
+        if status != lib.DP_BUDGET_SPENT or left <= 0:
+            return _STATUSES[status]
         stop_if_cancelled()
 
 
