@@ -110,7 +110,7 @@ dp_status dp_solve_tip(const dp_system *system, double x, double y, dp_state pos
     const double l2 = system->stepper.dynamics.model.parameters.value[DP_L2];
     const double longest = l1 + l2;
     const double shortest = fabs(l1 - l2);
-    const double distance = lane_flush(sqrt(x * x + y * y));
+    const double distance = sqrt(x * x + y * y);
     const double reached = lane_min(lane_max(distance, shortest), longest);
 
     /* The law of cosines in half angles, which keeps its digits at both limits of the reach:
@@ -121,10 +121,11 @@ dp_status dp_solve_tip(const dp_system *system, double x, double y, dp_state pos
     const double lead =
         polar_angle(2 * l2 * spare * spent, longest * spent * spent + (l1 - l2) * spare * spare);
     /* The pivot itself lies in every direction, so link 1 stays where it is. */
-    const double heading = distance > 0 ? polar_angle(x, -y) : state->y[0] + lead;
+    const bool at_pivot = lane_flush(x) == 0 && lane_flush(y) == 0;
+    const double heading = at_pivot ? state->y[0] + lead : polar_angle(x, -y);
 
     for (int n = 0; n < 2; n++) {
-        const double side = n == 0 || distance == 0 || reached != distance ? 1 : -1;
+        const double side = n == 0 || spare * spent == 0 ? 1 : -1;
         poses[n] =
             (dp_state){.theta1 = nearest_equivalent(state, 0, heading - side * lead),
                        .theta2 = nearest_equivalent(state, 1, heading + side * (bend - lead))};

@@ -54,36 +54,20 @@ static bool has_whole_turns(const dpi_state *state) {
     return floor(state->turns[0]) == state->turns[0] && floor(state->turns[1]) == state->turns[1];
 }
 
-/* Events count crossings one by one, so angles must not jump by many turns. */
-static bool leads_to(const dpi_state *from, const double change[4], const dpi_state *to) {
-    dpi_state reached;
-    lane_move_state(from, change, &reached);
-    return fabs(reached.turns[0] - to->turns[0]) <= 2 &&
-           fabs(reached.turns[1] - to->turns[1]) <= 2 && isfinite(reached.y[2]) &&
-           isfinite(reached.y[3]);
+/* A finite end, as in dpi_need_dense, means that every coefficient is finite. */
+static bool has_sound_dense_output(const dp_system *system) {
+    const dp_attempt *attempt = &system->stepper.attempt;
+    if (attempt->degree < 2 || attempt->degree > DP_MAX_DEGREE || attempt->degree % 2 != 0) {
+        return false;
+    }
+    double change[4];
+    lane_dense_change((const double *)attempt->dense, attempt->degree, system->track.x_end, change);
+    return isfinite(change[0] + change[1] + change[2] + change[3]);
 }
 
 static bool keeps_its_states(const dp_system *system) {
-    const dpi_track *track = &system->track;
-    const dpi_state *start = &system->stepper.start;
-    const dp_attempt *attempt = &system->stepper.attempt;
-    double to_now[4] = {0, 0, 0, 0};
-    double to_end[4] = {0, 0, 0, 0};
-    if (track->dense_ready) {
-        if (attempt->degree < 2 || attempt->degree > DP_MAX_DEGREE || attempt->degree % 2 != 0) {
-            return false;
-        }
-        lane_dense_change((const double *)attempt->dense, attempt->degree, track->x_now, to_now);
-        lane_dense_change((const double *)attempt->dense, attempt->degree, track->x_end, to_end);
-    } else if (track->open) {
-        for (int v = 0; v < 4; v++) {
-            to_end[v] = attempt->change[v];
-            to_now[v] = attempt->change[v] * (track->x_now / track->x_end);
-        }
-    }
-    return has_whole_turns(start) && has_whole_turns(&track->end) &&
-           leads_to(start, to_now, &system->state) &&
-           (!track->open || leads_to(start, to_end, &track->end));
+    return has_whole_turns(&system->stepper.start) && has_whole_turns(&system->track.end) &&
+           (!system->track.dense_ready || has_sound_dense_output(system));
 }
 
 /* A place counts half turns, and stays beside its link until the next crossing is passed. */
