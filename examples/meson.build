@@ -5,6 +5,8 @@ foreach name : ['force_callback', 'own_integrator']
   example_programs += {name: executable(name, name + '.c', dependencies: dpend_static_dep)}
 endforeach
 
+subdir('game')
+
 # The dp-* programs need POSIX files and threads, which MinGW has too.
 if not (cc.has_header('unistd.h') and cc.has_header('pthread.h'))
   subdir_done()

@@ -1,0 +1,152 @@
+/* How does the pendulum go into a game loop? This file turns SDL's events and clock into ticks;
+ * world.c holds the calls that move the pendulum. */
+#define SDL_MAIN_HANDLED
+#include "view.h"
+
+#include <stdio.h>
+
+static const char USAGE[] = "Usage: dp-game\n"
+                            "\n"
+                            "  left button       drag the tip, or the green pivot\n"
+                            "  arrow keys        move the pivot\n"
+                            "  K                 kick the tip\n"
+                            "  R, held           rewind, by up to 20 s\n"
+                            "  space             pause\n"
+                            "  escape            quit\n";
+
+typedef struct {
+    enum { NOTHING, THE_TIP, THE_PIVOT } holding;
+    place hand;
+    bool kick;
+    bool paused;
+    bool quit;
+} controls;
+
+static void handle_event(const SDL_Event *event, const world *game, controls *player) {
+    if (event->type == SDL_MOUSEMOTION) {
+        player->hand = place_of_pixel(event->motion.x, event->motion.y);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+        const place pivot = world_at(game, game->tick)->pivot.at;
+        player->hand = place_of_pixel(event->button.x, event->button.y);
+        const double gap = SDL_fabs(player->hand.x - pivot.x) + SDL_fabs(player->hand.y - pivot.y);
+        player->holding = gap < 0.25 ? THE_PIVOT : THE_TIP;
+    } else if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT) {
+        player->holding = NOTHING;
+    } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
+        const SDL_Keycode key = event->key.keysym.sym;
+        player->kick = player->kick || key == SDLK_k;
+        player->paused = player->paused != (key == SDLK_SPACE);
+        player->quit = player->quit || key == SDLK_ESCAPE;
+    } else if (event->type == SDL_QUIT) {
+        player->quit = true;
+    }
+}
+
+static place pivot_goal(const world *game, const controls *player, const Uint8 *keys) {
+    const double stride = 2.0 / TICKS_PER_SECOND;
+    const place corner = place_of_pixel(VIEW_WIDTH, 0);
+    place goal =
+        player->holding == THE_PIVOT ? player->hand : world_at(game, game->tick)->pivot.goal;
+    goal.x += stride * (keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_LEFT]);
+    goal.y += stride * (keys[SDL_SCANCODE_UP] - keys[SDL_SCANCODE_DOWN]);
+    return (place){SDL_clamp(goal.x, -corner.x, corner.x), SDL_clamp(goal.y, -corner.y, corner.y)};
+}
+
+static bool run_tick(world *game, controls *player) {
+    const Uint8 *keys = SDL_GetKeyboardState(NULL);
+    const input move = {.rewind = keys[SDL_GetScancodeFromKey(SDLK_r)] != 0,
+                        .hold_tip = player->holding == THE_TIP,
+                        .kick = player->kick,
+                        .hand = player->hand,
+                        .pivot_goal = pivot_goal(game, player, keys)};
+    if (player->paused && !move.rewind && player->holding == NOTHING) {
+        return true;
+    }
+    player->kick = false;
+    return world_tick(game, &move);
+}
+
+static void show_status(SDL_Window *window, const world *game, bool paused) {
+    const dp_system *pendulum = world_at(game, game->tick)->pendulum;
+    double t = 0;
+    dp_energy energy;
+    dp_get_time(pendulum, &t);
+    dp_get_energy(pendulum, &energy);
+    char title[200];
+    snprintf(title, sizeof title,
+             "dpend: t = %.2f s, E = %.9f J%s | drag, arrows, K kicks, R rewinds, space pauses", t,
+             energy.total, paused ? ", paused" : "");
+    SDL_SetWindowTitle(window, title);
+}
+
+/* Input is applied in ticks of a fixed length, so a game replays whatever the display's rate. */
+static bool run_game(SDL_Window *window, SDL_Renderer *renderer, world *game) {
+    controls player = {0};
+    double ticks_due = 0;
+    Uint64 last_frame = SDL_GetTicks64();
+    while (!player.quit) {
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            handle_event(&event, game, &player);
+        }
+        const Uint64 now = SDL_GetTicks64();
+        /* After a stall, such as a sleeping laptop, the game goes on from where it was. */
+        ticks_due += (double)SDL_min(now - last_frame, 250) * TICKS_PER_SECOND / 1000;
+        last_frame = now;
+        if (ticks_due < 1) {
+            SDL_Delay(1);
+            continue;
+        }
+        while (ticks_due >= 1) {
+            ticks_due -= 1;
+            if (!run_tick(game, &player)) {
+                return false;
+            }
+        }
+        draw_world(renderer, game);
+        show_status(window, game, player.paused);
+    }
+    return true;
+}
+
+static const char *open_and_run(world *game) {
+    SDL_Window *window = NULL;
+    SDL_Renderer *renderer = NULL;
+    SDL_SetMainReady();
+    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
+        return SDL_GetError();
+    }
+    /* Without a display, SDL may fall back on a window that nobody can see or close. */
+    if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) {
+        return "there is no display to open a window on";
+    }
+    if (SDL_CreateWindowAndRenderer(VIEW_WIDTH, VIEW_HEIGHT, SDL_WINDOW_RESIZABLE, &window,
+                                    &renderer) != 0) {
+        return SDL_GetError();
+    }
+    SDL_RenderSetLogicalSize(renderer, VIEW_WIDTH, VIEW_HEIGHT);
+    SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
+    const bool finished = world_create(game) && run_game(window, renderer, game);
+    SDL_DestroyRenderer(renderer);
+    SDL_DestroyWindow(window);
+    return finished ? NULL : game->failure;
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1 && SDL_strcmp(argv[1], "--help") == 0) {
+        fputs(USAGE, stdout);
+        return 0;
+    }
+    if (argc > 1) {
+        fprintf(stderr, "dp-game: %s: there is no such flag; try --help\n", argv[1]);
+        return 2;
+    }
+    static world game;
+    const char *failure = open_and_run(&game);
+    if (failure != NULL) {
+        fprintf(stderr, "dp-game: %s\n", failure);
+    }
+    world_destroy(&game);
+    SDL_Quit();
+    return failure != NULL;
+}
