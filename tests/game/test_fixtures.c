@@ -1,0 +1,108 @@
+/* Snapshots that version 1.0 wrote. A later version may take other steps, so what is restored must
+ * be exact, but what follows is held to the physics. */
+#include "scenes.h"
+#include "support.h"
+
+static dp_system *restore_fixture(const table *rows) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%s", FIXTURE_DIR, table_text(rows, "file"));
+    set_context("%s", path);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    snapshot saved;
+    saved.size = fread(saved.bytes, 1, sizeof saved.bytes, file);
+    fclose(file);
+    assert_memory_equal(saved.bytes, "DPND\1\0\0\0", 8);
+    dp_system *system = new_system_with_code((unsigned)table_number(rows, "code"));
+    assert_ok(dp_restore(system, saved.size, saved.bytes));
+    return system;
+}
+
+static void check_settings(const dp_system *system, const char *expected_method) {
+    for (int32_t id = 0; id < PARAMETER_COUNT; id++) {
+        assert_same_bits(parameter_now(system, id), SCENE_MODEL[id]);
+    }
+    const char *method = NULL;
+    int32_t shape = 0;
+    int32_t formulation = 0;
+    assert_ok(dp_get_method(system, &method));
+    assert_ok(dp_get_shape(system, &shape));
+    assert_ok(dp_get_formulation(system, &formulation));
+    assert_string_equal(method, expected_method);
+    assert_int_equal(shape, DP_SHAPE_LINKS);
+    assert_int_equal(formulation, DP_HAMILTONIAN);
+    const double options[] = {2.2e-16, 0.002, 1, 5000, 0, 2e6};
+    for (int32_t option = 0; option < (int32_t)COUNT_OF(options); option++) {
+        double value = 0;
+        assert_ok(dp_get_option(system, option, &value));
+        assert_same_bits(value, options[option]);
+    }
+}
+
+TEST(version_1_restores_its_exact_values) {
+    table rows;
+    for (table_open(&rows, FIXTURE_DIR, "values.csv"); table_next(&rows);) {
+        dp_system *system = restore_fixture(&rows);
+        check_settings(system, table_text(&rows, "method"));
+        assert_same_state(state_now(system), table_state(&rows));
+        assert_same_bits(time_now(system), table_number(&rows, "t"));
+        assert_same_bits(count_now(system, DP_COUNT_STEPS), table_number(&rows, "steps"));
+        dp_ledger ledger;
+        dp_hit hit;
+        assert_ok(dp_get_ledger(system, &ledger));
+        assert_ok(dp_get_hit(system, &hit));
+        assert_same_bits(ledger.dissipation, table_number(&rows, "dissipation"));
+        assert_same_bits(ledger.drive, table_number(&rows, "drive"));
+        assert_same_bits(ledger.callbacks, table_number(&rows, "callbacks"));
+        assert_same_bits(hit.event, table_number(&rows, "event"));
+        assert_same_bits(hit.t, table_number(&rows, "event_t"));
+        dp_destroy(system);
+    }
+    assert_int_equal(rows.rows_read, 9);
+}
+
+/* With dt = 0.002, and rates of about 10/s, an error of order n is about 0.02^n. */
+static double accuracy_of(const char *method) {
+    if (strcmp(method, "gauss2") == 0 || strcmp(method, "custom") == 0) {
+        return 1e-2;
+    }
+    return strcmp(method, "gauss4") == 0 || strcmp(method, "rk4") == 0 ? 1e-5 : 1e-10;
+}
+
+TEST(version_1_continues_as_a_fresh_run_from_its_state_does) {
+    table rows;
+    for (table_open(&rows, FIXTURE_DIR, "values.csv"); table_next(&rows);) {
+        dp_system *system = restore_fixture(&rows);
+        const double t = time_now(system);
+        const double accuracy = accuracy_of(table_text(&rows, "method"));
+        dp_system *fresh = new_scene("dop853", (unsigned)table_number(&rows, "code"), 0);
+        assert_ok(dp_set_time(fresh, t));
+        start_from(fresh, table_state(&rows));
+        dp_ledger before;
+        assert_ok(dp_get_ledger(system, &before));
+        /* The first of these times lies within the step that was saved. */
+        const double ends[] = {1.0001 * t, 2 * t};
+        for (size_t n = 0; n < COUNT_OF(ends); n++) {
+            assert_states_close(state_after(system, ends[n]), state_after(fresh, ends[n]), accuracy,
+                                10 * accuracy);
+        }
+        dp_ledger after;
+        dp_hit hits[2];
+        assert_ok(dp_get_ledger(system, &after));
+        assert_ok(dp_get_hit(system, &hits[0]));
+        assert_ok(dp_get_hit(fresh, &hits[1]));
+        assert_close(after.error, before.error, 10 * accuracy);
+        assert_int_equal(hits[0].event, hits[1].event);
+        assert_close(hits[0].t, hits[1].t, accuracy);
+        dp_destroy(system);
+        dp_destroy(fresh);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(version_1_restores_its_exact_values),
+        cmocka_unit_test(version_1_continues_as_a_fresh_run_from_its_state_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
