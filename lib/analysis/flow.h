@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     double length; /* Positive, or 0 if no step was taken. */
+    int32_t parts; /* The steps of the method that it took. */
     dpi_matrix transition;
 } dpi_flow_step;
 

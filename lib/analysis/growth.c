@@ -9,7 +9,7 @@
 
 /* Lengths of a run, in natural times. */
 #define SHORTEST_RUN 100
-#define SHORTEST_REGULAR_RUN 1000
+#define SHORTEST_REGULAR_RUN 3000 /* Chaos can linger by an island of regular motion. */
 
 /* Growths, in e-folds. */
 #define CHAOTIC_TOTAL 50 /* Leaving an unstable orbit from rounding distance gives 37. */

@@ -161,7 +161,7 @@ static dp_status end_episode(lyapunov_run *run) {
 
 static dp_status follow_run(lyapunov_run *run, double duration, dpi_ending ending, double budget) {
     const dpi_state *state = &run->flow.system.state;
-    for (uint64_t steps = 0; (double)steps < budget; steps++) {
+    for (int64_t steps = 0; (double)steps < budget;) {
         if (run->episode_steps == STEPS_PER_EPISODE) {
             DPI_TRY(end_episode(run));
         }
@@ -171,6 +171,7 @@ static dp_status follow_run(lyapunov_run *run, double duration, dpi_ending endin
         if (step.length == 0) {
             return DP_OK;
         }
+        steps += step.parts;
         run->episode.duration += step.length;
         run->episode.phase += step.length * natural_rate_of(&run->flow);
         run->episode.travel += step.length * lane_largest(&state->y[2]);

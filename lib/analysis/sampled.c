@@ -148,7 +148,7 @@ static dp_status step_within_motion(dpi_flow *flow, dpi_flow_step *step) {
             proposal = length * lane_max(0.8 * room, 0.2);
             continue;
         }
-        *step = (dpi_flow_step){length, solve_for_quartic(power, track->direction * length)};
+        *step = (dpi_flow_step){length, 1, solve_for_quartic(power, track->direction * length)};
         flow->next_length = lane_min(0.8 * room * length, 4 * lane_max(length, proposal));
         flow->jacobian = samples.jacobian[LOBATTO_NODES - 1];
         flow->callback_rate = samples.callback_rate;
@@ -180,6 +180,8 @@ dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_fl
         system->stepper.start = track->end;
         track->start_time = track->end_time;
         track->open = false;
+        /* At an equilibrium the motion's steps would outgrow any budget. */
+        track->next_length = lane_min(track->next_length, 16 * flow->next_length);
     }
     /* A step may be left open by a call that had a later end, but spent its budget or failed. */
     const double ahead = track->open ? fabs(system->stepper.attempt.h) : track->next_length;

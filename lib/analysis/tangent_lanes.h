@@ -90,9 +90,8 @@ DPI_INLINE lane_columns lane_varied_velocity_torque(const dpi_coefficients *k, i
 DPI_INLINE void lane_expand_tangent(const dpi_model *model, const lane_factor *factor, int order,
                                     double unit, lane_variation *series) {
     const dpi_coefficients *k = &model->coefficients;
-    const double diagonal = 1 / (k->aligned_det[0] + k->det_growth[0] * factor->s * factor->s);
-    const double across[2] = {k->coupling[0] * factor->c * diagonal,
-                              k->coupling[1] * factor->c * diagonal};
+    const double per_det = 1 / (k->aligned_det[0] + k->det_growth[0] * factor->s * factor->s);
+    const double across[2] = {k->coupling[0] * factor->c, k->coupling[1] * factor->c};
     lane_varied varied = {0};
     lane_add_varied(factor, series, &varied);
     for (int n = 1; n <= order; n++) {
@@ -120,10 +119,9 @@ DPI_INLINE void lane_expand_tangent(const dpi_model *model, const lane_factor *f
             momentum[i] = momentum[i] * integrate -
                           k->coupling[i] * (varied.v[1 - i] - factor->u[1 - i] * next.difference);
         }
-        LANE_UNROLL
-        for (int i = 0; i < 2; i++) {
-            next.rate[i] = diagonal * momentum[i] - across[i] * momentum[1 - i];
-        }
+        /* By back-substitution, so that a light link 1 keeps its rounding to itself. */
+        next.rate[0] = per_det * (momentum[0] - across[0] * momentum[1]);
+        next.rate[1] = momentum[1] - across[1] * next.rate[0];
         lane_add_varied(factor, &next, &varied);
         series[n] = next;
     }
