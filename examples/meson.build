@@ -1,7 +1,7 @@
 # The examples link statically, so that they run from anywhere. They see the public headers only.
 example_programs = {}
 
-foreach name : ['force_callback', 'own_integrator']
+foreach name : ['balance', 'force_callback', 'own_integrator']
   example_programs += {name: executable(name, name + '.c', dependencies: dpend_static_dep)}
 endforeach
 
