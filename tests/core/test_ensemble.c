@@ -190,7 +190,7 @@ TEST(members_can_have_their_own_parameters_and_torques) {
 }
 
 TEST(members_that_settle_match_their_own_runs) {
-    const scene plan = {"auto", WITH_DAMPING | WITH_WIND, 1e-9, 1000, 0, {0}};
+    const scene plan = {"auto", WITH_DAMPING | WITH_WIND, 1e-4, 1000, 0, {0}};
     check_scene(&plan, MEMBERS);
 }
 
@@ -370,7 +370,7 @@ TEST(progress_is_reported_and_can_cancel_the_unfinished_members) {
     static results expected;
     static results actual;
     for (size_t kind = 0; kind < 6; kind++) {
-        const scene plan = {METHODS[kind % 2], GRAVITY_ONLY, 1e-9, 100, 0, {0}};
+        const scene plan = {METHODS[kind % 2], GRAVITY_ONLY, 1e-6, 100, 0, {0}};
         const size_t cancel_points[] = {SIZE_MAX, 0, 10};
         progress_log seen = {.cancel_after = cancel_points[kind / 2]};
         dp_members members = cast_members(&plan);

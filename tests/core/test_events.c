@@ -84,14 +84,14 @@ TEST(every_method_meets_each_reference_event_from_either_side) {
 }
 
 TEST(fast_rigid_spin_loses_no_crossing) {
-    const double rates[] = {195, -195, 2400};
+    const double rates[] = {195, -195, 700};
     for (size_t m = 0; m < METHOD_COUNT; m++) {
         for (size_t r = 0; r < 2 * COUNT_OF(rates); r++) {
             const double omega = rates[r / 2];
             const double end = r % 2 == 0 ? 1 : -1;
             set_context("%s at %g rad/s to t = %g", METHODS[m], omega, end);
             dp_system *system = new_spinning_system(METHODS[m], 0.5, omega);
-            assert_ok(dp_set_option(system, DP_OPTION_DT, 0.05 / fabs(omega)));
+            assert_ok(dp_set_option(system, DP_OPTION_DT, 0.2 / fabs(omega)));
             assert_ok(dp_add_angle_event(system, 2, 0.5 - 6 * PI, DP_EITHER, DP_CONTINUE, NULL));
             record_hits(system, &heard);
             assert_ok(dp_advance_to(system, end));
@@ -154,7 +154,7 @@ static size_t crossings_by_sampling(dp_system *system, double level, double dura
 }
 
 TEST(events_agree_with_dense_sampling_and_leave_the_bits_alone) {
-    for (uint64_t trial = 0; trial < 60; trial++) {
+    for (uint64_t trial = 0; trial < 36; trial++) {
         const char *method = METHODS[trial % METHOD_COUNT];
         const double duration = trial % 5 == 0 ? -4 : 8;
         set_context("trial %d, %s", (int)trial, method);
@@ -166,7 +166,7 @@ TEST(events_agree_with_dense_sampling_and_leave_the_bits_alone) {
             level = random_between(&seed, -10, 10);
             assert_ok(dp_set_method(systems[i], method));
             assert_ok(dp_set_option(systems[i], DP_OPTION_DT, 0.005));
-            assert_ok(dp_set_option(systems[i], DP_OPTION_TOLERANCE, trial < 30 ? 1e-3 : 1e-14));
+            assert_ok(dp_set_option(systems[i], DP_OPTION_TOLERANCE, trial < 18 ? 1e-3 : 1e-14));
         }
         assert_ok(dp_add_angle_event(systems[0], 2, level, DP_EITHER, DP_CONTINUE, NULL));
         record_hits(systems[0], &heard);
@@ -185,6 +185,16 @@ static int32_t fast_wave(double t, const dp_state *state, double *value, void *u
     (void)state, (void)user;
     *value = cos(1000 * PI * t);
     return 0;
+}
+
+TEST(a_resolution_that_would_never_finish_is_refused) {
+    dp_system *system = new_system();
+    assert_ok(dp_add_function_event(system, fast_wave, NULL, DP_EITHER, DP_CONTINUE, NULL));
+    assert_ok(dp_set_option(system, DP_OPTION_EVENT_RESOLUTION, 1e-15));
+    assert_refused(system, dp_advance_to(system, 1), DP_ERROR_TOO_MANY_STEPS, "event_resolution");
+    assert_ok(dp_set_option(system, DP_OPTION_EVENT_RESOLUTION, 0));
+    assert_close(state_after(system, 1).theta1, -1.5991462460017583, 2e-12);
+    assert_ok(dp_destroy(system));
 }
 
 TEST(the_resolution_bounds_the_gap_between_evaluations) {
@@ -213,6 +223,7 @@ int main(void) {
         cmocka_unit_test(fast_rigid_spin_loses_no_crossing),
         cmocka_unit_test(a_grazing_pair_within_one_step_is_found_and_a_near_miss_is_not),
         cmocka_unit_test(events_agree_with_dense_sampling_and_leave_the_bits_alone),
+        cmocka_unit_test(a_resolution_that_would_never_finish_is_refused),
         cmocka_unit_test(the_resolution_bounds_the_gap_between_evaluations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -289,6 +289,24 @@ TEST(a_failing_callback_is_an_error_and_the_last_good_state_stays) {
     }
 }
 
+static int32_t expect_valid_state(double t, const dp_state *state, dp_load *load, void *user) {
+    dp_energy energy;
+    assert_ok(dp_energy_of(user, 1, state, &energy));
+    return no_load(t, state, load, NULL);
+}
+
+TEST(a_callback_never_sees_a_trial_state_that_ran_away) {
+    for (size_t m = 2; m < METHOD_COUNT; m++) {
+        set_context("%s", METHODS[m]);
+        dp_system *system = new_system_with(METHODS[m]);
+        assert_ok(dp_set_option(system, DP_OPTION_DT, 1e12));
+        assert_ok(dp_add_force(system, expect_valid_state, system, NULL));
+        assert_at_most(dp_step(system), -1);
+        assert_same_state(state_now(system), DEFAULT_START);
+        assert_ok(dp_destroy(system));
+    }
+}
+
 static int32_t dry_friction(double t, const dp_state *state, dp_load *load, void *user) {
     (void)t, (void)user;
     load->q1 = -copysign(30, state->omega1);
@@ -318,6 +336,7 @@ int main(void) {
         cmocka_unit_test(auto_uses_dop853_only_while_a_callback_is_attached),
         cmocka_unit_test(loads_add_up_and_ids_are_never_reused),
         cmocka_unit_test(a_failing_callback_is_an_error_and_the_last_good_state_stays),
+        cmocka_unit_test(a_callback_never_sees_a_trial_state_that_ran_away),
         cmocka_unit_test(a_chattering_force_is_refused_rather_than_run_for_ever),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -336,6 +336,28 @@ static int32_t careless_euler(dp_attempt *attempt, void *user) {
     return 0;
 }
 
+static int32_t forgetful_method(dp_attempt *attempt, void *user) {
+    (void)user;
+    return dp_attempt_derivative(attempt, attempt->t, attempt->y, NULL);
+}
+
+static int32_t hopeless_method(dp_attempt *attempt, void *user) {
+    const int32_t status = heun(attempt, user);
+    attempt->error[0] = 1;
+    return status;
+}
+
+TEST(a_method_that_can_take_no_step_is_named_as_the_cause) {
+    dp_integrator integrator = heun_table(DP_CONTROL_ERROR_ESTIMATE);
+    integrator.attempt = forgetful_method;
+    dp_system *system = new_custom_system(integrator, NULL);
+    assert_refused(system, dp_step(system), DP_ERROR_NULL, "derivative");
+    integrator.attempt = hopeless_method;
+    assert_ok(dp_set_integrator(system, &integrator, NULL));
+    assert_refused(system, dp_step(system), DP_ERROR_TOO_MANY_STEPS, "tol");
+    assert_ok(dp_destroy(system));
+}
+
 TEST(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it) {
     const dp_attempt_fn methods[] = {heun, careless_euler};
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
@@ -361,6 +383,7 @@ int main(void) {
         cmocka_unit_test(a_bad_table_is_refused_by_field),
         cmocka_unit_test(a_table_from_a_later_version_works_unless_it_uses_new_fields),
         cmocka_unit_test(a_faulty_method_is_an_error_and_the_last_good_state_stays),
+        cmocka_unit_test(a_method_that_can_take_no_step_is_named_as_the_cause),
         cmocka_unit_test(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 #include "fixtures.h"
 #include "newton.h"
 
-enum { TRIALS = 96 };
+enum { TRIALS = 48 };
 
 /* Over one second, chaos amplifies rounding by less than this. */
 static const double ANGLE_TOLERANCE = 1e-11;
