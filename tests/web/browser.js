@@ -40,7 +40,7 @@ after(async () => {
 
 /** Opens the playground, paused. The test fails on any error, or any request beyond the site. */
 export async function visit(t, query = "", options = {}) {
-  const viewport = { width: 1400, height: 900 };
+  const viewport = { width: 1200, height: 640 };
   const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...options });
   const problems = [];
   page.setDefaultTimeout(120_000);

@@ -34,7 +34,7 @@ test("the verdict, exponent and horizons follow the start", async (t) => {
 });
 
 test("the fan opens for a chaotic start, and stays shut for a gentle one", async (t) => {
-  const page = await visit(t, "duration=15");
+  const page = await visit(t, "duration=15&spread=0.01deg");
   const inkAtEnd = async () => {
     await page.waitForSelector("#fan[aria-busy=false]");
     await page.fill("#scrub", "1500");
@@ -50,6 +50,7 @@ test("the fan opens for a chaotic start, and stays shut for a gentle one", async
 
 test("the map fills in by stages, and a click plays that pixel's trajectory", async (t) => {
   const page = await visit(t, "duration=3");
+  await page.locator("#flipmap").scrollIntoViewIfNeeded();
   await page.waitForSelector("#flipmap[aria-busy=false]");
   const flip = referenceTable("events.csv").find(({ event }) => event === "flip");
   assert.match(await page.textContent("#map-reading"), new RegExp(`at ${flip.t.toFixed(3)} s`));
@@ -57,9 +58,9 @@ test("the map fills in by stages, and a click plays that pixel's trajectory", as
   assert.notDeepEqual(await mapColour(page, 120, -30), NEVER);
 
   const { width } = await page.locator("#flipmap").boundingBox();
-  await page.click("#flipmap", { position: { x: 0.9 * width, y: 0.2 * width } });
+  await page.click("#flipmap", { position: { x: width / 6, y: (5 / 12) * width } });
   await settled(page);
-  await page.waitForURL(/theta1=14[345]deg&theta2=10[678]deg&duration=3$/);
+  await page.waitForURL(/theta1=-1(19|20|21)deg&theta2=(29|30|31)deg&duration=3$/);
   const query = new URL(page.url()).search.slice(1);
   const time = simulate(query, "--stop-at-flip").at(-1).t;
   assert.ok(time < 3);
@@ -74,6 +75,7 @@ test("the map fills in by stages, and a click plays that pixel's trajectory", as
   });
   await enter(page, "gravity", "0");
   await addressBecomes(page, `${query}&gravity=0`);
+  await page.locator("#flipmap").scrollIntoViewIfNeeded();
   await page.waitForSelector("#flipmap[aria-busy=false]");
   assert.deepEqual(await mapColour(page, 120, -30), NEVER);
   assert.ok((await page.evaluate(() => window.stages.size)) > 20);

@@ -11,6 +11,8 @@ const EDGE = 179;
 const SIZE = 2 * EDGE + 1;
 const BLOCKS = [12, 6, 3, 1];
 const PIXELS_PER_REQUEST = 300;
+/** Out of sight, a worker rests this long between requests, which spares a battery. */
+const REST_MS = 150;
 const MAX_DURATION = 60;
 const RAMP = ["#fff3b0", "#fdae4b", "#e8554e", "#a62d82", "#502a8c", "#22296b"];
 const NEVER = "#101728";
@@ -65,6 +67,8 @@ export class FlipMap {
   readonly #blocks = new Uint8Array(SIZE * SIZE);
   readonly #times = new Map<number, number>();
   #subject?: string;
+  #queue?: Generator<Pixel, void>;
+  #isInSight = false;
   #duration = 0;
   #start: Spot = [0, 0];
   #cursor: Spot = [0, 0];
@@ -76,6 +80,10 @@ export class FlipMap {
     this.#canvas.width = this.#canvas.height = SIZE;
     byId("ramp").style.background = `linear-gradient(to right, ${RAMP.join()})`;
     byId("never").style.background = NEVER;
+
+    new IntersectionObserver(
+      (changes) => (this.#isInSight = changes.at(-1)?.isIntersecting ?? true),
+    ).observe(this.#canvas);
 
     const pointAt = ({ offsetX, offsetY }: MouseEvent): void => {
       const pixels = SIZE / this.#canvas.clientWidth;
@@ -132,8 +140,9 @@ export class FlipMap {
     byId("ramp-start").textContent = `${brief(this.#earliest, 2)} s`;
     byId("ramp-end").textContent = `${brief(this.#duration)} s`;
 
-    const queue = coarseToFine();
+    const queue = (this.#queue = coarseToFine());
     const feed = (runner: Runner<"flips">, count: number): void => {
+      if (queue !== this.#queue) return;
       const pixels: Pixel[] = [];
       for (let next; pixels.length < count && !(next = queue.next()).done;) {
         pixels.push(next.value);
@@ -145,7 +154,9 @@ export class FlipMap {
       const update = (times: number[]): void => {
         pixels.forEach((pixel, index) => this.#paint(pixel, Math.abs(times[index])));
         this.#showProgress();
-        feed(runner, Math.min(2 * count, PIXELS_PER_REQUEST));
+        const more = (): void => feed(runner, Math.min(2 * count, PIXELS_PER_REQUEST));
+        if (this.#isInSight) more();
+        else setTimeout(more, REST_MS);
       };
       const fail = ({ message }: Error): void => {
         byId("map-progress").textContent = message;
@@ -153,7 +164,7 @@ export class FlipMap {
       };
       runner.start(settings, { update, fail }, { theta1, theta2, duration });
     };
-    for (const runner of this.#runners) feed(runner, 16);
+    for (const runner of this.#runners) feed(runner, 32);
   }
 
   #paint({ column, row, block }: Pixel, time: number): void {
