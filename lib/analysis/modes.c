@@ -21,12 +21,14 @@ static void find_mode_roots(const dpi_coefficients *k, const double a[2], double
     root[1] = outer / det;
 }
 
-/* Either link's equation gives the shape. The one further from its own resonance keeps its digits.
- */
+/* Either link's equation gives the shape of mode n. The one further from its own resonance keeps
+ * its digits. If both are at resonance, the two modes share the energy evenly between the links. */
 static void find_mode_shape(const dpi_coefficients *k, const double a[2], double c, double root,
-                            double shape[2]) {
+                            int n, double shape[2]) {
     const int i = fabs(a[0] - root) >= fabs(a[1] - root) ? 0 : 1;
-    const double ratio = root * k->coupling[i] * c / (a[i] - root);
+    const double even = sqrt(k->coupling[0] / k->coupling[1]);
+    const double ratio = a[i] != root ? root * k->coupling[i] * c / (a[i] - root)
+                                      : copysign(even, (1 - 2 * n) * k->coupling[0] * c);
     const double length = sqrt(1 + ratio * ratio);
     const double sign = i == 0 && ratio < 0 ? -1 : 1;
     shape[i] = ratio == 0 ? 0 : sign * ratio / length;
@@ -51,11 +53,7 @@ dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes
     if (model->coupling != 0) {
         find_mode_roots(&model->coefficients, a, root);
         for (int n = 0; n < 2; n++) {
-            /* With equal roots the coupling is below rounding, and any two shapes will do. */
-            if (root[n] != a[0] || root[n] != a[1]) {
-                find_mode_shape(&model->coefficients, a, hanging[0] * hanging[1], root[n],
-                                shape[n]);
-            }
+            find_mode_shape(&model->coefficients, a, hanging[0] * hanging[1], root[n], n, shape[n]);
         }
     }
 

@@ -181,7 +181,7 @@ dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_fl
         track->start_time = track->end_time;
         track->open = false;
         /* At an equilibrium the motion's steps would outgrow any budget. */
-        track->next_length = lane_min(track->next_length, 16 * flow->next_length);
+        track->next_length = lane_min(track->next_length, 4 * flow->next_length);
     }
     /* A step may be left open by a call that had a later end, but spent its budget or failed. */
     const double ahead = track->open ? fabs(system->stepper.attempt.h) : track->next_length;
