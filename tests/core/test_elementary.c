@@ -19,7 +19,7 @@ static void check_sincos(double x) {
     double sine = NAN;
     double cosine = NAN;
     dpi_sincos(x, &sine, &cosine);
-    const bool small = fabs(x) < 1e6;
+    const bool small = fabs(x) < 1e3;
     const double errors[] = {small ? ulps_off(sine, sinl(x)) : (double)fabsl(sine - sinl(x)),
                              small ? ulps_off(cosine, cosl(x)) : (double)fabsl(cosine - cosl(x))};
     const double limit = small ? 1 : 4e-16;

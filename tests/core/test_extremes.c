@@ -280,14 +280,12 @@ TEST(a_runaway_ends_in_an_error_with_a_state_that_is_still_valid) {
     }
 }
 
-TEST(the_energy_holds_over_an_hour_of_chaos) {
+TEST(the_energy_holds_over_hours_of_chaos) {
     dp_system *system = new_system();
     const double scale = energy_now(system).above_rest;
-    for (int minute = 1; minute <= 60; minute++) {
-        assert_ok(dp_advance_to(system, 60 * minute));
-        /* The bound for 1e6 s, 1e-11, scaled as a random walk. */
-        assert_close(variation_now(system), 0, 1e-11 * sqrt(3600 / 1e6) * scale);
-    }
+    assert_ok(dp_advance_to(system, 2e4));
+    /* A faster drift would pass 1e-11 within 1e6 s. Rounding alone gives a tenth of this. */
+    assert_close(variation_now(system), 0, 1e-11 * (2e4 / 1e6) * scale);
     assert_ok(dp_destroy(system));
 }
 
@@ -306,7 +304,7 @@ int main(void) {
         cmocka_unit_test(the_default_limit_ends_a_hopeless_call),
         cmocka_unit_test(a_fixed_step_that_cannot_resolve_the_motion_is_an_error),
         cmocka_unit_test(a_runaway_ends_in_an_error_with_a_state_that_is_still_valid),
-        cmocka_unit_test(the_energy_holds_over_an_hour_of_chaos),
+        cmocka_unit_test(the_energy_holds_over_hours_of_chaos),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
