@@ -66,7 +66,7 @@ def orders() -> Findings:
     slope = np.polyfit(np.log(mean_steps), np.log(error), 1)[0]
     axes.loglog(mean_steps, error, "o-", color=COLOURS["dop853"], label="dop853", markersize=3)
     lines.append(["`dop853`", "rates", 8, f"{slope:.2f}"])
-    claims["dop853 has order 8"] = abs(slope - 8) < 1
+    claims["dop853 has at least order 8"] = slope > 7.7
 
     axes.set(xlabel="step, s", ylabel="error at 2 s")
     figure.legend(frameon=False, loc="outside right center")

@@ -60,7 +60,12 @@ def long_run() -> Findings:
         ["exponent of growth (random walk 0.5, drift 1)", f"{exponent:.2f}"],
         ["steps of the default start", f"{systems[0].counts.steps:,}"],
     ]
-    verdict = "grows as a random walk, with no significant drift" if wanders else "has a drift"
+    per_step = drift / systems[0].counts.steps
+    verdict = (
+        "grows as a random walk, with no significant drift"
+        if wanders
+        else f"is a random walk on top of a steady drift, of {small(per_step)} a step"
+    )
     picture = save(figure, "energy", "The energy error over a million seconds, and its growth")
     return Findings(
         f"{picture}\n\n{table(['energy error', 'value'], lines)}\n\nThe error {verdict}.",
