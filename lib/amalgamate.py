@@ -86,7 +86,8 @@ class Amalgamation:
 
         # What was private to a file must stay so: its static names, and its macros.
         names = set(declared_names(text))
-        clashes = names & self.names
+        # A public name here completes an opaque type.
+        clashes = {name for name in names & self.names if not name.startswith("dp_")}
         self.names |= names
         text = add_suffix(text, suffix, clashes.__contains__)
         text += "".join(f"#undef {name}\n" for name in dict.fromkeys(MACRO.findall(text)))
