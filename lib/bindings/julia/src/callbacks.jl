@@ -12,7 +12,7 @@ end
 const PENDING = :DPend_pending_exception
 
 "Runs the user's code for C, and gives the code that C expects."
-function guarded(body)
+function guarded(body::F) where {F}
     storage = task_local_storage()
     # An ensemble goes on to its other members, but the user's code must not outlive its exception.
     haskey(storage, PENDING) && return C.DP_ERROR_CALLBACK
@@ -26,7 +26,7 @@ function guarded(body)
 end
 
 "Runs `call`, which enters C, and gives its status or throws what a callback threw."
-function enter(call)
+function enter(call::F) where {F}
     # Ctrl-C waits until C returns or the user's code runs.
     return disable_sigint() do
         status = call()

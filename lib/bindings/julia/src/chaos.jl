@@ -38,8 +38,9 @@ mutable struct Lyapunov
     const callbacks::Vector{Callback}
 
     function Lyapunov(system::System)
+        kept = collect(Callback, values(callbacks(system)))
         handle = create((outputs...) -> C.dp_lyapunov_create(system, outputs...), C.Lyapunov)
-        estimate = new(handle, collect(Callback, values(callbacks(system))))
+        estimate = new(handle, kept)
         return finalizer(owner -> destroy!(C.dp_lyapunov_destroy, owner), estimate)
     end
 end
