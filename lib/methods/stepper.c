@@ -35,7 +35,7 @@ dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4]
 /* How much the rates at the end of a step change per radian of error in the angles. */
 static double rate_noise(const dpi_stepper *stepper, double frequency) {
     const dpi_coefficients *k = &stepper->dynamics.model.coefficients;
-    const double damping = k->damping_rate[0];
+    const double damping = k->damping_rate[0] / 8; /* A stable step spans several decay times. */
     const double noise = damping > frequency ? frequency * (frequency / damping) : frequency;
     if (k->aligned_det[0] > 1e-4) {
         return noise;

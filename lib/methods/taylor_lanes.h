@@ -60,8 +60,12 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
     do {
         lane_extend_series(k, terms, n, &series, &products, &series.term[n],
                            dense + (size_t)(n - 1) * LANE_VARIABLES);
-    } while (++n < plan->order);
-    /* Only the rates of the last order are used, so the compiler drops seven of its products. */
+    } while (++n < plan->order - 1);
+    /* Of the last order only the rates are used. Taking two orders out of the loop lets the
+     * compiler drop four products of the one, and seven of the other. */
+    lane_extend_series(k, terms, n, &series, &products, &series.term[n],
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
+    n++;
     lane_term unused;
     lane_extend_series(k, terms, n, &series, &products, &unused,
                        dense + (size_t)(n - 1) * LANE_VARIABLES);

@@ -40,14 +40,17 @@ dp_status dpi_check_pace(dpi_pace *pace, const dpi_model *model, double crawl_li
     const bool crawling =
         natural_rate > 0 && step * natural_rate * CRAWL_STEPS_PER_NATURAL_TIME < 1;
     const double crawled = crawling ? pace->crawled + DPI_PACE_WINDOW : 0;
-    const bool stuck = crawled > crawl_limit;
+    /* Once it is plainly no passing phase, the steps still to come count too. */
+    const double foreseen = crawled > crawl_limit / 8 ? fabs(remaining) / step : 0;
+    const bool stuck = crawled > crawl_limit || crawled + foreseen > crawl_limit;
     *pace = (dpi_pace){.window_start = t, .crawled = stuck ? 0 : crawled};
 
     if (stuck) {
-        return DPI_FAIL(message, DP_ERROR_TOO_MANY_STEPS,
-                        "%s: steps are only %.2g long at t = %.15g, and crawl_limit = %g of them "
-                        "are spent; raise it to go on",
-                        cause_of_short_steps(model, step, speed), step, t, crawl_limit);
+        return DPI_FAIL(
+            message, DP_ERROR_TOO_MANY_STEPS,
+            "%s: steps are only %.2g long at t = %.15g, so it takes over crawl_limit = %g "
+            "of them; raise that to go on",
+            cause_of_short_steps(model, step, speed), step, t, crawl_limit);
     }
     /* A damped pendulum comes to rest within some hundred decay times, and then costs nothing. */
     const double reach = step * MOST_STEPS_IN_A_CALL;
