@@ -1,0 +1,34 @@
+"""The default pendulum's equations for heyoka and SciPy, in both formulations."""
+
+import math
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+import heyoka
+
+GRAVITY = 9.80665
+
+
+def derivative(y: Sequence[Any], hamiltonian: bool, functions: ModuleType) -> list[Any]:
+    """`functions` supplies sin and cos, of numbers or of heyoka's expressions."""
+    theta1, theta2, first, second = y
+    s, c = functions.sin(theta1 - theta2), functions.cos(theta1 - theta2)
+    weight1, weight2 = -2 * GRAVITY * functions.sin(theta1), -GRAVITY * functions.sin(theta2)
+    if hamiltonian:
+        omega1 = (first - c * second) / (1 + s**2)
+        omega2 = second - c * omega1
+        exchange = s * omega1 * omega2
+        return [omega1, omega2, weight1 - exchange, weight2 + exchange]
+    torque1, torque2 = weight1 - s * second**2, weight2 + s * first**2
+    alpha1 = (torque1 - c * torque2) / (1 + s**2)
+    return [first, second, alpha1, torque2 - c * alpha1]
+
+
+def heyoka_equations(hamiltonian: bool) -> list[tuple[Any, Any]]:
+    variables = heyoka.make_vars("a", "b", "c", "d")
+    return list(zip(variables, derivative(variables, hamiltonian, heyoka), strict=True))
+
+
+def scipy_equations(hamiltonian: bool) -> Callable[[float, Any], list[Any]]:
+    return lambda _, y: derivative(y.tolist(), hamiltonian, math)
