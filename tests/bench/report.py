@@ -18,10 +18,11 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
 def machine() -> str:
-    cpu = re.findall(r"(?:model name|cpu family)\s*: (.*)", Path("/proc/cpuinfo").read_text())[:2]
+    cpu = dict(re.findall(r"(model name|cpu family)\s*: (.*)", Path("/proc/cpuinfo").read_text()))
     return (
-        f"Measured on one core of: {', family '.join(reversed(cpu))} ({System().instruction_set()}), "
-        f"with heyoka.py {heyoka.__version__} and SciPy {scipy.__version__}."
+        f"CPU: {cpu.get('model name')} (family {cpu.get('cpu family')}) with "
+        f"{System().instruction_set()}. Peers: heyoka.py {heyoka.__version__} and "
+        f"SciPy {scipy.__version__}."
     )
 
 

@@ -76,8 +76,9 @@ def threads() -> str:
 def operations_in_a_step(order: int) -> int:
     """Multiplications and additions, counted from the kernel's source."""
     full_orders = sum(18 * n + 45 for n in range(1, order))
+    unused = 8 * order
     last_order, dense_output, three_sincos, the_rest = 4 * order + 18, 8 * order, 3 * 49, 110
-    return full_orders + last_order + dense_output + three_sincos + the_rest
+    return full_orders - unused + last_order + dense_output + three_sincos + the_rest
 
 
 def share_of_peak() -> str:
@@ -96,6 +97,6 @@ def share_of_peak() -> str:
     single, ensemble = (operations / least_time(work, 5) for work in (one_by_one, together))
     return (
         f"One core peaks at {peak / 1e9:.1f} billion separate multiplications and additions a "
-        f"second. The ensemble kernel reaches **{ensemble / peak:.0%}** of that, and the kernel for "
-        f"one trajectory {single / peak:.0%}."
+        f"second. The ensemble kernel reaches **{ensemble / peak:.0%}** of that, and the "
+        f"kernel for one trajectory {single / peak:.0%}."
     )

@@ -45,7 +45,7 @@ def measure(
     repeats: int = 7,
     count: int = len(STARTS),
 ) -> Result:
-    """Runs the starts `group` at a time. The error is a geometric mean, as chaos spreads it wide."""
+    """Runs the starts `group` at a time. The error is a geometric mean: chaos spreads it."""
     seconds, ends = 0.0, []
     for first in range(0, count, group):
         starts = STARTS[first] if group == 1 else STARTS[first : first + group]
