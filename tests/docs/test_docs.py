@@ -91,7 +91,7 @@ def test_links_lead_somewhere(page):
         is_section = anchor and target.suffix == ".md"
         if target not in known or (is_section and anchor not in anchors(target)):
             broken.append(link)
-    assert broken == []
+    assert not broken, " ".join(broken)
 
 
 def test_readme_links_to_every_page_of_the_manual():
