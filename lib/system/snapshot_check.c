@@ -2,7 +2,6 @@
  * compute one, so a snapshot's fields have to be checked against each other too. */
 #include "base/exact.h"
 
-#include "math/state_lanes.h"
 #include "system/snapshot.h"
 #include "system/track.h"
 
@@ -54,20 +53,51 @@ static bool has_whole_turns(const dpi_state *state) {
     return floor(state->turns[0]) == state->turns[0] && floor(state->turns[1]) == state->turns[1];
 }
 
-/* A finite end, as in dpi_need_dense, means that every coefficient is finite. */
+/* Far beyond any step that follows a motion, yet safe to add up and to convert. */
+static bool is_moderate(const dpi_stepper *stepper, const double y[4]) {
+    return fabs(y[0]) + fabs(y[1]) <= 1e40 && isfinite(y[2] + y[3]) &&
+           dpi_rate_size(stepper, y) <= 1e200;
+}
+
+static bool is_sound_state(const dpi_stepper *stepper, const dpi_state *state) {
+    return has_whole_turns(state) && is_moderate(stepper, state->y) &&
+           is_moderate(stepper, state->carry);
+}
+
 static bool has_sound_dense_output(const dp_system *system) {
     const dp_attempt *attempt = &system->stepper.attempt;
     if (attempt->degree < 2 || attempt->degree > DP_MAX_DEGREE || attempt->degree % 2 != 0) {
         return false;
     }
-    double change[4];
-    lane_dense_change((const double *)attempt->dense, attempt->degree, system->track.x_end, change);
-    return isfinite(change[0] + change[1] + change[2] + change[3]);
+    double reach[4] = {0, 0, 0, 0};
+    for (int n = attempt->degree - 1; n >= 0; n--) {
+        for (int v = 0; v < 4; v++) {
+            reach[v] = (reach[v] + fabs(attempt->dense[n][v])) * system->track.x_end;
+        }
+    }
+    return is_moderate(&system->stepper, reach);
+}
+
+/* A dense output that is yet to be made cannot be checked, so nothing may be left to read off it.
+ */
+static bool is_used_up(const dp_system *system) {
+    const double x_end = system->track.x_end;
+    bool used_up = system->track.x_now == x_end;
+    for (int32_t n = 0; n < system->events.count; n++) {
+        const dpi_watch *watch = &system->events.watch[n];
+        used_up = used_up && (!watch->anchored || (watch->x == x_end && watch->next.sense == 0));
+    }
+    return used_up;
 }
 
 static bool keeps_its_states(const dp_system *system) {
-    return has_whole_turns(&system->stepper.start) && has_whole_turns(&system->track.end) &&
-           (!system->track.dense_ready || has_sound_dense_output(system));
+    const dpi_stepper *stepper = &system->stepper;
+    const dpi_track *track = &system->track;
+    if (!track->open) {
+        return is_sound_state(stepper, &stepper->start);
+    }
+    return is_sound_state(stepper, &stepper->start) && is_sound_state(stepper, &track->end) &&
+           (track->dense_ready ? has_sound_dense_output(system) : is_used_up(system));
 }
 
 /* A place counts half turns, and stays beside its link until the next crossing is passed. */

@@ -85,13 +85,16 @@ static void check_forgery(dp_system *system, snapshot *forged) {
     }
     assert_ok(dp_set_option(system, DP_OPTION_BUDGET, 2));
     assert_ok(dp_set_option(system, DP_OPTION_EVENT_RESOLUTION, 0));
-    (void)dp_advance_by(system, 0.01);
-    const dp_state state = state_now(system);
-    assert_true(isfinite(state.theta1 + state.theta2 + state.omega1 + state.omega2));
+    const double frames[] = {1e-5, 0.01};
+    for (size_t n = 0; n < COUNT_OF(frames); n++) {
+        (void)dp_advance_by(system, frames[n]);
+        const dp_state state = state_now(system);
+        assert_true(isfinite(state.theta1 + state.theta2 + state.omega1 + state.omega2));
+    }
 }
 
 TEST(a_hostile_number_in_any_place_is_refused_or_harmless) {
-    const double hostile[] = {NAN, -INFINITY, 1e300, -1e14, 5e-324, 0, 0.3};
+    const double hostile[] = {NAN, -INFINITY, 1e300, -1e100, -1e14, 5e-324, 0, 0.3};
     const char *methods[] = {"taylor", "dop853", "gauss4"};
     dp_system *system = new_system_with_code(TURNING);
     for (size_t method = 0; method < COUNT_OF(methods); method++) {
