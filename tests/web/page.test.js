@@ -165,6 +165,9 @@ test("a run that fails on the way keeps the last good one", async (t) => {
   await enter(page, "dt", "2");
   assert.match(await page.textContent("#dt-message"), /dt = 2/);
   assertSameRows(await downloadCsv(page), simulate("method=gauss4"));
+  await page.goto(`${SITE}?drag2=1e9&crawl-limit=1000`);
+  await settled(page);
+  assert.match(await page.textContent("#drag2-message"), /stiff/);
 });
 
 test("a bad link shows its message and the default run, and can be mended", async (t) => {

@@ -15,12 +15,20 @@ const PARAMETER_FLAGS = (
   "friction1 friction2 torque1 torque2 pivot-ax pivot-ay"
 ).split(" ") as Flag[];
 
-/** The field that a failure points to: the first one that its message names, or else `suspect`. */
-export function blame(error: unknown, suspect?: Flag): SettingError {
+/** The field that a failure points to. A message may name several, or a family such as "drag",
+ * so one that has left its default goes first. */
+export function blame(error: unknown, settings: Settings, known?: Flag): SettingError {
   if (error instanceof SettingError) return error;
   if (!(error instanceof DpendError)) return new SettingError(undefined, String(error));
-  const named = error.message.replaceAll("_", "-").split(/[^\w-]+/);
-  return new SettingError(suspect ?? named.find(isFlag), error.message);
+  const words = error.message
+    .replace(/^t =/, "duration")
+    .replaceAll("_", "-")
+    .split(/[^\w-]+/);
+  const changed = words
+    .flatMap((word) => [word, `${word}1`, `${word}2`])
+    .filter(isFlag)
+    .find((flag) => !FIELDS[flag].choices && textOf(settings, flag) !== FIELDS[flag].fallback);
+  return new SettingError(known ?? changed ?? words.find(isFlag), error.message);
 }
 
 function startOf(settings: Settings): State {
@@ -54,7 +62,7 @@ export function createSystem(library: Library, settings: Settings): System {
     return system;
   } catch (error) {
     system.destroy();
-    throw blame(error, suspect);
+    throw blame(error, settings, suspect);
   }
 }
 
@@ -110,7 +118,7 @@ export function findErrors(library: Library, settings: Settings): SettingError[]
       check();
       return [];
     } catch (error) {
-      return [blame(error)];
+      return [blame(error, settings)];
     }
   });
 }

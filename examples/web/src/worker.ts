@@ -36,7 +36,7 @@ async function run(request: Request): Promise<void> {
     }
     if (unsent !== undefined) reply({ id, update: unsent });
   } catch (error) {
-    const { flag, message } = blame(error);
+    const { flag, message } = blame(error, settings);
     reply({ id, failure: { flag, message } });
   } finally {
     system?.destroy();
