@@ -191,6 +191,8 @@ static dp_status keep_flow_pace(dpi_flow *flow, double end) {
     /* Damping excuses a long run because rest is free. The tangent never rests. */
     dpi_model restless = system->stepper.dynamics.model;
     restless.coefficients.damping[0] = restless.coefficients.damping[1] = 0;
+    /* A step costs about four plain ones, and a crawl should be refused as soon. */
+    flow->pace.crawled += flow->pace.crawled > 0 ? 3 * DPI_PACE_WINDOW : 0;
     return dpi_check_pace(&flow->pace, &restless, system->settings.option[DP_OPTION_CRAWL_LIMIT],
                           system->now.hi, end - system->now.hi, lane_largest(&system->state.y[2]),
                           system->stepper.message);

@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-/* A step stretches or shrinks a displacement by a factor of up to 4, however strong the damping. So
- * after this many, the weakest direction still has 11 digits beside the strongest. */
+/* A step stretches or shrinks a displacement by a factor of up to 6, however strong the damping. So
+ * after this many, the weakest direction still has 10 digits beside the strongest. */
 enum { STEPS_PER_EPISODE = 4 };
 
 typedef struct {
@@ -255,7 +255,7 @@ static dp_status create_estimate(const dp_system *system, dp_lyapunov **created,
     dp_lyapunov *lyapunov = block;
     const dp_status status = dpi_begin_flow(&lyapunov->run.flow, system, 1);
     if (status != DP_OK) {
-        memcpy(message, dp_lyapunov_get_message(lyapunov), DP_MESSAGE_SIZE);
+        memcpy(message, lyapunov->run.flow.system.stepper.message, DP_MESSAGE_SIZE);
         (void)dp_lyapunov_destroy(lyapunov);
         return status;
     }

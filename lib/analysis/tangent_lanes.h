@@ -140,7 +140,7 @@ DPI_INLINE double lane_tangent_reach(const dpi_taylor_plan *plan, double unit,
             size = lane_max(size, lane_abs(lane_all(rates[e])));
         }
         size = lane_max(size * lane_abs(lane_all(unit)), lane_all(1e-300));
-        radius = lane_min(radius, lane_rough_log2(size) * -lane_reciprocal[n]);
+        radius = lane_min(radius, lane_rough_log2(size) * (-1.0 / n));
     }
     return LANE_AT(lane_rough_exp2(radius + plan->log2_stride), 0);
 }
@@ -162,6 +162,20 @@ DPI_INLINE void lane_sum_tangent(const lane_variation *series, int order, double
     }
 }
 
+/* Order n of the motion, and of its factors. */
+DPI_INLINE void lane_extend_motion(const lane_coefficients *k, unsigned terms, int n,
+                                   lane_series *series, lane_products *products, lane_stored *dense,
+                                   lane_factor *factor) {
+    lane_extend_series(k, terms, n, series, products, &series->term[n],
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
+    lane_record_factor(k, &series->term[n], products, &factor[n]);
+    double v1_w2 = 0;
+    for (int m = 0; m <= n; m++) {
+        v1_w2 += factor[m].v[0] * factor[n - m].w2;
+    }
+    factor[n].v1_w2 = v1_w2;
+}
+
 /* As lane_taylor_step, but it keeps the factors. Returns the length that the motion allows. */
 DPI_INLINE double lane_expand_motion(const dpi_stepper *stepper, double direction,
                                      lane_stored *dense, lane_factor *factor, double *unit) {
@@ -176,15 +190,8 @@ DPI_INLINE double lane_expand_motion(const dpi_stepper *stepper, double directio
     const lane longest = lane_choose_unit(&k, direction, &series);
     lane_record_factor(&k, &series.term[0], &products, &factor[0]);
     factor[0].v1_w2 = factor[0].v[0] * factor[0].w2;
-    for (int n = 1; n <= order; n++) {
-        lane_extend_series(&k, stepper->dynamics.model.terms, n, &series, &products,
-                           &series.term[n], dense + (size_t)(n - 1) * LANE_VARIABLES);
-        lane_record_factor(&k, &series.term[n], &products, &factor[n]);
-        double v1_w2 = 0;
-        for (int m = 0; m <= n; m++) {
-            v1_w2 += factor[m].v[0] * factor[n - m].w2;
-        }
-        factor[n].v1_w2 = v1_w2;
+    for (int n = 1; n <= 4 || n <= order; n++) { /* The choice of step reads four orders. */
+        lane_extend_motion(&k, stepper->dynamics.model.terms, n, &series, &products, dense, factor);
     }
     *unit = LANE_AT(series.unit, 0);
     const lane reach = lane_step_in_units(&stepper->taylor, series.term[0].rate, dense);

@@ -198,7 +198,7 @@ TEST(runs_that_would_never_end_are_refused) {
         dp_system *system = new_variant(DP_M1, 1, (dp_state){2, 1, cases[n].spin, 0});
         set_drag(system, cases[n].drag);
         assert_ok(dp_set_option(system, DP_OPTION_TOLERANCE, 1e-6));
-        assert_ok(dp_set_option(system, DP_OPTION_CRAWL_LIMIT, 1e4));
+        assert_ok(dp_set_option(system, DP_OPTION_CRAWL_LIMIT, 5e4));
         dp_lyapunov *lyapunov = new_estimate(system);
         assert_fails(lyapunov, cases[n].duration, DP_ERROR_TOO_MANY_STEPS, cases[n].cause);
         assert_true(spectrum_now(lyapunov).duration > 0);
