@@ -25,10 +25,9 @@ DPI_INLINE lane lane_log2_size(const lane_stored *stored) {
     return lane_rough_log2(lane_max(lane_largest(rate), lane_all(1e-300)));
 }
 
-/* The step in units, from the rates' coefficients.
- * Each of the last four orders gives a radius of convergence, relative to the larger of orders 0
- * and
- * 1. Four are needed: from rest with both links level, three in every four coefficients vanish. */
+/* The step in units. Each of the last four orders of the rates gives a radius of convergence,
+ * relative to the speed or the acceleration, whichever is larger. Four are needed: from rest with
+ * both links level, three in every four coefficients vanish. */
 DPI_INLINE lane lane_step_in_units(const dpi_taylor_plan *plan, const lane rate[LANE_LINKS],
                                    const lane_stored *dense) {
     const lane speed = lane_log2_size(rate);

@@ -109,11 +109,11 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, i
     const lane_term *first = &series->term[0];
 
 #ifdef LANE_PACKED
-    /* Here the CPU can work on them while it waits for the order before. */
+    /* Placed first, the long sums give the CPU work while it waits for the order before. */
     lane_products sum = lane_inner_products(series->term, n, products);
 #endif
     lane momentum[LANE_LINKS];
-    lane coupled[LANE_LINKS];
+    lane coupled[LANE_LINKS]; /* The terms that wait longest for the order before. */
     lane_pose pose;
     lane_series_torque(k, terms, n, &series->term[n - 1], products, momentum);
     pose.c = (LANE_SECOND(products->s_rate) - LANE_FIRST(products->s_rate)) * integrate;
@@ -128,12 +128,12 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, i
     }
     lane_store_pose(&pose, next);
 #ifndef LANE_PACKED
-    /* Here the old products no longer take up registers. */
+    /* Placed after the old products are used up, the long sums get every register. */
     lane_products sum = lane_inner_products(series->term, n, products);
 #endif
 
-    LANE_FOR_LINKS (i) { /* With the known part of c w_j moved across, the momenta are linear in the
-                            new rates. */
+    /* With the known part of c w_j moved across, the momenta are linear in the new rates. */
+    LANE_FOR_LINKS (i) {
         momentum[i] = (momentum[i] - k->coupling[i] * LANE_OTHER(sum.c_rate, i)) - coupled[i];
     }
     lane rate[LANE_LINKS];
