@@ -8,7 +8,8 @@ from project import ROOT, CommandError, run
 
 X86_FUSED = r"vfn?m(?:add|sub)\w*"
 ARM_FUSED = r"fn?m(?:add|sub)|fn?ml[as]\w*|fcmla"
-X87_ARITHMETIC = r"f(?:add|subr?|mul|divr?|sqrt)[lsp]?"
+# Not fadds, which is how GCC converts a uint64_t to a double, exactly.
+X87_ARITHMETIC = r"fadd[lp]?|f(?:subr?|mul|divr?|sqrt)[lsp]?"
 
 
 def instructions(code, pattern):
