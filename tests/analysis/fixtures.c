@@ -64,6 +64,12 @@ dp_spectrum spectrum_over(const dp_system *system, double duration) {
     return spectrum;
 }
 
+double horizon_of(dp_spectrum spectrum, double start_error, double allowed_error) {
+    double horizon = NAN;
+    assert_ok(dp_predictability_horizon(&spectrum, start_error, allowed_error, &horizon));
+    return horizon;
+}
+
 int32_t no_force(double t, const dp_state *state, dp_load *load, void *user) {
     (void)t, (void)state, (void)load, (void)user;
     return 0;

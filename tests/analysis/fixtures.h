@@ -25,6 +25,7 @@ void assert_matrix_close(const double actual[16], const double expected[16], dou
 dp_lyapunov *new_estimate(const dp_system *system);
 dp_spectrum spectrum_now(const dp_lyapunov *lyapunov);
 dp_spectrum spectrum_over(const dp_system *system, double duration);
+double horizon_of(dp_spectrum spectrum, double start_error, double allowed_error);
 
 /* Force callbacks. */
 int32_t no_force(double t, const dp_state *state, dp_load *load, void *user);

@@ -14,7 +14,7 @@ foreach name : ['control', 'estimate', 'jacobian', 'section', 'spectrum', 'trans
       link_with: analysis_lib,
       dependencies: [support_dep, dpend_dep],
     ),
-    suite: 'analysis',
+    suite: name == 'spectrum' ? ['analysis', 'slow'] : 'analysis',
     timeout: 300,
   )
 endforeach

@@ -1,4 +1,4 @@
-/* The dp_lyapunov handle: resuming, memory and failures. */
+/* The dp_lyapunov handle: resuming, memory and failures; and the horizon's formula. */
 #include "fixtures.h"
 
 static void assert_same_spectrum(dp_spectrum actual, dp_spectrum expected) {
@@ -249,6 +249,35 @@ TEST(a_callback_may_read_its_estimate_but_not_change_it) {
     dp_destroy(system);
 }
 
+TEST(the_horizon_is_the_time_of_exponential_growth) {
+    const dp_spectrum chaotic = {.exponents = {2, 0, 0, -2}, .verdict = DP_CHAOTIC};
+    assert_close(horizon_of(chaotic, 1e-3, 0.5), log(500) / 2, 1e-14);
+    assert_close(horizon_of(chaotic, 0, 1), 26 * log(2), 1e-14);
+    assert_same_bits(horizon_of(chaotic, 1e-30, 1), horizon_of(chaotic, 0, 1));
+    assert_same_bits(horizon_of(chaotic, 2, 1), 0);
+    assert_same_bits(horizon_of((dp_spectrum){.verdict = DP_REGULAR}, 1e-3, 1), INFINITY);
+}
+
+TEST(a_horizon_needs_a_verdict_and_sensible_errors) {
+    dp_spectrum s = {.exponents = {1, 0, 0, -1}, .verdict = DP_CHAOTIC};
+    double horizon = 0;
+    assert_status(dp_predictability_horizon(NULL, 0, 1, &horizon), DP_ERROR_NULL);
+    assert_status(dp_predictability_horizon(&s, 0, 1, NULL), DP_ERROR_NULL);
+    const double bad[][2] = {{-1, 1}, {NAN, 1}, {INFINITY, 1}, {0, 0}, {0, NAN}, {0, INFINITY}};
+    for (size_t n = 0; n < COUNT_OF(bad); n++) {
+        assert_status(dp_predictability_horizon(&s, bad[n][0], bad[n][1], &horizon),
+                      DP_ERROR_ARGUMENT);
+    }
+    s.exponents[0] = 0;
+    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_ARGUMENT);
+    s.verdict = 3;
+    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_ARGUMENT);
+    s.verdict = DP_UNDECIDED;
+    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_NO_SOLUTION);
+    assert_null(dp_verdict_name(-1));
+    assert_null(dp_verdict_name(3));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splitting_a_run_changes_no_bit),
@@ -262,6 +291,8 @@ int main(void) {
         cmocka_unit_test(runs_that_would_never_end_are_refused),
         cmocka_unit_test(a_run_goes_on_bit_for_bit_after_a_callback_fails_at_any_call),
         cmocka_unit_test(a_callback_may_read_its_estimate_but_not_change_it),
+        cmocka_unit_test(the_horizon_is_the_time_of_exponential_growth),
+        cmocka_unit_test(a_horizon_needs_a_verdict_and_sensible_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

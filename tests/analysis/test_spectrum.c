@@ -244,21 +244,6 @@ TEST(the_uncertainty_matches_the_scatter_between_neighbouring_starts) {
     assert_close(log2(sqrt(claimed / squares)), 0, 1);
 }
 
-static double horizon_of(dp_spectrum spectrum, double start_error, double allowed_error) {
-    double horizon = NAN;
-    assert_ok(dp_predictability_horizon(&spectrum, start_error, allowed_error, &horizon));
-    return horizon;
-}
-
-TEST(the_horizon_is_the_time_of_exponential_growth) {
-    const dp_spectrum chaotic = {.exponents = {2, 0, 0, -2}, .verdict = DP_CHAOTIC};
-    assert_close(horizon_of(chaotic, 1e-3, 0.5), log(500) / 2, 1e-14);
-    assert_close(horizon_of(chaotic, 0, 1), 26 * log(2), 1e-14);
-    assert_same_bits(horizon_of(chaotic, 1e-30, 1), horizon_of(chaotic, 0, 1));
-    assert_same_bits(horizon_of(chaotic, 2, 1), 0);
-    assert_same_bits(horizon_of((dp_spectrum){.verdict = DP_REGULAR}, 1e-3, 1), INFINITY);
-}
-
 TEST(neighbouring_runs_part_at_about_the_horizon) {
     enum { PAIRS = 20 };
     dp_system *system = new_system();
@@ -283,26 +268,6 @@ TEST(neighbouring_runs_part_at_about_the_horizon) {
     dp_destroy(twin);
 }
 
-TEST(a_horizon_needs_a_verdict_and_sensible_errors) {
-    dp_spectrum s = {.exponents = {1, 0, 0, -1}, .verdict = DP_CHAOTIC};
-    double horizon = 0;
-    assert_status(dp_predictability_horizon(NULL, 0, 1, &horizon), DP_ERROR_NULL);
-    assert_status(dp_predictability_horizon(&s, 0, 1, NULL), DP_ERROR_NULL);
-    const double bad[][2] = {{-1, 1}, {NAN, 1}, {INFINITY, 1}, {0, 0}, {0, NAN}, {0, INFINITY}};
-    for (size_t n = 0; n < COUNT_OF(bad); n++) {
-        assert_status(dp_predictability_horizon(&s, bad[n][0], bad[n][1], &horizon),
-                      DP_ERROR_ARGUMENT);
-    }
-    s.exponents[0] = 0;
-    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_ARGUMENT);
-    s.verdict = 3;
-    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_ARGUMENT);
-    s.verdict = DP_UNDECIDED;
-    assert_status(dp_predictability_horizon(&s, 0, 1, &horizon), DP_ERROR_NO_SOLUTION);
-    assert_null(dp_verdict_name(-1));
-    assert_null(dp_verdict_name(3));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_holds_and_exponents_pair_to_zero),
@@ -318,9 +283,7 @@ int main(void) {
         cmocka_unit_test(a_callback_gives_the_spectrum_of_the_same_builtin_force),
         cmocka_unit_test(a_callback_can_make_a_weightless_pendulum_chaotic),
         cmocka_unit_test(the_uncertainty_matches_the_scatter_between_neighbouring_starts),
-        cmocka_unit_test(the_horizon_is_the_time_of_exponential_growth),
         cmocka_unit_test(neighbouring_runs_part_at_about_the_horizon),
-        cmocka_unit_test(a_horizon_needs_a_verdict_and_sensible_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
