@@ -31,10 +31,11 @@
 #else
 #define LANE_UNROLL
 #endif
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
 #define LANE_FOR_LINKS(i)                                                                          \
     LANE_UNROLL                                                                                    \
     for (int i = 0; (i) < LANE_LINKS; (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #if LANE_WIDTH == 1
 typedef double lane;

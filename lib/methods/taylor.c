@@ -15,7 +15,7 @@ dpi_taylor_plan dpi_plan_taylor(double tolerance) {
         int order;
         double margin;
     } plans[] = {
-        {1e-6, 8, 0.02}, {1e-8, 10, 0.03}, {1e-10, 18, 0.003}, {1e-13, 20, 0.014}, {0, 22, 0.014}};
+        {1e-4, 8, 0.02}, {1e-8, 10, 0.03}, {1e-10, 18, 0.003}, {1e-13, 20, 0.014}, {0, 22, 0.014}};
     int n = 0;
     while (tolerance < plans[n].tolerance) {
         n++;

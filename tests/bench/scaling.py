@@ -63,10 +63,10 @@ def two_workers(make: Callable[..., Any], system: System, starts: Array, ends: A
 
 
 def threads() -> str:
-    starts = crowd(4 * MEMBERS)
+    starts = crowd(2 * MEMBERS)
     run = partial(two_workers, system=System(), starts=starts, ends=starts.copy())
     kinds = (threading.Thread, multiprocessing.get_context("fork").Process)
-    threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(3)], axis=0)
+    threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(10)], axis=0)
     return (
         f"Two threads that share one system reach **{separate / threaded:.0%}** of the throughput "
         "of two independent processes."

@@ -42,17 +42,20 @@ def measure(
     run: Callable[[], object],
     read: Callable[[], Array],
     group: int = 1,
-    repeats: int = 7,
+    repeats: int = 20,
     count: int = len(STARTS),
 ) -> Result:
     """Runs the starts `group` at a time. The error is a geometric mean: chaos spreads it."""
-    seconds, ends = 0.0, []
-    for first in range(0, count, group):
-        starts = STARTS[first] if group == 1 else STARTS[first : first + group]
-        seconds += least_time(run, repeats, partial(prepare, starts))
-        ends.append(np.array(read()))
+    groups = STARTS[:count] if group == 1 else STARTS[:count].reshape(-1, group, 4)
+    seconds, ends = np.full(len(groups), np.inf), []
+    # Each start's runs are spread out in time, so that a busy spell cannot spoil them all.
+    for _ in range(repeats):
+        ends = []
+        for n, starts in enumerate(groups):
+            seconds[n] = min(seconds[n], least_time(run, 1, partial(prepare, starts)))
+            ends.append(np.array(read()))
     errors = np.abs(np.vstack(ends)[:, :2] - exact_angles()[:count]).max(axis=1)
-    return Result(seconds / count, float(np.exp(np.log(errors + 1e-17).mean())))
+    return Result(float(seconds.sum()) / count, float(np.exp(np.log(errors + 1e-17).mean())))
 
 
 @cache
@@ -67,7 +70,7 @@ def ours(tolerance: float) -> Result:
 def our_ensemble(tolerance: float) -> Result:
     system, starts, ends = System(tolerance), np.empty((128, 4)), np.empty((128, 4))
     run = partial(system.advance_all, starts, DURATION, ends)
-    return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), repeats=30)
+    return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), repeats=100)
 
 
 def run_heyoka(hamiltonian: bool, tolerance: float, batch: int) -> Result:

@@ -11,8 +11,10 @@ from project import LIBRARY_ONLY, ROOT, STRICT_C, run
 
 HERE = Path(__file__).resolve().parent
 HASHES = HERE / "hashes.txt"
+(Path.home() / ".cache").mkdir(exist_ok=True)
 WINE_ENV = {
-    "WINEPREFIX": str(ROOT / ".cache" / "wine"),
+    # A prefix holds a link to /, which tools that walk the checkout would follow.
+    "WINEPREFIX": str(Path.home() / ".cache" / "dpend-wine"),
     "WINEDEBUG": "-all",
     # Otherwise Wine offers to download Mono and Gecko, and makes desktop menus.
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",

@@ -13,7 +13,8 @@ DP_API dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, do
 
 /** The state-transition matrix from the current state over `duration` (s, of either sign), in the
  * variables of `formulation`: entry 4 i + j is d(end[i]) / d(start[j]). `end` may be NULL. It uses
- * the system's tolerance, but not its method, events or budget. */
+ * the system's tolerance, but not its method, events or budget. DP_ERROR_DIVERGED if an entry
+ * overflows; DP_ERROR_UNSUPPORTED with a damping factor, or a nearly massless link 1. */
 DP_API dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, double duration,
                                       double matrix[16], double end[4]);
 
@@ -33,7 +34,7 @@ DP_API const char *dp_verdict_name(int32_t verdict);
 /** An estimate of the Lyapunov spectrum. */
 typedef struct dp_spectrum {
     double exponents[4]; /**< Largest first, 1/s. */
-    double uncertainty;  /**< Of the largest exponent, 1/s. */
+    double uncertainty;  /**< Of the largest exponent, 1/s. Infinite before the first step. */
     double duration;     /**< The time covered so far, s. */
     int32_t verdict;     /**< DP_UNDECIDED, DP_REGULAR or DP_CHAOTIC. */
     int32_t reserved;    /**< 0. */
@@ -41,7 +42,7 @@ typedef struct dp_spectrum {
 
 /** Starts an estimate from a copy of the system's model, state, time, force callbacks, tolerance
  * and budget. It uses the system's allocator, and may outlive the system. Free it with
- * dp_lyapunov_destroy. `message` is as in dp_create. */
+ * dp_lyapunov_destroy. `message` is as in dp_create. It refuses what dp_transition_matrix does. */
 DP_API dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapunov,
                                     size_t message_size, char *message);
 
@@ -49,7 +50,8 @@ DP_API dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapu
 DP_API dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov);
 
 /** Extends the run until it covers `duration` (s) in all. How a run is split into calls does not
- * change its result. It may return DP_BUDGET_SPENT. */
+ * change its result. After DP_BUDGET_SPENT or a failure, the spectrum covers the steps taken so
+ * far, and the run can go on. */
 DP_API dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration);
 
 /** The estimate so far. */

@@ -49,8 +49,9 @@ DP_API dp_status dp_ensemble_sample(const dp_system *system, const dp_members *m
 DP_API dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *members,
                                         double duration, double *times, dp_status *statuses);
 
-/** Stores 0 in `possible` if `state` lacks the energy ever to bring a link upright, and else 1.
- * With motor torques or force callbacks there is no such bound, and it stores 1. */
+/** Stores 0 in `possible` if `state` lacks the energy ever to bring a link upright as time goes
+ * forward, and else 1. With motor torques or force callbacks there is no such bound, and it
+ * stores 1. */
 DP_API dp_status dp_can_flip(const dp_system *system, const dp_state *state, int32_t *possible);
 
 DP_END_DECLS

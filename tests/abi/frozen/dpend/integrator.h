@@ -23,7 +23,7 @@ typedef struct dp_attempt {
     double error[4];  /**< Out, with DP_CONTROL_ERROR_ESTIMATE: the error of `change`. */
     /** Out, optional: y(t + x * unit) = y + dense[0] x + ... + dense[degree - 1] x^degree. */
     double dense[DP_MAX_DEGREE][4];
-    double unit;       /**< Out, optional: the time per unit of x. Left at 0, it is h. */
+    double unit;       /**< Out, of `attempt` only: the time per unit of x. Left at 0, it is h. */
     int32_t degree;    /**< Out, optional. Left at 0, the step gets cubic Hermite interpolation. */
     int32_t restarted; /**< In: 1 if this step does not continue the one before, else 0. */
     /** The method's memory between calls, zeroed at a restart. Copies and snapshots include it. */
@@ -52,7 +52,7 @@ enum {
     DP_VARIABLES_SELECTED = 0, /**< Those of dp_set_formulation. */
     DP_VARIABLES_RATES = 1,    /**< Always angles and rates. */
     /** Always angles and momenta, with the magnetic vector potential added, so that a symplectic
-     * method stays symplectic in a field. */
+       method stays symplectic in a field. It is charge2 bz l1 c2 (cos(theta1 - theta2) - 1) / 2. */
     DP_VARIABLES_CANONICAL = 2
 };
 

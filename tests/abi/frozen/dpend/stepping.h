@@ -73,8 +73,8 @@ enum {
      * default, 0, means eight evaluations a step. */
     DP_OPTION_EVENT_RESOLUTION = 4,
     /** "crawl_limit": how many steps in a row an adaptive method may take at over 10,000 per
-     * natural time of the pendulum, before DP_ERROR_TOO_MANY_STEPS. The default is 2e6, about half
-     * a second of work; infinity lifts the limit. */
+     * natural time of the pendulum, before DP_ERROR_TOO_MANY_STEPS. The default is 2e6, about a
+     * second of work; infinity lifts the limit. A call that plainly needs more fails sooner. */
     DP_OPTION_CRAWL_LIMIT = 5
 };
 
