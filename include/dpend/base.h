@@ -37,8 +37,8 @@ typedef int32_t dp_status;
 /** The statuses. Later versions may add more, so test the sign. */
 enum {
     DP_OK = 0,                     /**< Done. */
-    DP_STOPPED_AT_EVENT = 1,       /**< A stopping event fired. Call again to go on. */
-    DP_BUDGET_SPENT = 2,           /**< The call took its budget of steps. Call again to go on. */
+    DP_STOPPED_AT_EVENT = 1,       /**< A stopping event fired. dp_resume goes on. */
+    DP_BUDGET_SPENT = 2,           /**< The call took its budget of steps. dp_resume goes on. */
     DP_ERROR_NULL = -1,            /**< A required pointer is NULL. */
     DP_ERROR_ARGUMENT = -2,        /**< An option, id, time or other argument is out of range. */
     DP_ERROR_PARAMETER = -3,       /**< A model parameter is invalid. */

@@ -57,7 +57,8 @@ DP_API dp_status dp_state_to_convention(int32_t convention, const dp_state *stat
                                         double coordinates[4]);
 
 /** Converts a link's inertia about its joint to that about its centre of mass (kg m^2), which lies
- * `centre` (m) from the joint. DP_ERROR_PARAMETER if no link has these values. */
+ * `centre` (m) from the joint, for a `mass` in kg. DP_ERROR_PARAMETER if no link has these values.
+ */
 DP_API dp_status dp_inertia_about_centre(double mass, double centre, double about_joint,
                                          double *about_centre);
 

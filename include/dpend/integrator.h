@@ -26,7 +26,8 @@ typedef struct dp_attempt {
     double unit;       /**< Out, of `attempt` only: the time per unit of x. Left at 0, it is h. */
     int32_t degree;    /**< Out, optional. Left at 0, the step gets cubic Hermite interpolation. */
     int32_t restarted; /**< In: 1 if this step does not continue the one before, else 0. */
-    /** The method's memory between calls, zeroed at a restart. Copies and snapshots include it. */
+    /** The method's memory between attempts, rejected ones too. It is zeroed whenever `restarted`
+     * is 1. Copies and snapshots include it. */
     double workspace[DP_WORKSPACE_SIZE];
 } dp_attempt;
 
@@ -47,7 +48,7 @@ enum {
     DP_CONTROL_OWN_LENGTH = 2
 };
 
-/** The variables that a method integrates. */
+/** The variables that a method integrates. DP_LAGRANGIAN and DP_HAMILTONIAN are not among these. */
 enum {
     DP_VARIABLES_SELECTED = 0, /**< Those of dp_set_formulation. */
     DP_VARIABLES_RATES = 1,    /**< Always angles and rates. */

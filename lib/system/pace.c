@@ -20,7 +20,7 @@ static const char *cause_of_short_steps(const dpi_model *model, double step, dou
     if (speed * step > 1e-3) {
         return "the spin (omega1, omega2) is very fast";
     }
-    return "a force is stiff or jumps, or the method is too weak for the tolerance";
+    return "a force is stiff or jumps, or the method needs a looser tolerance (tol)";
 }
 
 /* A light link 1 has a fast mode, 1 / sqrt(det) times the slow one. Following it is honest work, as

@@ -120,6 +120,20 @@ static bool straddles_a_jump(const dp_system *system, double first_length, doubl
            fabs(attempt->h) <= 4 * DBL_EPSILON * lane_max(fabs(attempt->t), first_length);
 }
 
+/* An estimate that the method forgot would pass every step, so the error starts out marked. */
+static dp_status attempt_with_estimate(dp_system *system, double length) {
+    double *error = system->stepper.attempt.error;
+    error[0] = error[1] = error[2] = error[3] = -DBL_MAX;
+    DPI_TRY(attempt_length(system, length));
+    for (int v = 0; v < 4; v++) {
+        if (error[v] == -DBL_MAX) {
+            return DPI_REFUSE(system, DP_ERROR_CALLBACK, "the integrator did not fill in error[%d]",
+                              v);
+        }
+    }
+    return DP_OK;
+}
+
 static dp_status take_controlled_step(dp_system *system, double allowed) {
     dpi_track *track = &system->track;
     dpi_stepper *stepper = &system->stepper;
@@ -141,7 +155,7 @@ static dp_status take_controlled_step(dp_system *system, double allowed) {
 
     for (int rejections = 0; rejections < MOST_REJECTIONS; rejections++) {
         const double length = lane_min(proposal, allowed);
-        DPI_TRY(attempt_length(system, length));
+        DPI_TRY(attempt_with_estimate(system, length));
         const double error = dpi_error_size(stepper, stepper->attempt.error);
         const double growth = lane_min(lane_max(0.85 / root(error, order), 0.2), 6);
         if (error <= 1 || straddles_a_jump(system, first_length, error)) {

@@ -358,6 +358,15 @@ TEST(a_method_that_can_take_no_step_is_named_as_the_cause) {
     assert_ok(dp_destroy(system));
 }
 
+TEST(a_method_that_gives_no_error_estimate_is_refused) {
+    dp_integrator integrator = heun_table(DP_CONTROL_ERROR_ESTIMATE);
+    integrator.attempt = careless_euler;
+    dp_system *system = new_custom_system(integrator, NULL);
+    assert_refused(system, dp_advance_to(system, 1), DP_ERROR_CALLBACK, "error[0]");
+    assert_close(time_now(system), 0, 0);
+    assert_ok(dp_destroy(system));
+}
+
 TEST(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it) {
     const dp_attempt_fn methods[] = {heun, careless_euler};
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
@@ -384,6 +393,7 @@ int main(void) {
         cmocka_unit_test(a_table_from_a_later_version_works_unless_it_uses_new_fields),
         cmocka_unit_test(a_faulty_method_is_an_error_and_the_last_good_state_stays),
         cmocka_unit_test(a_method_that_can_take_no_step_is_named_as_the_cause),
+        cmocka_unit_test(a_method_that_gives_no_error_estimate_is_refused),
         cmocka_unit_test(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,9 +49,9 @@ DP_API dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapu
 /** Frees an estimate. NULL is allowed. It fails only inside one of its callbacks. */
 DP_API dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov);
 
-/** Extends the run until it covers `duration` (s) in all. How a run is split into calls does not
- * change its result. After DP_BUDGET_SPENT or a failure, the spectrum covers the steps taken so
- * far, and the run can go on. */
+/** Extends the run until it covers `duration` (s) in all, counted from its creation; a shorter one
+ * does nothing. How a run is split into calls does not change its result. After DP_BUDGET_SPENT or
+ * a failure, the spectrum covers the steps taken so far, and the run can go on. */
 DP_API dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration);
 
 /** The estimate so far. */
@@ -66,8 +66,8 @@ DP_API const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov);
 DP_API dp_status dp_predictability_horizon(const dp_spectrum *spectrum, double start_error,
                                            double allowed_error, double *horizon);
 
-/** The state with total energy `energy` (J) at the point (theta2, p2) of the section theta1 = 0,
- * omega1 > 0. DP_ERROR_NO_SOLUTION if that point needs more energy. */
+/** The state with total energy `energy` (J) at the point (theta2 in rad, p2 in kg m^2/s) of the
+ * section theta1 = 0, omega1 > 0. DP_ERROR_NO_SOLUTION if that point needs more energy. */
 DP_API dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
                                   dp_state *state);
 

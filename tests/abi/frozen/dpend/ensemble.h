@@ -8,7 +8,8 @@
  * the arrays and the same system.
  *
  * `statuses` (may be NULL) receives one status a member. A call returns DP_ERROR_MEMBER if any
- * member failed, and otherwise DP_BUDGET_SPENT if any ran out of steps. The others are complete. */
+ * member failed, and otherwise DP_BUDGET_SPENT if any ran out of steps. The others are
+ * complete. A member cannot be resumed. A call that refuses its arguments writes no output. */
 #ifndef DPEND_ENSEMBLE_H
 #define DPEND_ENSEMBLE_H
 
@@ -45,7 +46,8 @@ DP_API dp_status dp_ensemble_sample(const dp_system *system, const dp_members *m
                                     dp_status *statuses);
 
 /** The time (s) of each member's first flip within `duration` (s, of either sign): infinity if it
- * has none, and NaN if it failed. Taylor skips the members that dp_can_flip rules out. */
+ * has none, and NaN if it failed or ran out of steps. Taylor skips the members that dp_can_flip
+ * rules out. */
 DP_API dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *members,
                                         double duration, double *times, dp_status *statuses);
 

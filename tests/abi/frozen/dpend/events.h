@@ -52,14 +52,16 @@ DP_API dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t
                                    int32_t *id);
 
 /** As dp_add_angle_event, for `function` changing sign. Two changes closer together than
- * DP_OPTION_EVENT_RESOLUTION can be missed. `user` may be NULL. */
+ * DP_OPTION_EVENT_RESOLUTION can be missed. `user` may be NULL, and must stay valid until the event
+ * is removed. */
 DP_API dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
                                        int32_t direction, int32_t action, int32_t *id);
 
 /** Stops watching for an event. */
 DP_API dp_status dp_remove_event(dp_system *system, int32_t id);
 
-/** Sets the function that hears of every hit, in order of time. NULL removes it. */
+/** Sets the function that hears of every hit, in order of time. NULL removes it. `user` may be
+ * NULL, and must stay valid until then. */
 DP_API dp_status dp_set_listener(dp_system *system, dp_listener_fn listener, void *user);
 
 /** The latest hit. DP_ERROR_NO_SOLUTION if nothing has fired yet. */

@@ -19,7 +19,8 @@ DP_API dp_status dp_advance_to(dp_system *system, double t);
 DP_API dp_status dp_advance_by(dp_system *system, double duration);
 
 /** After an early stop, goes on to the time that was being advanced to. A frame that is finished
- * this way ends on the same bits as one that never stopped. */
+ * this way ends on the same bits as one that never stopped. With nothing to finish, it does
+ * nothing. */
 DP_API dp_status dp_resume(dp_system *system);
 
 /** Advances to the end of the method's next step forward in time, or to a stopping event in it. */
@@ -27,11 +28,13 @@ DP_API dp_status dp_step(dp_system *system);
 
 /** Advances through `times` (s) and stores the state at each. They must lead away from the current
  * time in one direction; repeats are allowed. `filled` (may be NULL) receives how many states were
- * stored, also after an early stop or a failure. One budget covers the whole call. */
+ * stored, also after an early stop or a failure. One budget covers the whole call. To go on after a
+ * stop, call it again for the times that are left. */
 DP_API dp_status dp_sample(dp_system *system, size_t count, const double *times, dp_state *states,
                            size_t *filled);
 
-/** The name of the built-in method at `index`, counting from 0, or NULL past the end. Static. */
+/** The name of the built-in method at `index`, counting from "auto" at 0, or NULL past the end. A
+ * static string. */
 DP_API const char *dp_method_name(int32_t index);
 
 /** Chooses a built-in method by name.

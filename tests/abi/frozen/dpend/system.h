@@ -40,7 +40,8 @@ DP_API dp_status dp_destroy(dp_system *system);
  * The system owns the text, and its next failure overwrites it. Never NULL. */
 DP_API const char *dp_get_message(const dp_system *system);
 
-/** Starts a new motion from `state` at the current time. The energy variation starts from zero. */
+/** Starts a new motion from `state` at the current time. The energy variation starts from zero. It
+ * always restarts the steps, so to roll back bit for bit, use dp_copy. */
 DP_API dp_status dp_set_state(dp_system *system, const dp_state *state);
 
 /** The current angles and rates. */
