@@ -215,6 +215,7 @@ static int32_t fill_everything(dp_attempt *attempt, void *user) {
     (void)user;
     attempt->degree = DP_MAX_DEGREE;
     attempt->workspace[DP_WORKSPACE_SIZE - 1] = 1;
+    attempt->error[0] = attempt->error[1] = attempt->error[2] = attempt->error[3] = 0;
     return 0;
 }
 
