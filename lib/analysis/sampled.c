@@ -177,9 +177,7 @@ dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_fl
         DPI_TRY(take_first_sample(flow));
     }
     if (track->open && track->x_now == track->x_end) {
-        system->stepper.start = track->end;
-        track->start_time = track->end_time;
-        track->open = false;
+        dpi_leave_step(system);
         /* At an equilibrium the motion's steps would outgrow any budget. */
         track->next_length = lane_min(track->next_length, 4 * flow->next_length);
     }

@@ -72,9 +72,7 @@ static dp_status close_step(dp_system *system) {
     for (int n = 0; n < system->events.count; n++) {
         system->events.watch[n].x = 0;
     }
-    system->stepper.start = track->end;
-    track->start_time = track->end_time;
-    track->open = false;
+    dpi_leave_step(system);
     return DP_OK;
 }
 

@@ -10,6 +10,13 @@ dp_status dpi_begin_track(dp_system *system, int direction);
 /* Takes one step toward `target`, which may be infinite, and leaves it open. */
 dp_status dpi_open_step(dp_system *system, double target);
 
+/* Makes the open step's end the start of the next. */
+DPI_INLINE void dpi_leave_step(dp_system *system) {
+    system->stepper.start = system->track.end;
+    system->track.start_time = system->track.end_time;
+    system->track.open = false;
+}
+
 /* Runs one of the method's functions on the attempt, and explains any failure. */
 dp_status dpi_call_method(dp_system *system, dp_attempt_fn function);
 
