@@ -30,8 +30,10 @@ static void check_adaptive(const char *method, double slack) {
     }
 }
 
+/* Taylor needs 0.2% of the allowance, so the whole of it would hide an error target that is 100
+ * times too loose. */
 TEST(default_settings_match_every_row) {
-    check_adaptive("auto", 1);
+    check_adaptive("auto", 0.02);
 }
 
 TEST(dop853_matches_every_row) {
