@@ -11,7 +11,7 @@ from pathlib import Path
 LIB = Path(__file__).resolve().parent
 ROOT = LIB.parent
 PUBLIC = ROOT / "include"
-LAYERS = ("base", "math", "model", "methods", "system", "analysis", "ensemble")
+LAYERS = ("base", "math", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis")
 
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<(dpend/.+)>).*\n', re.MULTILINE)
 MACRO = re.compile(r"^#define (\w+)", re.MULTILINE)

@@ -1,5 +1,5 @@
 lib_sources = []
-foreach folder : ['base', 'math', 'model', 'methods', 'system', 'analysis', 'ensemble']
+foreach folder : ['base', 'math', 'model', 'methods', 'driver', 'system', 'snapshot', 'ensemble', 'analysis']
   subdir(folder)
 endforeach
 
@@ -9,6 +9,10 @@ lib_private_inc = include_directories('.')
 lib_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno')
 if cc.get_id() == 'gcc'
   lib_args += ['-fno-tree-slp-vectorize', '-DDP_EXACT_FLAGS']
+endif
+
+if get_option('assertions')
+  lib_args += '-DDP_ASSERTIONS'
 endif
 
 lib_link_args = []

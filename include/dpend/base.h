@@ -26,9 +26,9 @@
 DP_BEGIN_DECLS
 
 /** The version of these headers. */
-enum { DP_VERSION_MAJOR = 1, DP_VERSION_MINOR = 0, DP_VERSION_PATCH = 0 };
+enum { DP_VERSION_MAJOR = 1, DP_VERSION_MINOR = 1, DP_VERSION_PATCH = 0 };
 
-/** The version of the library that is running, such as "1.0.0". A static string. */
+/** The version of the library that is running, such as "1.1.0". A static string. */
 DP_API const char *dp_version(void);
 
 /** The outcome of a call: 0 is success, negative is failure, positive is a normal early stop. */

@@ -36,6 +36,20 @@ enum {
  * gaps, and the first one past the end gives NULL. */
 DP_API const char *dp_parameter_name(int32_t parameter);
 
+/** What a program needs to offer a parameter to its user. The strings are static. */
+typedef struct dp_parameter_info {
+    double initial;    /**< Its value in a new system. */
+    double lowest;     /**< The least value allowed. */
+    double highest;    /**< The greatest value allowed. */
+    const char *name;  /**< As dp_parameter_name. */
+    const char *unit;  /**< The SI unit, such as "kg m^2"; "rad" for an angle, "" for a ratio. */
+    const char *help;  /**< A few words on what it is. */
+    const char *group; /**< The heading that it belongs under, such as "links" or "joints". */
+} dp_parameter_info;
+
+/** Describes a parameter. DP_ERROR_ARGUMENT past the last one. */
+DP_API dp_status dp_describe_parameter(int32_t parameter, dp_parameter_info *info);
+
 /** How mass is spread along the links. */
 enum {
     DP_SHAPE_POINT_MASSES = 0, /**< c = l and i = 0. The default. */

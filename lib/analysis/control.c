@@ -10,10 +10,8 @@
 #include <math.h>
 
 dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state, double matrix[4]) {
-    if (system == NULL || matrix == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_model *model = &system->stepper.dynamics.model;
+    DPI_NEED_POINTERS(system != NULL && matrix != NULL);
+    const dpi_model *model = &system->run.model;
     dpi_state point;
     dpi_pose pose;
     DPI_TRY(dpi_read_state(state, &point, NULL));
@@ -25,35 +23,31 @@ dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state, doub
 }
 
 dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, double bias[2]) {
-    if (system == NULL || bias == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    DPI_NEED_POINTERS(system != NULL && bias != NULL);
+    const dpi_model *model = &system->run.model;
     dpi_state point;
     dpi_pose pose;
     dpi_total_load load;
     DPI_TRY(dpi_check_time("t", t, NULL));
     DPI_TRY(dpi_read_state(state, &point, NULL));
     lane_find_pose(point.y, 0, &pose);
-    DPI_TRY(dpi_sum_loads(&dynamics->model, &dynamics->forces, t, state, &pose, &load, NULL));
+    DPI_TRY(dpi_sum_loads(model, t, state, &pose, &load, NULL));
 
-    const dpi_coefficients *k = &dynamics->model.coefficients;
+    dpi_coefficients k = model->coefficients;
+    k.torque[0] = k.torque[1] = 0;
+    double applied[2] = {0, 0};
+    lane_add_applied(&k, &pose, &point.y[2], applied);
     for (int i = 0; i < 2; i++) {
-        const double other = point.y[3 - i];
-        const double applied =
-            k->force_x[i] * pose.cos[i] + k->force_y[i] * pose.sin[i] +
-            lane_velocity_torque(k, i, point.y[2 + i], other, pose.s * other, pose.c * other);
-        const double centripetal = k->twist[i] * pose.s * other * other;
-        bias[i] = dynamics->model.inertia[i] * (centripetal - applied) - load.torque[i];
+        const double centripetal = k.twist[i] * pose.s * point.y[3 - i] * point.y[3 - i];
+        applied[i] += lane_steady_torque(&k, i, pose.sin[i], pose.cos[i]);
+        bias[i] = model->inertia[i] * (centripetal - applied[i]) - load.torque[i];
     }
     return DP_OK;
 }
 
 dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_state *state,
                                  const double accelerations[2], double torques[2]) {
-    if (accelerations == NULL || torques == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(accelerations != NULL && torques != NULL);
     double mass[4];
     double needed[2];
     DPI_TRY(dp_mass_matrix_of(system, state, mass));
@@ -71,21 +65,19 @@ dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_sta
 
 dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state *state,
                               const double torques[2], double a[16], double b[8]) {
-    if (system == NULL || torques == NULL || a == NULL || b == NULL) {
-        return DP_ERROR_NULL;
-    }
-    dpi_dynamics driven = system->stepper.dynamics;
+    DPI_NEED_POINTERS(system != NULL && torques != NULL && a != NULL && b != NULL);
+    dpi_model driven = system->run.model;
     dpi_state point;
     DPI_TRY(dpi_check_time("t", t, NULL));
     DPI_TRY(dpi_read_state(state, &point, NULL));
     for (int i = 0; i < 2; i++) {
         DPI_TRY(dpi_check_parameter(DP_TORQUE1 + i, torques[i], NULL));
-        driven.model.parameters.value[DP_TORQUE1 + i] = torques[i];
+        driven.parameters.value[DP_TORQUE1 + i] = torques[i];
     }
-    DPI_TRY(dpi_derive_model(&driven.model, NULL));
+    DPI_TRY(dpi_derive_model(&driven, NULL));
     dpi_callback_slopes callbacks;
     DPI_TRY(dpi_find_callback_slopes(&driven, t, &point, &callbacks, NULL));
-    const dpi_matrix jacobian = dpi_rate_jacobian(&driven.model, point.y, &callbacks);
+    const dpi_matrix jacobian = dpi_rate_jacobian(&driven, point.y, &callbacks);
     memcpy(a, &jacobian, sizeof jacobian);
 
     /* The elbow motor turns link 2 by pushing against link 1. */
@@ -94,7 +86,7 @@ dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state 
     lane_find_pose(point.y, 0, &pose);
     for (int motor = 0; motor < 2; motor++) {
         double acceleration[2];
-        dpi_solve_mass_matrix(&driven.model, &pose, couple[motor], acceleration);
+        dpi_solve_mass_matrix(&driven, &pose, couple[motor], acceleration);
         b[motor] = b[2 + motor] = 0;
         b[4 + motor] = acceleration[0];
         b[6 + motor] = acceleration[1];

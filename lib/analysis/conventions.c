@@ -10,9 +10,7 @@
 #include <math.h>
 
 static dp_status check_convention(int32_t convention, const void *in, const void *out) {
-    if (in == NULL || out == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(in != NULL && out != NULL);
     return convention >= 0 && convention <= DP_RELATIVE_ELBOW + DP_FROM_UPRIGHT ? DP_OK
                                                                                 : DP_ERROR_ARGUMENT;
 }
@@ -50,9 +48,7 @@ dp_status dp_state_to_convention(int32_t convention, const dp_state *state, doub
 }
 
 static dp_status check_link(double mass, double centre, double inertia, const double *result) {
-    if (result == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(result != NULL);
     DPI_TRY(dpi_check_parameter(DP_M1, mass, NULL));
     DPI_TRY(dpi_check_parameter(DP_C1, centre, NULL));
     return inertia >= 0 && inertia <= DBL_MAX ? DP_OK : DP_ERROR_PARAMETER;

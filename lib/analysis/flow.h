@@ -1,4 +1,5 @@
-/* A private copy of a pendulum that moves in steps, each with its state-transition matrix. */
+/* The tangent equations: they follow the driver's steps on a private copy of a run, and give each
+ * step its state-transition matrix. */
 #ifndef DPI_ANALYSIS_FLOW_H
 #define DPI_ANALYSIS_FLOW_H
 
@@ -7,11 +8,11 @@
 
 /* Assignment copies it. */
 typedef struct {
-    dp_system system; /* Its `state` and `now` are at the end of the latest step. */
-    double origin;    /* The system's time at the start. */
-    dpi_pace pace;
+    dpi_run run;   /* Its `state` and `now` are at the end of the latest step. */
+    double origin; /* The system's time at the start. */
 
     /* For callbacks only. */
+    int32_t substeps;     /* Taken within the open step. */
     bool sampled;         /* `jacobian` is known. */
     dpi_matrix jacobian;  /* At `now`. */
     double next_length;   /* The proposal for the tangent's next step. */
@@ -38,7 +39,7 @@ dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_
 dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_flow_step *step);
 
 DPI_INLINE double dpi_flow_elapsed(const dpi_flow *flow) {
-    return (flow->system.now.hi - flow->origin) + flow->system.now.lo;
+    return (flow->run.now.hi - flow->origin) + flow->run.now.lo;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/growth.h"
 
+#include "base/message.h"
 #include "math/elementary.h"
 #include "math/lane.h"
 
@@ -38,25 +39,25 @@ static void close_batch(dpi_growth *growth) {
         for (int n = 0; n < growth->count; n++) {
             growth->batch[n] = join_batches(growth->batch, 2 * n, 2 * n + 2);
         }
-        growth->interval = growth->elapsed / growth->count;
+        growth->batch_length = growth->elapsed / growth->count;
     }
     growth->batch[growth->count] = (dpi_growth_batch){0};
 }
 
-void dpi_record_episode(dpi_growth *growth, const dpi_episode *episode) {
+void dpi_record_interval(dpi_growth *growth, const dpi_interval *interval) {
     const double before = growth->logarithm[0];
     for (int n = 0; n < 4; n++) {
-        growth->logarithm[n] += dpi_log(episode->stretch[n]);
+        growth->logarithm[n] += dpi_log(interval->stretch[n]);
     }
-    growth->elapsed += episode->duration;
-    growth->phase += episode->phase;
+    growth->elapsed += interval->duration;
+    growth->phase += interval->phase;
 
     const double after = growth->logarithm[0];
     dpi_growth_batch *open = &growth->batch[growth->count];
-    const dpi_growth_batch pair[2] = {*open,
-                                      {episode->duration, after - before, after, episode->travel}};
+    const dpi_growth_batch pair[2] = {
+        *open, {interval->duration, after - before, after, interval->travel}};
     *open = join_batches(pair, 0, 2);
-    if (growth->elapsed >= (growth->count + 1) * growth->interval) {
+    if (growth->elapsed >= (growth->count + 1) * growth->batch_length) {
         close_batch(growth);
     }
 }
@@ -87,8 +88,8 @@ static bool keeps_growing(const dpi_growth_batch quarter[4]) {
     return fastest < STEADY_TRAVEL_RATIO * slowest;
 }
 
-static int32_t verdict_of(const dpi_growth *growth, bool solvable) {
-    if (solvable && (growth->phase >= SHORTEST_RUN || growth->phase == 0)) {
+static int32_t verdict_of(const dpi_growth *growth, bool integrable) {
+    if (integrable && (growth->phase >= SHORTEST_RUN || growth->phase == 0)) {
         return DP_REGULAR;
     }
     if (growth->phase < SHORTEST_RUN || growth->count < 4) {
@@ -113,21 +114,21 @@ static int32_t verdict_of(const dpi_growth *growth, bool solvable) {
     return converges || (levels_off && (contracts || always_slow)) ? DP_REGULAR : DP_UNDECIDED;
 }
 
-dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool solvable) {
+dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool integrable) {
     dp_spectrum spectrum = {.uncertainty = INFINITY, .duration = growth->elapsed};
     if (growth->elapsed == 0) {
         return spectrum;
     }
     for (int n = 0; n < 4; n++) {
         const double exponent = growth->logarithm[n] / growth->elapsed;
-        int place = n;
-        for (; place > 0 && spectrum.exponents[place - 1] < exponent; place--) {
-            spectrum.exponents[place] = spectrum.exponents[place - 1];
+        int rank = n;
+        for (; rank > 0 && spectrum.exponents[rank - 1] < exponent; rank--) {
+            spectrum.exponents[rank] = spectrum.exponents[rank - 1];
         }
-        spectrum.exponents[place] = exponent;
+        spectrum.exponents[rank] = exponent;
     }
     spectrum.uncertainty = uncertainty_of(growth);
-    spectrum.verdict = verdict_of(growth, solvable);
+    spectrum.verdict = verdict_of(growth, integrable);
     return spectrum;
 }
 
@@ -138,9 +139,7 @@ const char *dp_verdict_name(int32_t verdict) {
 
 dp_status dp_predictability_horizon(const dp_spectrum *spectrum, double start_error,
                                     double allowed_error, double *horizon) {
-    if (spectrum == NULL || horizon == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(spectrum != NULL && horizon != NULL);
     const double exponent = spectrum->exponents[0];
     if (!(start_error >= 0 && start_error <= DBL_MAX) ||
         !(allowed_error > 0 && allowed_error <= DBL_MAX) ||

@@ -23,8 +23,8 @@ typedef struct {
     double elapsed;
     double phase; /* The length of the run in the motion's own time. */
     dpi_growth_batch batch[DPI_MOST_BATCHES];
-    int count;       /* Of full batches. The one after them is being filled. */
-    double interval; /* The length that batches aim at. It doubles as they merge. */
+    int count;           /* Of full batches. The one after them is being filled. */
+    double batch_length; /* The length that batches aim at. It doubles as they merge. */
 } dpi_growth;
 
 /* What happened between two renormalisations. */
@@ -33,11 +33,11 @@ typedef struct {
     double phase;
     double travel;
     double stretch[4];
-} dpi_episode;
+} dpi_interval;
 
-void dpi_record_episode(dpi_growth *growth, const dpi_episode *episode);
+void dpi_record_interval(dpi_growth *growth, const dpi_interval *interval);
 
-/* `solvable` says that the model cannot be chaotic, whatever rounding does at a separatrix. */
-dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool solvable);
+/* `integrable` says that the model cannot be chaotic, whatever rounding does at a separatrix. */
+dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool integrable);
 
 #endif

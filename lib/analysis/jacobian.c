@@ -13,15 +13,15 @@
 /* Near the cube root of rounding, where a central difference has its ten good digits. */
 #define DIFFERENCE_STEP 0x1p-17
 
-static dp_status torques_of_callbacks(const dpi_dynamics *dynamics, double t,
-                                      const dpi_state *state, double torque[2], char *message) {
+static dp_status torques_of_callbacks(const dpi_model *model, double t, const dpi_state *state,
+                                      double torque[2], char *message) {
     const dp_state seen = dpi_public_state(state);
     dpi_pose pose;
     lane_find_pose(state->y, 0, &pose);
     dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(&dynamics->model, &dynamics->forces, t, &seen, &pose, &load, message));
+    DPI_TRY(dpi_sum_loads(model, t, &seen, &pose, &load, message));
     for (int i = 0; i < 2; i++) {
-        torque[i] = load.torque[i] / dynamics->model.inertia[i];
+        torque[i] = load.torque[i] / model->inertia[i];
     }
     return DP_OK;
 }
@@ -43,23 +43,23 @@ static double difference_step(const dpi_model *model, const dpi_state *state,
                                       : DIFFERENCE_STEP;
 }
 
-dp_status dpi_find_callback_slopes(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+dp_status dpi_find_callback_slopes(const dpi_model *model, double t, const dpi_state *state,
                                    dpi_callback_slopes *slopes, char *message) {
     *slopes = (dpi_callback_slopes){0};
-    if (dynamics->forces.count == 0) {
+    if (model->callback_count == 0) {
         return DP_OK;
     }
-    DPI_TRY(torques_of_callbacks(dynamics, t, state, slopes->torque, message));
+    DPI_TRY(torques_of_callbacks(model, t, state, slopes->torque, message));
     for (int v = 0; v < 4; v++) {
-        const double step = difference_step(&dynamics->model, state, slopes, v);
+        const double step = difference_step(model, state, slopes, v);
         dpi_state above = *state;
         dpi_state below = *state;
         above.y[v] += step;
         below.y[v] -= step;
         double high[2];
         double low[2];
-        DPI_TRY(torques_of_callbacks(dynamics, t, &above, high, message));
-        DPI_TRY(torques_of_callbacks(dynamics, t, &below, low, message));
+        DPI_TRY(torques_of_callbacks(model, t, &above, high, message));
+        DPI_TRY(torques_of_callbacks(model, t, &below, low, message));
         for (int i = 0; i < 2; i++) {
             slopes->slope[i][v] = (high[i] - low[i]) / (above.y[v] - below.y[v]);
         }
@@ -115,10 +115,9 @@ static double acceleration_change(const displaced_point *p, const double applied
     const int j = 1 - i;
     const double outward = (k->force_x[j] * pose->sin[j] - k->force_y[j] * pose->cos[j]) +
                            (w[j] * w[j] + k->coupling[j] * pose->c * w[i] * w[i]);
-    const double d_outward =
-        (k->force_x[j] * pose->cos[j] + k->force_y[j] * pose->sin[j]) * p->d_angle[j] +
-        2 * w[j] * p->d_rate[j] +
-        k->coupling[j] * w[i] * (p->d_c * w[i] + 2 * pose->c * p->d_rate[i]);
+    const double d_outward = lane_steady_torque(k, j, pose->sin[j], pose->cos[j]) * p->d_angle[j] +
+                             2 * w[j] * p->d_rate[j] +
+                             k->coupling[j] * w[i] * (p->d_c * w[i] + 2 * pose->c * p->d_rate[i]);
     const double d_steady =
         (k->unshared_y[i] * pose->cos[i] - k->unshared_x[i] * pose->sin[i]) * p->d_angle[i];
     const double d_driven =
@@ -160,7 +159,7 @@ static dpi_matrix momentum_jacobian(const dpi_model *model, const double y[4],
                                   p.pose.s * (p.d_rate[0] * p.rate[1] + p.rate[0] * p.d_rate[1]);
         for (int i = 0; i < 2; i++) {
             const double d_steady =
-                (p.k->force_y[i] * p.pose.cos[i] - p.k->force_x[i] * p.pose.sin[i]) * p.d_angle[i];
+                lane_steady_torque(p.k, i, p.pose.cos[i], -p.pose.sin[i]) * p.d_angle[i];
             jacobian.at[i][column] = p.d_rate[i];
             jacobian.at[2 + i][column] =
                 model->inertia[i] * (d_steady + p.d_applied[i] - p.k->twist[i] * d_exchange);
@@ -202,21 +201,19 @@ dpi_matrix dpi_rates_by_momenta(const dpi_model *model, const double y[4]) {
 
 dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t, const double y[4],
                          double jacobian[16]) {
-    if (system == NULL || y == NULL || jacobian == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    DPI_NEED_POINTERS(system != NULL && y != NULL && jacobian != NULL);
+    const dpi_model *model = &system->run.model;
     dpi_variables variables = DPI_RATES;
     dpi_state state;
     dpi_callback_slopes callbacks;
     DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
     DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_vector(&dynamics->model, variables, y, &state, NULL));
-    dpi_convert_to_rates(&dynamics->model, variables, state.y);
-    DPI_TRY(dpi_find_callback_slopes(dynamics, t, &state, &callbacks, NULL));
+    DPI_TRY(dpi_read_vector(model, variables, y, &state, NULL));
+    dpi_convert_to_rates(model, variables, state.y);
+    DPI_TRY(dpi_find_callback_slopes(model, t, &state, &callbacks, NULL));
     const dpi_matrix result = variables == DPI_RATES
-                                  ? dpi_rate_jacobian(&dynamics->model, state.y, &callbacks)
-                                  : momentum_jacobian(&dynamics->model, state.y, &callbacks);
+                                  ? dpi_rate_jacobian(model, state.y, &callbacks)
+                                  : momentum_jacobian(model, state.y, &callbacks);
     memcpy(jacobian, &result, sizeof result);
     return DP_OK;
 }

@@ -12,7 +12,7 @@ typedef struct {
 } dpi_callback_slopes;
 
 /* `state` holds angles and rates, here and below. Without callbacks, all is zero. */
-dp_status dpi_find_callback_slopes(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+dp_status dpi_find_callback_slopes(const dpi_model *model, double t, const dpi_state *state,
                                    dpi_callback_slopes *slopes, char *message);
 
 /* The Jacobian in the Lagrangian variables. */

@@ -11,40 +11,41 @@
 
 /* A step stretches or shrinks a displacement by a factor of up to 6, however strong the damping. So
  * after this many, the weakest direction still has 10 digits beside the strongest. */
-enum { STEPS_PER_EPISODE = 4 };
+enum { STEPS_PER_INTERVAL = 4 };
 
 typedef struct {
     dpi_flow flow;
     dpi_matrix frame; /* The four displacements, in angles and rates. */
-    dpi_episode episode;
-    int episode_steps;
+    dpi_interval interval;
+    int interval_steps;
     dpi_growth growth;
-} lyapunov_run;
+} tangent_run;
 
 struct dp_lyapunov {
-    lyapunov_run run;     /* It takes whole steps only... */
-    lyapunov_run closing; /* ...and this copy covers what is left of the time asked for. */
+    tangent_run whole;   /* It takes whole steps only... */
+    tangent_run closing; /* ...and this copy covers what is left of the time asked for. */
     dp_spectrum spectrum;
     bool busy;
+    dp_allocator allocator;
 };
 
 /* The rate that turns seconds into the motion's own time. */
 static double natural_rate_of(const dpi_flow *flow) {
-    const dpi_coefficients *k = &flow->system.stepper.dynamics.model.coefficients;
-    const double speed = lane_largest(&flow->system.state.y[2]);
+    const dpi_coefficients *k = &flow->run.model.coefficients;
+    const double speed = lane_largest(&flow->run.state.y[2]);
     return lane_max(speed, k->force_rate[0] > 0
                                ? k->force_rate[0]
                                : lane_max(k->damping_rate[0], flow->callback_rate));
 }
 
-static double mean_rate_of(const lyapunov_run *run) {
-    const dpi_dynamics *dynamics = &run->flow.system.stepper.dynamics;
-    double phase = run->growth.phase + run->episode.phase;
+static double mean_rate_of(const tangent_run *tangent) {
+    const dpi_model *model = &tangent->flow.run.model;
+    double phase = tangent->growth.phase + tangent->interval.phase;
     /* A callback that has yet to act leaves the length of the run as the only scale. */
-    if (dynamics->forces.count > 0 && dynamics->model.coefficients.force_rate[0] == 0) {
+    if (!model->traits.has_series && model->coefficients.force_rate[0] == 0) {
         phase = lane_max(phase, 1);
     }
-    const double rate = phase / (run->growth.elapsed + run->episode.duration);
+    const double rate = phase / (tangent->growth.elapsed + tangent->interval.duration);
     return lane_min(lane_max(rate, 1 / DPI_MAX_TIME), DPI_MAX_TIME);
 }
 
@@ -125,95 +126,85 @@ static bool orthonormalise(dpi_matrix *frame, double length[4]) {
 }
 
 /* Orthonormal, and oblique to every axis, so that no symmetry can hide the fastest growth. */
-static dpi_matrix first_frame(const lyapunov_run *run, const double y[4]) {
+static dpi_matrix first_frame(const tangent_run *tangent, const double y[4]) {
     dpi_matrix frame = {{{2 / 9.0, -4 / 9.0, -5 / 9.0, -6 / 9.0},
                          {4 / 9.0, 2 / 9.0, -6 / 9.0, 5 / 9.0},
                          {5 / 9.0, 6 / 9.0, 2 / 9.0, -4 / 9.0},
                          {6 / 9.0, -5 / 9.0, 4 / 9.0, 2 / 9.0}}};
-    const mass_metric metric =
-        metric_at(&run->flow.system.stepper.dynamics.model, y, mean_rate_of(run));
+    const mass_metric metric = metric_at(&tangent->flow.run.model, y, mean_rate_of(tangent));
     from_cartesian(&metric, &frame);
     return frame;
 }
 
-static dp_status end_episode(lyapunov_run *run) {
-    if (run->episode_steps == 0) {
+static dp_status end_interval(tangent_run *tangent) {
+    if (tangent->interval_steps == 0) {
         return DP_OK;
     }
-    dp_system *system = &run->flow.system;
-    const mass_metric metric =
-        metric_at(&system->stepper.dynamics.model, system->state.y, mean_rate_of(run));
-    dpi_matrix frame = run->frame;
+    dpi_run *motion = &tangent->flow.run;
+    const mass_metric metric = metric_at(&motion->model, motion->state.y, mean_rate_of(tangent));
+    dpi_matrix frame = tangent->frame;
     to_cartesian(&metric, &frame);
-    if (!orthonormalise(&frame, run->episode.stretch)) {
-        return DPI_REFUSE(system, DP_ERROR_DIVERGED,
-                          "the tangent equations lost their digits at t = %.15g: a force changes "
-                          "too abruptly with the state",
-                          system->now.hi);
+    if (!orthonormalise(&frame, tangent->interval.stretch)) {
+        return DPI_FAIL(motion->message, DP_ERROR_DIVERGED,
+                        "the tangent equations lost their digits at t = %.15g: a force changes "
+                        "too abruptly with the state",
+                        motion->now.hi);
     }
     from_cartesian(&metric, &frame);
-    run->frame = frame;
-    dpi_record_episode(&run->growth, &run->episode);
-    run->episode = (dpi_episode){0};
-    run->episode_steps = 0;
+    tangent->frame = frame;
+    dpi_record_interval(&tangent->growth, &tangent->interval);
+    tangent->interval = (dpi_interval){0};
+    tangent->interval_steps = 0;
     return DP_OK;
 }
 
-static dp_status follow_run(lyapunov_run *run, double duration, dpi_ending ending, double budget) {
-    const dpi_state *state = &run->flow.system.state;
+static dp_status follow_run(tangent_run *tangent, double duration, dpi_ending ending,
+                            double budget) {
+    const dpi_state *state = &tangent->flow.run.state;
     for (int64_t steps = 0; (double)steps < budget;) {
-        if (run->episode_steps == STEPS_PER_EPISODE) {
-            DPI_TRY(end_episode(run));
+        if (tangent->interval_steps == STEPS_PER_INTERVAL) {
+            DPI_TRY(end_interval(tangent));
         }
         const double before[4] = {state->y[0], state->y[1], state->y[2], state->y[3]};
         dpi_flow_step step;
-        DPI_TRY(dpi_step_flow(&run->flow, duration, ending, &step));
+        DPI_TRY(dpi_step_flow(&tangent->flow, duration, ending, &step));
         if (step.length == 0) {
             return DP_OK;
         }
         steps += step.parts;
-        run->episode.duration += step.length;
-        run->episode.phase += step.length * natural_rate_of(&run->flow);
-        run->episode.travel += step.length * lane_largest(&state->y[2]);
-        if (run->episode_steps++ == 0 && run->growth.elapsed == 0) {
-            run->frame = first_frame(run, before);
+        tangent->interval.duration += step.length;
+        tangent->interval.phase += step.length * natural_rate_of(&tangent->flow);
+        tangent->interval.travel += step.length * lane_largest(&state->y[2]);
+        if (tangent->interval_steps++ == 0 && tangent->growth.elapsed == 0) {
+            tangent->frame = first_frame(tangent, before);
         }
-        run->frame = dpi_matrix_product(&step.transition, &run->frame);
+        tangent->frame = dpi_matrix_product(&step.transition, &tangent->frame);
     }
     return DP_BUDGET_SPENT;
 }
 
-/* Without steady forces, angular momentum is a second integral, or damping ends all motion. Without
- * coupling, each link is a simple pendulum. */
-static bool is_solvable(const dpi_dynamics *dynamics) {
-    const dpi_coefficients *k = &dynamics->model.coefficients;
-    return dynamics->forces.count == 0 &&
-           (k->force_rate[0] == 0 || (k->coupling[0] == 0 && k->friction[0] == 0));
-}
-
 /* Brings the spectrum up to `duration`, which the run has reached to within a step or so. */
 static dp_status close_run(dp_lyapunov *lyapunov, double duration, bool steps_remain) {
-    lyapunov_run *closing = &lyapunov->closing;
-    *closing = lyapunov->run;
+    tangent_run *closing = &lyapunov->closing;
+    *closing = lyapunov->whole;
     if (steps_remain) {
         DPI_TRY(follow_run(closing, duration, DPI_CUT_LAST_STEP, INFINITY));
     }
-    DPI_TRY(end_episode(closing));
+    DPI_TRY(end_interval(closing));
     lyapunov->spectrum =
-        dpi_judge_growth(&closing->growth, is_solvable(&closing->flow.system.stepper.dynamics));
+        dpi_judge_growth(&closing->growth, closing->flow.run.model.traits.is_integrable);
     lyapunov->spectrum.duration = duration;
     return DP_OK;
 }
 
 static dp_status extend_run(dp_lyapunov *lyapunov, double duration) {
-    dpi_flow *flow = &lyapunov->run.flow;
-    dp_status status = follow_run(&lyapunov->run, duration, DPI_WHOLE_STEPS_ONLY,
-                                  flow->system.settings.option[DP_OPTION_BUDGET]);
+    dpi_flow *flow = &lyapunov->whole.flow;
+    dp_status status = follow_run(&lyapunov->whole, duration, DPI_WHOLE_STEPS_ONLY,
+                                  flow->run.settings.option[DP_OPTION_BUDGET]);
     if (status == DP_OK) {
         status = close_run(lyapunov, duration, true);
         if (status != DP_OK) {
-            memcpy(flow->system.stepper.message, lyapunov->closing.flow.system.stepper.message,
-                   DP_MESSAGE_SIZE);
+            memcpy(flow->run.message, lyapunov->closing.flow.run.message, DP_MESSAGE_SIZE);
         }
     }
     /* After an early end, the spectrum covers the whole steps so far. */
@@ -225,17 +216,15 @@ static dp_status extend_run(dp_lyapunov *lyapunov, double duration) {
 }
 
 dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
-    if (lyapunov == NULL) {
-        return DP_ERROR_NULL;
-    }
-    dp_system *system = &lyapunov->run.flow.system;
+    DPI_NEED_POINTERS(lyapunov != NULL);
+    char *message = lyapunov->whole.flow.run.message;
     if (lyapunov->busy) {
-        return DPI_REFUSE(system, DP_ERROR_BUSY,
-                          "a callback may not change the estimate that runs it");
+        return DPI_FAIL(message, DP_ERROR_BUSY,
+                        "a callback may not change the estimate that runs it");
     }
     if (!(duration >= 0 && duration <= DPI_MAX_TIME)) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "duration = %.15g: must be from 0 to %g",
-                          duration, DPI_MAX_TIME);
+        return DPI_FAIL(message, DP_ERROR_ARGUMENT, "duration = %.15g: must be from 0 to %g",
+                        duration, DPI_MAX_TIME);
     }
     if (duration <= lyapunov->spectrum.duration) {
         return DP_OK;
@@ -247,19 +236,18 @@ dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
 }
 
 static dp_status create_estimate(const dp_system *system, dp_lyapunov **created, char *message) {
-    if (system == NULL) {
-        return DPI_FAIL(message, DP_ERROR_NULL, "system is NULL");
-    }
+    DPI_NEED(message, system);
     void *block = NULL;
     DPI_TRY(dpi_allocate(&system->allocator, sizeof(dp_lyapunov), &block, message));
     dp_lyapunov *lyapunov = block;
-    const dp_status status = dpi_begin_flow(&lyapunov->run.flow, system, 1);
+    lyapunov->allocator = system->allocator;
+    const dp_status status = dpi_begin_flow(&lyapunov->whole.flow, system, 1);
     if (status != DP_OK) {
-        memcpy(message, lyapunov->run.flow.system.stepper.message, DP_MESSAGE_SIZE);
+        memcpy(message, lyapunov->whole.flow.run.message, DP_MESSAGE_SIZE);
         (void)dp_lyapunov_destroy(lyapunov);
         return status;
     }
-    lyapunov->spectrum = dpi_judge_growth(&lyapunov->run.growth, false);
+    lyapunov->spectrum = dpi_judge_growth(&lyapunov->whole.growth, false);
     *created = lyapunov;
     return DP_OK;
 }
@@ -281,23 +269,21 @@ dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov) {
     if (lyapunov == NULL) {
         return DP_OK;
     }
-    dp_system *system = &lyapunov->run.flow.system;
+    char *message = lyapunov->whole.flow.run.message;
     if (lyapunov->busy) {
-        return DPI_REFUSE(system, DP_ERROR_BUSY,
-                          "a callback may not destroy the estimate that runs it");
+        return DPI_FAIL(message, DP_ERROR_BUSY,
+                        "a callback may not destroy the estimate that runs it");
     }
-    system->allocator.release(lyapunov, sizeof(dp_lyapunov), system->allocator.user);
+    lyapunov->allocator.release(lyapunov, sizeof(dp_lyapunov), lyapunov->allocator.user);
     return DP_OK;
 }
 
 dp_status dp_lyapunov_get_spectrum(const dp_lyapunov *lyapunov, dp_spectrum *spectrum) {
-    if (lyapunov == NULL || spectrum == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(lyapunov != NULL && spectrum != NULL);
     *spectrum = lyapunov->spectrum;
     return DP_OK;
 }
 
 const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov) {
-    return lyapunov != NULL ? lyapunov->run.flow.system.stepper.message : "lyapunov is NULL";
+    return lyapunov != NULL ? lyapunov->whole.flow.run.message : "lyapunov is NULL";
 }

@@ -36,13 +36,11 @@ static void find_mode_shape(const dpi_coefficients *k, const double a[2], double
 }
 
 dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes) {
-    if (system == NULL || modes == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(system != NULL && modes != NULL);
     if (equilibrium < DP_DOWN_DOWN || equilibrium > DP_UP_UP) {
         return DP_ERROR_ARGUMENT;
     }
-    const dpi_model *model = &system->stepper.dynamics.model;
+    const dpi_model *model = &system->run.model;
     const double hanging[2] = {equilibrium >= DP_UP_DOWN ? -1 : 1, equilibrium % 2 == 1 ? -1 : 1};
     double a[2];
     for (int i = 0; i < 2; i++) {

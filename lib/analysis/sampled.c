@@ -9,26 +9,25 @@
 #include "analysis/flow.h"
 #include "analysis/jacobian.h"
 #include "math/state_lanes.h"
-#include "system/track.h"
 
 #include <math.h>
 
-enum { LOBATTO_NODES = 5, MOST_SERIES_TERMS = 60 };
+enum { LOBATTO_NODES = 5, MOST_SERIES_TERMS = 60, MOST_SUBSTEPS = 16 };
 
 #define LOBATTO_INNER 0.65465367070797714380 /* sqrt(3/7), where a step runs from -1 to 1. */
 
 typedef struct {
     dpi_matrix jacobian[LOBATTO_NODES];
-    dpi_state end;
+
     double callback_rate; /* At the end. */
 } step_samples;
 
-static dp_status sample_jacobian(dp_system *system, double t, const dpi_state *state,
+static dp_status sample_jacobian(dpi_run *run, double t, const dpi_state *state,
                                  dpi_matrix *jacobian, double *callback_rate) {
-    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+
     dpi_callback_slopes slopes;
-    DPI_TRY(dpi_find_callback_slopes(dynamics, t, state, &slopes, system->stepper.message));
-    *jacobian = dpi_rate_jacobian(&dynamics->model, state->y, &slopes);
+    DPI_TRY(dpi_find_callback_slopes(&run->model, t, state, &slopes, run->message));
+    *jacobian = dpi_rate_jacobian(&run->model, state->y, &slopes);
     *callback_rate = 0;
     for (int i = 0; i < 2; i++) {
         *callback_rate = lane_max(*callback_rate, lane_max(sqrt(lane_largest(slopes.slope[i])),
@@ -49,14 +48,15 @@ static double fastest_rate(const dpi_matrix *jacobian) {
 
 static dp_status sample_step(dpi_flow *flow, double x_to, step_samples *samples) {
     static const double node[LOBATTO_NODES] = {-1, -LOBATTO_INNER, 0, LOBATTO_INNER, 1};
-    dp_system *system = &flow->system;
-    const double x_from = system->track.x_now;
+    dpi_run *run = &flow->run;
+    const double x_from = run->step.x_now;
     samples->jacobian[0] = flow->jacobian;
     for (int n = 1; n < LOBATTO_NODES; n++) {
         const double x = node[n] == 1 ? x_to : x_from + 0.5 * (1 + node[n]) * (x_to - x_from);
-        DPI_TRY(dpi_state_at(system, x, &samples->end));
-        DPI_TRY(sample_jacobian(system, dpi_time_at(system, x).hi, &samples->end,
-                                &samples->jacobian[n], &samples->callback_rate));
+        dpi_state state;
+        DPI_TRY(dpi_state_at(run, x, &state));
+        DPI_TRY(sample_jacobian(run, dpi_time_at(&run->step, x).hi, &state, &samples->jacobian[n],
+                                &samples->callback_rate));
     }
     return DP_OK;
 }
@@ -130,71 +130,68 @@ static double room_to_grow(const step_samples *samples, const dpi_matrix power[L
 }
 
 static dp_status step_within_motion(dpi_flow *flow, dpi_flow_step *step) {
-    dp_system *system = &flow->system;
-    dpi_track *track = &system->track;
-    const double unit = fabs(track->unit);
-    const double shortest = 16 * DBL_EPSILON * track->x_end;
+    dpi_run *run = &flow->run;
+    const dpi_step *motion = &run->step;
+    const double unit = fabs(motion->unit);
+    const double shortest = 16 * DBL_EPSILON * motion->x_end;
     double proposal = flow->next_length;
     for (;;) {
         const double x_to =
-            lane_min(track->x_now + lane_max(proposal / unit, shortest), track->x_end);
-        const double length = (x_to - track->x_now) * unit;
+            lane_min(motion->x_now + lane_max(proposal / unit, shortest), motion->x_end);
+        const double length = (x_to - motion->x_now) * unit;
         step_samples samples;
         dpi_matrix power[LOBATTO_NODES];
         DPI_TRY(sample_step(flow, x_to, &samples));
         fit_quartic(samples.jacobian, power);
-        const double room = room_to_grow(&samples, power, length, system->tolerance);
+        const double room = room_to_grow(&samples, power, length, run->tolerance);
         if (!(room >= 1) && proposal > shortest * unit) {
             proposal = length * lane_max(0.8 * room, 0.2);
             continue;
         }
-        *step = (dpi_flow_step){length, 1, solve_for_quartic(power, track->direction * length)};
+        *step = (dpi_flow_step){length, 1, solve_for_quartic(power, motion->direction * length)};
         flow->next_length = lane_min(0.8 * room * length, 4 * lane_max(length, proposal));
         flow->jacobian = samples.jacobian[LOBATTO_NODES - 1];
         flow->callback_rate = samples.callback_rate;
-        system->state = samples.end;
-        system->now = dpi_time_at(system, x_to);
-        track->x_now = x_to;
-        return DP_OK;
+        DPI_TRY(dpi_stand_at(run, x_to, dpi_time_at(&run->step, x_to)));
+        /* The watchdog counts the motion's steps, so the tangent may not crawl within one. */
+        return ++flow->substeps < MOST_SUBSTEPS ? DP_OK : dpi_truncate_step(run, x_to, run->now);
     }
 }
 
 static dp_status take_first_sample(dpi_flow *flow) {
-    dp_system *system = &flow->system;
-    DPI_TRY(sample_jacobian(system, system->now.hi, &system->state, &flow->jacobian,
-                            &flow->callback_rate));
-    const double rate = lane_max(fastest_rate(&flow->jacobian), lane_largest(&system->state.y[2]));
-    flow->next_length = system->track.next_length =
-        rate > 1 / DPI_MAX_TIME ? 0.01 / rate : system->settings.option[DP_OPTION_DT];
+    dpi_run *run = &flow->run;
+    DPI_TRY(sample_jacobian(run, run->now.hi, &run->state, &flow->jacobian, &flow->callback_rate));
+    const double rate = lane_max(fastest_rate(&flow->jacobian), lane_largest(&run->state.y[2]));
+    flow->next_length = run->control.next_length =
+        rate > 1 / DPI_MAX_TIME ? 0.01 / rate : run->settings.option[DP_OPTION_DT];
     flow->sampled = true;
     return DP_OK;
 }
 
 dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_flow_step *step) {
-    dp_system *system = &flow->system;
-    dpi_track *track = &system->track;
+    dpi_run *run = &flow->run;
+    const dpi_step *motion = &run->step;
     if (!flow->sampled) {
         DPI_TRY(take_first_sample(flow));
     }
-    if (track->open && track->x_now == track->x_end) {
-        dpi_leave_step(system);
+    if (motion->open && motion->x_now == motion->x_end) {
+        dpi_close_step(&run->step);
+        flow->substeps = 0;
         /* At an equilibrium the motion's steps would outgrow any budget. */
-        track->next_length = lane_min(track->next_length, 4 * flow->next_length);
+        run->control.next_length = lane_min(run->control.next_length, 4 * flow->next_length);
     }
     /* A step may be left open by a call that had a later end, but spent its budget or failed. */
-    const double ahead = track->open ? fabs(system->stepper.attempt.h) : track->next_length;
-    const double allowed = fabs(lane_time_until(track->start_time, end));
+    const double ahead =
+        motion->open ? fabs(run->step.stepper.attempt.h) : run->control.next_length;
+    const double allowed = fabs(lane_time_until(motion->start_time, end));
     if (ahead >= allowed && ending == DPI_WHOLE_STEPS_ONLY) {
         return DP_OK;
     }
-    if (!track->open) {
-        DPI_TRY(dpi_open_step(system, end));
+    if (!motion->open) {
+        DPI_TRY(dpi_open_step(run, end));
     } else if (ahead > allowed) {
-        DPI_TRY(dpi_need_dense(system));
-        track->x_end = lane_max(allowed / fabs(track->unit), track->x_now * (1 + DBL_EPSILON));
-        system->stepper.attempt.h = track->direction * allowed;
-        track->end_time = (dpi_clock){end, 0};
-        DPI_TRY(dpi_dense_state(system, track->x_end, &track->end));
+        const double x = lane_max(allowed / fabs(motion->unit), motion->x_now * (1 + DBL_EPSILON));
+        DPI_TRY(dpi_truncate_step(run, lane_min(x, motion->x_end), (dpi_clock){end, 0}));
     }
     return step_within_motion(flow, step);
 }

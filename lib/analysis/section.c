@@ -34,10 +34,8 @@ static dp_status split_energy(const dpi_model *model, double energy, section_ene
 
 dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
                            dp_state *state) {
-    if (system == NULL || state == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_model *model = &system->stepper.dynamics.model;
+    DPI_NEED_POINTERS(system != NULL && state != NULL);
+    const dpi_model *model = &system->run.model;
     dpi_state point;
     section_energy split;
     DPI_TRY(dpi_read_vector(model, DPI_MOMENTA, (double[]){0, theta2, 0, p2}, &point, NULL));
@@ -78,10 +76,8 @@ static double inverse_sine(double sine) {
 }
 
 dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_box *box) {
-    if (system == NULL || box == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_model *model = &system->stepper.dynamics.model;
+    DPI_NEED_POINTERS(system != NULL && box != NULL);
+    const dpi_model *model = &system->run.model;
     section_energy split;
     DPI_TRY(split_energy(model, energy, &split));
     const double to_flip = 2 * fabs(split.weight);

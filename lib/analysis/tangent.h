@@ -5,15 +5,9 @@
 #include "analysis/matrix.h"
 #include "methods/stepper.h"
 
-typedef struct {
-    double length;         /* Positive in both directions of time. */
-    double change[4];      /* Of the angles and rates. */
-    dpi_matrix transition; /* d(end) / d(start). */
-} dpi_tangent_step;
-
-/* Steps from `stepper->start`, by no more than `span`, whose sign is the direction of time. */
-void dpi_tangent_step_scalar(const dpi_stepper *stepper, double span, dpi_tangent_step *step);
-void dpi_tangent_step_vector128(const dpi_stepper *stepper, double span, dpi_tangent_step *step);
-void dpi_tangent_step_avx2(const dpi_stepper *stepper, double span, dpi_tangent_step *step);
+/* An attempt of its own length, as the Taylor method's. `transition` is d(end) / d(start). */
+void dpi_tangent_step_scalar(dpi_stepper *stepper, dpi_matrix *transition);
+void dpi_tangent_step_vector128(dpi_stepper *stepper, dpi_matrix *transition);
+void dpi_tangent_step_avx2(dpi_stepper *stepper, dpi_matrix *transition);
 
 #endif

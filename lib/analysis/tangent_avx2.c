@@ -9,8 +9,8 @@ DPI_BEGIN_TARGET("avx2")
 #define LANE_COLUMNS 4
 #include "analysis/tangent_lanes.h"
 
-void dpi_tangent_step_avx2(const dpi_stepper *stepper, double span, dpi_tangent_step *step) {
-    lane_tangent_step(stepper, span, step);
+void dpi_tangent_step_avx2(dpi_stepper *stepper, dpi_matrix *transition) {
+    lane_tangent_step(stepper, transition);
 }
 DPI_END_TARGET
 #endif

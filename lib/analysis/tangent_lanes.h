@@ -44,7 +44,7 @@ DPI_INLINE void lane_record_factor(const lane_coefficients *k, const lane_term *
                                    const lane_products *products, lane_factor *factor) {
     lane stiffness[LANE_LINKS];
     LANE_FOR_LINKS (i) {
-        stiffness[i] = k->force_y[i] * term->pose.cos[i] - k->force_x[i] * term->pose.sin[i];
+        stiffness[i] = lane_steady_torque(k, i, term->pose.cos[i], -term->pose.sin[i]);
     }
     memcpy(factor->stiffness, stiffness, sizeof stiffness);
     memcpy(factor->u, products->s_rate, sizeof factor->u);
@@ -181,7 +181,7 @@ DPI_INLINE double lane_expand_motion(const dpi_stepper *stepper, double directio
                                      lane_stored *dense, lane_factor *factor, double *unit) {
     lane_coefficients k;
     lane_state state;
-    memcpy(&k, &stepper->dynamics.model.coefficients, sizeof k);
+    memcpy(&k, &stepper->model->coefficients, sizeof k);
     memcpy(&state, &stepper->start, sizeof state);
     const int order = stepper->taylor.order;
 
@@ -191,17 +191,19 @@ DPI_INLINE double lane_expand_motion(const dpi_stepper *stepper, double directio
     lane_record_factor(&k, &series.term[0], &products, &factor[0]);
     factor[0].v1_w2 = factor[0].v[0] * factor[0].w2;
     for (int n = 1; n <= 4 || n <= order; n++) { /* The choice of step reads four orders. */
-        lane_extend_motion(&k, stepper->dynamics.model.terms, n, &series, &products, dense, factor);
+        lane_extend_motion(&k, stepper->model->terms, n, &series, &products, dense, factor);
     }
     *unit = LANE_AT(series.unit, 0);
     const lane reach = lane_step_in_units(&stepper->taylor, series.term[0].rate, dense);
     return LANE_AT(lane_min(longest, reach * lane_abs(series.unit)), 0);
 }
 
-DPI_INLINE void lane_tangent_step(const dpi_stepper *stepper, double span, dpi_tangent_step *step) {
+DPI_INLINE void lane_tangent_step(dpi_stepper *stepper, dpi_matrix *transition) {
+    dp_attempt *attempt = &stepper->attempt;
+    const double span = attempt->h;
     const double direction = span > 0 ? 1 : -1;
     const int order = stepper->taylor.order;
-    lane dense[DP_MAX_DEGREE * LANE_VARIABLES];
+    lane_stored *dense = (lane_stored *)attempt->dense;
     lane_factor factor[DP_MAX_DEGREE + 1];
     double unit = 0;
     double length = lane_expand_motion(stepper, direction, dense, factor, &unit);
@@ -219,23 +221,24 @@ DPI_INLINE void lane_tangent_step(const dpi_stepper *stepper, double span, dpi_t
             memcpy(&first->rate[i], &start.at[2 + i][pass * LANE_COLUMNS], sizeof first->rate[i]);
         }
         first->difference = first->angle[0] - first->angle[1];
-        lane_expand_tangent(&stepper->dynamics.model, factor, order, unit, first);
+        lane_expand_tangent(stepper->model, factor, order, unit, first);
         const double reach = lane_tangent_reach(&stepper->taylor, unit, first) * (direction * unit);
         length = length > reach ? reach : length;
     }
 
     lane change[LANE_VARIABLES];
     lane_dense_change(dense, order, lane_all(length * per_unit), change);
-    memcpy(step->change, change, sizeof change);
+    memcpy(attempt->change, change, sizeof change);
     for (int pass = 0; pass < LANE_PASSES; pass++) {
-        lane_sum_tangent(series[pass], order, length * per_unit, pass * LANE_COLUMNS,
-                         &step->transition);
+        lane_sum_tangent(series[pass], order, length * per_unit, pass * LANE_COLUMNS, transition);
     }
     for (int v = 0; v < 4; v++) {
-        step->transition.at[v][2] *= direction * unit;
-        step->transition.at[v][3] *= direction * unit;
+        transition->at[v][2] *= direction * unit;
+        transition->at[v][3] *= direction * unit;
     }
-    step->length = length;
+    attempt->h = direction * length;
+    attempt->unit = unit;
+    attempt->degree = order;
 }
 
 #endif

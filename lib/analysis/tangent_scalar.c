@@ -6,6 +6,6 @@
 #define LANE_COLUMNS 1
 #include "analysis/tangent_lanes.h"
 
-void dpi_tangent_step_scalar(const dpi_stepper *stepper, double span, dpi_tangent_step *step) {
-    lane_tangent_step(stepper, span, step);
+void dpi_tangent_step_scalar(dpi_stepper *stepper, dpi_matrix *transition) {
+    lane_tangent_step(stepper, transition);
 }

@@ -8,7 +8,7 @@
 #define LANE_COLUMNS 2
 #include "analysis/tangent_lanes.h"
 
-void dpi_tangent_step_vector128(const dpi_stepper *stepper, double span, dpi_tangent_step *step) {
-    lane_tangent_step(stepper, span, step);
+void dpi_tangent_step_vector128(dpi_stepper *stepper, dpi_matrix *transition) {
+    lane_tangent_step(stepper, transition);
 }
 #endif

@@ -24,16 +24,14 @@ static dp_status keep_in_range(dpi_matrix *matrix) {
 
 dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, double duration,
                                double matrix[16], double end[4]) {
-    if (system == NULL || matrix == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(system != NULL && matrix != NULL);
     dpi_variables variables = DPI_RATES;
     dpi_flow flow;
     DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
     DPI_TRY(dpi_check_time("duration", duration, NULL));
     DPI_TRY(dpi_begin_flow(&flow, system, duration < 0 ? -1 : 1));
-    const dpi_model *model = &flow.system.stepper.dynamics.model;
-    const dpi_matrix from_momenta = dpi_rates_by_momenta(model, flow.system.state.y);
+    const dpi_model *model = &flow.run.model;
+    const dpi_matrix from_momenta = dpi_rates_by_momenta(model, flow.run.state.y);
 
     dpi_matrix total = dpi_identity();
     for (;;) {
@@ -46,7 +44,7 @@ dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, dou
         DPI_TRY(keep_in_range(&total));
     }
 
-    dpi_state last = flow.system.state;
+    dpi_state last = flow.run.state;
     if (variables != DPI_RATES && duration != 0) {
         const dpi_matrix to_momenta = dpi_momenta_by_rates(model, last.y);
         total = dpi_matrix_product(&total, &from_momenta);

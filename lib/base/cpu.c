@@ -36,14 +36,6 @@ dpi_instruction_set dpi_best_instruction_set(void) {
 
 const char *dpi_instruction_set_name(dpi_instruction_set set) {
     static const char *const names[] = {
-        "scalar",
-#ifdef DPI_VECTOR128_NAME
-        DPI_VECTOR128_NAME,
-#endif
-#ifdef DPI_HAVE_AVX
-        "avx2",
-        "avx512",
-#endif
-    };
+        DPI_BY_INSTRUCTION_SET("scalar", DPI_VECTOR128_NAME, "avx2", "avx512")};
     return names[set];
 }

@@ -33,6 +33,15 @@
 /* A CPU that runs one of these runs those before it. */
 typedef enum { DPI_SCALAR, DPI_VECTOR128, DPI_AVX2, DPI_AVX512 } dpi_instruction_set;
 
+/* A list with one entry for each instruction set of this build, to be indexed by it. */
+#if defined(DPI_HAVE_AVX)
+#define DPI_BY_INSTRUCTION_SET(scalar, vector128, avx2, avx512) scalar, vector128, avx2, avx512
+#elif defined(DPI_VECTOR128_NAME)
+#define DPI_BY_INSTRUCTION_SET(scalar, vector128, avx2, avx512) scalar, vector128
+#else
+#define DPI_BY_INSTRUCTION_SET(scalar, vector128, avx2, avx512) scalar
+#endif
+
 dpi_instruction_set dpi_best_instruction_set(void);
 
 const char *dpi_instruction_set_name(dpi_instruction_set set);

@@ -22,6 +22,13 @@ void dpi_explain(char *message, const char *format, ...);
         }                                                                                          \
     } while (0)
 
+/* Returns DP_ERROR_NULL, and names the pointer, if it is NULL. */
+#define DPI_NEED(message, pointer)                                                                 \
+    DPI_TRY((pointer) != NULL ? DP_OK : DPI_FAIL(message, DP_ERROR_NULL, #pointer " is NULL"))
+
+/* Begins a const call: returns DP_ERROR_NULL unless its pointers are `given`. */
+#define DPI_NEED_POINTERS(given) DPI_TRY((given) ? DP_OK : DP_ERROR_NULL)
+
 /* For creation, which has no handle: copies a cause into the caller's optional buffer. */
 void dpi_hand_over_message(const char *cause, size_t size, char *buffer);
 

@@ -33,7 +33,7 @@ static dp_status derive_own_model(const dpi_batch *batch, dpi_member *member) {
     const dp_members *members = &batch->members;
     dpi_model *model = &member->own_model;
     member->model = model;
-    model->parameters = batch->system->stepper.dynamics.model.parameters;
+    model->parameters = batch->run->model.parameters;
     DPI_TRY(dpi_change_parameters(&model->parameters, members->varied_count, members->varied,
                                   members->values + member->index * members->varied_count, NULL));
     return dpi_derive_model(model, NULL);
@@ -58,9 +58,9 @@ bool dpi_prepare_member(dpi_batch *batch, dpi_member *member) {
     if (batch->flip_times != NULL) {
         batch->flip_times[member->index] = INFINITY;
         for (int i = 0; i < 2; i++) {
-            member->place[i] = dpi_starting_place(DPI_PI, start.y[i], start.turns[i]);
+            member->winding[i] = dpi_starting_winding(DPI_PI, start.y[i], start.turns[i]);
         }
-        const bool gains_energy = batch->direction < 0 && member->model->dissipative;
+        const bool gains_energy = batch->direction < 0 && member->model->traits.loses_energy;
         needs_steps = needs_steps && (gains_energy || dpi_can_flip(member->model, start.y));
     }
     if (!needs_steps) {
@@ -71,41 +71,44 @@ bool dpi_prepare_member(dpi_batch *batch, dpi_member *member) {
 
 static void rest_for_good(dpi_batch *batch, dpi_member *member, const dpi_state *state) {
     const double no_change[4] = {0, 0, 0, 0};
-    dpi_state rest = {.y = {state->y[0], state->y[1]}, .turns = {state->turns[0], state->turns[1]}};
-    lane_move_state(&rest, no_change, &rest);
+    dpi_state rest;
+    lane_move_state(state, no_change, &rest);
     fill_samples(batch, member->index, member->sampled, batch->time_count, dpi_public_state(&rest));
     dpi_finish_member(batch, member, DP_OK);
 }
 
-bool dpi_review_member(dpi_batch *batch, dpi_member *member, const dpi_state *state, double t,
+bool dpi_review_member(dpi_batch *batch, dpi_member *member, dpi_state *state, double t,
                        double steps, double *checkpoint) {
-    const double *option = batch->system->settings.option;
-    const double windows = floor(steps / DPI_PACE_WINDOW);
+    const double *option = batch->run->settings.option;
+    const double windows = floor(steps / DPI_WATCHDOG_WINDOW);
     dp_status status = steps >= option[DP_OPTION_BUDGET] ? DP_BUDGET_SPENT : DP_OK;
-    if (status == DP_OK && steps > 0 && steps == windows * DPI_PACE_WINDOW) {
-        const double remaining = batch->flip_times != NULL ? 0 : batch->times[member->sampled] - t;
-        status = dpi_check_pace(&member->pace, member->model, option[DP_OPTION_CRAWL_LIMIT], t,
-                                remaining, lane_largest(&state->y[2]), NULL);
+    if (status == DP_OK && steps > 0 && steps == windows * DPI_WATCHDOG_WINDOW) {
+        const dpi_progress progress = {.t = t,
+                                       .target = batch->times[member->sampled],
+                                       .speed = lane_largest(&state->y[2]),
+                                       .may_stop = batch->flip_times != NULL};
+        status = dpi_check_progress(&member->watchdog, member->model, &batch->run->settings,
+                                    &progress, NULL);
     }
     if (status != DP_OK) {
         dpi_finish_member(batch, member, status);
         return false;
     }
-    if (dpi_is_at_rest(member->model, state->y,
-                       member->model->dissipative && batch->direction > 0)) {
+    if (dpi_comes_to_rest(member->model, &batch->run->settings, batch->direction, DPI_RATES,
+                          state)) {
         rest_for_good(batch, member, state);
         return false;
     }
-    *checkpoint = lane_min((windows + 1) * DPI_PACE_WINDOW, option[DP_OPTION_BUDGET]);
+    *checkpoint = lane_min((windows + 1) * DPI_WATCHDOG_WINDOW, option[DP_OPTION_BUDGET]);
     return true;
 }
 
-bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_swing swing[2], double x,
-                      dpi_clock start_time, double unit) {
+bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_link_motion motion[2],
+                      double x, dpi_clock start_time, double unit) {
     double first = INFINITY;
     for (int i = 0; i < 2; i++) {
-        const dpi_crossing crossing = dpi_next_crossing(&swing[i], DPI_PI, 0, member->place[i]);
-        member->place[i] = crossing.place;
+        const dpi_crossing crossing = dpi_next_crossing(&motion[i], DPI_PI, 0, member->winding[i]);
+        member->winding[i] = crossing.winding;
         first = crossing.sense != 0 ? lane_min(first, crossing.x) : first;
     }
     if (first > x) {

@@ -10,7 +10,7 @@
 enum { DPI_PROGRESS_INTERVAL = 4096 };
 
 typedef struct {
-    const dp_system *system;
+    const dpi_run *run; /* The system's. */
     dp_members members;
     size_t time_count;
     const double *times;
@@ -30,8 +30,8 @@ typedef struct {
     size_t sampled;
     const dpi_model *model; /* The system's, or `own_model`. */
     dpi_model own_model;
-    dpi_pace pace;
-    double place[2]; /* Relative to the upright, as in crossing.h. */
+    dpi_watchdog watchdog;
+    double winding[2]; /* Relative to the upright, as in crossing.h. */
 } dpi_member;
 
 DPI_INLINE void dpi_record_status(dpi_batch *batch, const dpi_member *member, dp_status status) {
@@ -47,14 +47,14 @@ void dpi_finish_member(dpi_batch *batch, const dpi_member *member, dp_status sta
 /* Prepares a member's model, and whatever needs no step. False if that finished it. */
 bool dpi_prepare_member(dpi_batch *batch, dpi_member *member);
 
-/* Before a step, does what a system would about budget, pace and rest. False if that finished the
- * member; otherwise `checkpoint` receives the count of steps at which to ask again. */
-bool dpi_review_member(dpi_batch *batch, dpi_member *member, const dpi_state *state, double t,
+/* Before a step, does what a system would about budget, watchdog and rest. False if that finished
+ * the member; otherwise `checkpoint` receives the count of steps at which to ask again. */
+bool dpi_review_member(dpi_batch *batch, dpi_member *member, dpi_state *state, double t,
                        double steps, double *checkpoint);
 
 /* Searches one step for a flip up to `x`. True if it found one, which finishes the member. */
-bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_swing swing[2], double x,
-                      dpi_clock start_time, double unit);
+bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_link_motion motion[2],
+                      double x, dpi_clock start_time, double unit);
 
 /* False if the caller cancels. */
 bool dpi_report_progress(dpi_batch *batch);

@@ -1,16 +1,16 @@
-/* Runs a batch across the elements of a lane. Each element is a seat: its member takes steps of its
- * own length, and on finishing gives the seat to the next. Sets of seats are bit flags. */
+/* The stepping loop across lanes. Each element of a lane holds one member, which takes steps of its
+ * own length and then makes way for the next. Sets of elements are bit flags. */
 #ifndef LANE_BATCH_H
 #define LANE_BATCH_H
 
 #include "ensemble/batch.h"
 #include "methods/taylor_lanes.h"
 
-#define LANE_EVERY_SEAT ((1U << LANE_WIDTH) - 1)
+#define LANE_EVERY_ELEMENT ((1U << LANE_WIDTH) - 1)
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
-#define LANE_FOR_SEATS(e, seats)                                                                   \
+#define LANE_FOR_EACH(e, elements)                                                                 \
     for (unsigned e = 0; (e) < LANE_WIDTH; (e)++)                                                  \
-        if ((seats) >> (e)&1U)
+        if ((elements) >> (e)&1U)
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -22,22 +22,22 @@ typedef struct {
     lane steps;
     lane checkpoint;
     lane dense[DP_MAX_DEGREE * LANE_VARIABLES];
-    unsigned taken;
+    unsigned active;
     unsigned terms;
     dpi_member member[LANE_WIDTH];
-} lane_crew;
+} lane_members;
 
-DPI_INLINE void lane_seat_model(lane_crew *crew, unsigned e, const dpi_model *model) {
+DPI_INLINE void lane_load_model(lane_members *vector, unsigned e, const dpi_model *model) {
     for (size_t n = 0; n < sizeof(dpi_coefficients) / sizeof(double); n++) {
-        memcpy((char *)&crew->k + n * sizeof(lane) + e * sizeof(double),
+        memcpy((char *)&vector->k + n * sizeof(lane) + e * sizeof(double),
                (const char *)&model->coefficients + n * sizeof(double), sizeof(double));
     }
-    crew->terms |= model->terms;
+    vector->terms |= model->terms;
 }
 
-/* False when no member is left to seat. The start is stored as given, to be wrapped in a vector. */
-DPI_INLINE bool lane_seat_member(dpi_batch *batch, lane_crew *crew, unsigned e, bool plain) {
-    dpi_member *member = &crew->member[e];
+/* False when no member is left to load. The start is stored as given, to be wrapped in a vector. */
+DPI_INLINE bool lane_load_member(dpi_batch *batch, lane_members *vector, unsigned e, bool plain) {
+    dpi_member *member = &vector->member[e];
     do {
         if (batch->admitted == batch->members.count) {
             return false;
@@ -45,199 +45,226 @@ DPI_INLINE bool lane_seat_member(dpi_batch *batch, lane_crew *crew, unsigned e, 
         member->index = batch->admitted++;
         member->sampled = 0;
     } while (!plain && !dpi_prepare_member(batch, member));
-    member->pace = (dpi_pace){0};
+    member->watchdog = (dpi_watchdog){0};
     if (batch->members.varied_count > 0) {
-        lane_seat_model(crew, e, member->model);
+        lane_load_model(vector, e, member->model);
     }
     const dp_state *start = &batch->members.starts[member->index];
-    LANE_AT(crew->state.y[0], e) = start->theta1;
-    LANE_AT(crew->state.y[1], e) = start->theta2;
-    LANE_AT(crew->state.y[2], e) = start->omega1;
-    LANE_AT(crew->state.y[3], e) = start->omega2;
-    LANE_AT(crew->target, e) = batch->times[member->sampled];
+    LANE_AT(vector->state.y[0], e) = start->theta1;
+    LANE_AT(vector->state.y[1], e) = start->theta2;
+    LANE_AT(vector->state.y[2], e) = start->omega1;
+    LANE_AT(vector->state.y[3], e) = start->omega2;
+    LANE_AT(vector->target, e) = batch->times[member->sampled];
     return true;
 }
 
-DPI_INLINE lane_bits lane_mask_of(unsigned seats) {
+DPI_INLINE lane_bits lane_mask_of(unsigned elements) {
     lane_bits bit = {0};
-    LANE_FOR_SEATS (e, LANE_EVERY_SEAT) {
+    LANE_FOR_EACH (e, LANE_EVERY_ELEMENT) {
         LANE_AT(bit, e) = 1U << e;
     }
-    return LANE_MASK((bit & seats) != 0);
+    return LANE_MASK((bit & elements) != 0);
 }
 
 DPI_INLINE lane lane_clear(lane_bits mask, lane x) {
     return lane_from_bits(~mask & lane_to_bits(x));
 }
 
-DPI_INLINE void lane_finish_seats(dpi_batch *batch, lane_crew *crew, unsigned seats,
-                                  dp_status status) {
-    LANE_FOR_SEATS (e, seats) {
-        dpi_finish_member(batch, &crew->member[e], status);
+DPI_INLINE void lane_finish_elements(dpi_batch *batch, lane_members *vector, unsigned elements,
+                                     dp_status status) {
+    LANE_FOR_EACH (e, elements) {
+        dpi_finish_member(batch, &vector->member[e], status);
     }
-    crew->taken &= ~seats;
+    vector->active &= ~elements;
 }
 
-DPI_INLINE void lane_fill_seats(dpi_batch *batch, lane_crew *crew) {
+DPI_INLINE void lane_fill_elements(dpi_batch *batch, lane_members *vector) {
     const bool plain = batch->members.varied_count == 0 && batch->flip_times == NULL &&
                        batch->time_count > 0 && batch->times[0] != 0;
-    unsigned seated = 0;
-    LANE_FOR_SEATS (e, ~crew->taken) {
-        seated |= (unsigned)lane_seat_member(batch, crew, e, plain) << e;
+    unsigned loaded = 0;
+    LANE_FOR_EACH (e, ~vector->active) {
+        loaded |= (unsigned)lane_load_member(batch, vector, e, plain) << e;
     }
-    crew->taken |= seated;
-    const unsigned invalid = seated & ~lane_flags(lane_in_range(crew->state.y));
+    vector->active |= loaded;
+    const unsigned invalid = loaded & ~lane_flags(lane_in_range(vector->state.y));
     if (invalid != 0) {
-        lane_finish_seats(batch, crew, invalid, DP_ERROR_STATE);
+        lane_finish_elements(batch, vector, invalid, DP_ERROR_STATE);
     }
-    const lane_bits fresh = lane_mask_of(seated);
+    const lane_bits fresh = lane_mask_of(loaded);
     lane_state start;
-    lane_start_state(crew->state.y, &start);
+    lane_start_state(vector->state.y, &start);
     LANE_UNROLL
     for (int v = 0; v < LANE_VARIABLES; v++) {
-        crew->state.y[v] = lane_select(fresh, start.y[v], crew->state.y[v]);
-        crew->state.carry[v] = lane_clear(fresh, crew->state.carry[v]);
+        vector->state.y[v] = lane_select(fresh, start.y[v], vector->state.y[v]);
+        vector->state.carry[v] = lane_clear(fresh, vector->state.carry[v]);
     }
     LANE_FOR_LINKS (i) {
-        crew->state.turns[i] = lane_select(fresh, start.turns[i], crew->state.turns[i]);
+        vector->state.turns[i] = lane_select(fresh, start.turns[i], vector->state.turns[i]);
     }
-    crew->clock =
-        (lane_clock){lane_clear(fresh, crew->clock.hi), lane_clear(fresh, crew->clock.lo)};
-    crew->steps = lane_clear(fresh, crew->steps);
-    const double budget = batch->system->settings.option[DP_OPTION_BUDGET];
-    crew->checkpoint = lane_select(
-        fresh, lane_all(budget < DPI_PACE_WINDOW ? budget : DPI_PACE_WINDOW), crew->checkpoint);
+    vector->clock =
+        (lane_clock){lane_clear(fresh, vector->clock.hi), lane_clear(fresh, vector->clock.lo)};
+    vector->steps = lane_clear(fresh, vector->steps);
+    const double budget = batch->run->settings.option[DP_OPTION_BUDGET];
+    vector->checkpoint =
+        lane_select(fresh, lane_all(budget < DPI_WATCHDOG_WINDOW ? budget : DPI_WATCHDOG_WINDOW),
+                    vector->checkpoint);
+}
+
+DPI_INLINE dpi_state lane_state_at(const lane_state *state, unsigned e) {
+    dpi_state one;
+    for (size_t n = 0; n < sizeof one / sizeof(double); n++) {
+        memcpy((double *)&one + n, (const double *)state + n * LANE_WIDTH + e, sizeof(double));
+    }
+    return one;
+}
+
+/* The rule of range applies to a step's end. That is worked out only where it may matter. */
+DPI_INLINE void lane_check_range(dpi_batch *batch, lane_members *vector, const lane_state *moved,
+                                 lane x_end) {
+    const lane_bits safe =
+        lane_in_range(moved->y) & LANE_MASK(lane_largest(moved->turns) < DPI_MANY_TURNS);
+    const unsigned doubtful = vector->active & ~lane_flags(safe);
+    if (doubtful == 0) {
+        return;
+    }
+    lane change[LANE_VARIABLES];
+    lane_state end;
+    lane_dense_change(vector->dense, batch->run->step.stepper.taylor.order, x_end, change);
+    lane_move_state(&vector->state, change, &end);
+    LANE_FOR_EACH (e, doubtful) {
+        const dpi_state state = lane_state_at(&end, e);
+        const dp_status status = dpi_check_range(vector->member[e].model, DPI_RATES, &state,
+                                                 LANE_AT(vector->clock.hi, e), NULL);
+        lane_finish_elements(batch, vector, (unsigned)(status != DP_OK) << e, status);
+    }
 }
 
 /* Hands over the members that are nearly still, or that have reached a checkpoint. */
-DPI_INLINE void lane_review_seats(dpi_batch *batch, lane_crew *crew) {
-    const lane speed = lane_largest(&crew->state.y[LANE_LINKS]);
-    const unsigned due = crew->taken & lane_flags(LANE_MASK(speed <= crew->k.quiet_rate[0]) |
-                                                  LANE_MASK(crew->steps >= crew->checkpoint));
+DPI_INLINE void lane_review_elements(dpi_batch *batch, lane_members *vector) {
+    const lane speed = lane_largest(&vector->state.y[LANE_LINKS]);
+    const unsigned due =
+        vector->active & lane_flags(LANE_MASK(speed <= vector->k.quiet_rate[0]) |
+                                    LANE_MASK(vector->steps >= vector->checkpoint));
     if (due == 0) {
         return;
     }
-    LANE_FOR_SEATS (e, due) {
-        dpi_state state = {
-            .turns = {LANE_AT(crew->state.turns[0], e), LANE_AT(crew->state.turns[1], e)}};
-        for (int v = 0; v < LANE_VARIABLES; v++) {
-            state.y[v] = LANE_AT(crew->state.y[v], e);
-        }
+    LANE_FOR_EACH (e, due) {
+        dpi_state state = lane_state_at(&vector->state, e);
         double checkpoint = 0;
-        if (!dpi_review_member(batch, &crew->member[e], &state, LANE_AT(crew->clock.hi, e),
-                               LANE_AT(crew->steps, e), &checkpoint)) {
-            crew->taken &= ~(1U << e);
+        if (!dpi_review_member(batch, &vector->member[e], &state, LANE_AT(vector->clock.hi, e),
+                               LANE_AT(vector->steps, e), &checkpoint)) {
+            vector->active &= ~(1U << e);
         }
-        LANE_AT(crew->checkpoint, e) = checkpoint;
+        LANE_AT(vector->checkpoint, e) = checkpoint;
     }
 }
 
 /* Searches exactly only where a bound on the swing comes near the upright. */
-DPI_INLINE void lane_find_flips(dpi_batch *batch, lane_crew *crew, lane x, lane x_end, lane unit) {
-    const int order = batch->system->stepper.taylor.order;
+DPI_INLINE void lane_find_flips(dpi_batch *batch, lane_members *vector, lane x, lane x_end,
+                                lane unit) {
+    const int order = batch->run->step.stepper.taylor.order;
     lane reach[LANE_LINKS] = {0};
     for (int n = order - 1; n >= 0; n--) {
         LANE_FOR_LINKS (i) {
-            reach[i] = (reach[i] + lane_abs(crew->dense[n * LANE_VARIABLES + i])) * x_end;
+            reach[i] = (reach[i] + lane_abs(vector->dense[n * LANE_VARIABLES + i])) * x_end;
         }
     }
     LANE_FOR_LINKS (i) {
-        reach[i] += lane_abs(crew->state.y[i]);
+        reach[i] += lane_abs(vector->state.y[i]);
     }
-    const unsigned near = crew->taken & lane_flags(LANE_MASK(lane_largest(reach) > 3.14159));
-    LANE_FOR_SEATS (e, near) {
-        dpi_swing swing[2];
+    const unsigned near = vector->active & lane_flags(LANE_MASK(lane_largest(reach) > 3.14159));
+    LANE_FOR_EACH (e, near) {
+        dpi_link_motion motion[2];
         for (int i = 0; i < 2; i++) {
-            swing[i].turns = LANE_AT(crew->state.turns[i], e);
-            swing[i].x_end = LANE_AT(x_end, e);
-            swing[i].angle.degree = order;
-            swing[i].angle.coefficient[0] = LANE_AT(crew->state.y[i], e);
+            motion[i].turns = LANE_AT(vector->state.turns[i], e);
+            motion[i].x_end = LANE_AT(x_end, e);
+            motion[i].angle.degree = order;
+            motion[i].angle.coefficient[0] = LANE_AT(vector->state.y[i], e);
             for (int n = 0; n < order; n++) {
-                swing[i].angle.coefficient[n + 1] = LANE_AT(crew->dense[n * LANE_VARIABLES + i], e);
+                motion[i].angle.coefficient[n + 1] =
+                    LANE_AT(vector->dense[n * LANE_VARIABLES + i], e);
             }
         }
-        const dpi_clock start_time = {LANE_AT(crew->clock.hi, e), LANE_AT(crew->clock.lo, e)};
-        if (dpi_member_flips(batch, &crew->member[e], swing, LANE_AT(x, e), start_time,
+        const dpi_clock start_time = {LANE_AT(vector->clock.hi, e), LANE_AT(vector->clock.lo, e)};
+        if (dpi_member_flips(batch, &vector->member[e], motion, LANE_AT(x, e), start_time,
                              LANE_AT(unit, e))) {
-            crew->taken &= ~(1U << e);
+            vector->active &= ~(1U << e);
         }
     }
 }
 
-/* Stores the samples of the seats that have arrived. Returns those of them that have more to take.
+/* Stores the samples of the elements that have arrived. Returns those of them that have more to
+ * take.
  */
-DPI_INLINE unsigned lane_store_samples(dpi_batch *batch, lane_crew *crew, unsigned arrived,
+DPI_INLINE unsigned lane_store_samples(dpi_batch *batch, lane_members *vector, unsigned arrived,
                                        const lane_state *state) {
     lane y[LANE_VARIABLES];
     lane_unwrap_state(state, y);
     unsigned finished = 0;
-    LANE_FOR_SEATS (e, arrived) {
-        dpi_member *member = &crew->member[e];
+    LANE_FOR_EACH (e, arrived) {
+        dpi_member *member = &vector->member[e];
         if (batch->samples != NULL) {
             batch->samples[member->index * batch->time_count + member->sampled] =
                 (dp_state){LANE_AT(y[0], e), LANE_AT(y[1], e), LANE_AT(y[2], e), LANE_AT(y[3], e)};
         }
         if (++member->sampled < batch->time_count) {
-            LANE_AT(crew->target, e) = batch->times[member->sampled];
+            LANE_AT(vector->target, e) = batch->times[member->sampled];
         } else {
             finished |= 1U << e;
             dpi_record_status(batch, member, DP_OK);
         }
     }
-    crew->taken &= ~finished;
+    vector->active &= ~finished;
     return arrived & ~finished;
 }
 
-DPI_INLINE void lane_step_crew(dpi_batch *batch, lane_crew *crew) {
-    const dpi_taylor_plan *plan = &batch->system->stepper.taylor;
+DPI_INLINE void lane_step_members(dpi_batch *batch, lane_members *vector) {
+    const dpi_taylor_plan *plan = &batch->run->step.stepper.taylor;
     const double direction = batch->direction;
     lane unit;
-    const lane length =
-        lane_taylor_step(&crew->k, crew->terms, plan, direction, &crew->state, crew->dense, &unit);
+    const lane length = lane_taylor_step(&vector->k, vector->terms, plan, direction, &vector->state,
+                                         vector->dense, &unit);
     const lane per_unit = lane_reciprocal_power(unit);
 
-    /* The last round takes every seat that is not finished to the end of its step. */
+    /* The last round takes every element that is not finished to the end of its step. */
     lane_state moved;
     unsigned more = 0;
     do {
-        const lane remaining = direction * lane_time_until(crew->clock, crew->target);
+        const lane remaining = direction * lane_time_until(vector->clock, vector->target);
         const lane x = lane_min(remaining, length) * per_unit;
         lane change[LANE_VARIABLES];
-        lane_dense_change(crew->dense, plan->order, x, change);
-        lane_move_state(&crew->state, change, &moved);
-        const unsigned lost = crew->taken & ~lane_flags(lane_in_range(moved.y));
-        if (lost != 0) {
-            lane_finish_seats(batch, crew, lost, DP_ERROR_DIVERGED);
-        }
+        lane_dense_change(vector->dense, plan->order, x, change);
+        lane_move_state(&vector->state, change, &moved);
+        lane_check_range(batch, vector, &moved, length * per_unit);
         if (batch->flip_times != NULL) {
-            lane_find_flips(batch, crew, x, length * per_unit, unit);
+            lane_find_flips(batch, vector, x, length * per_unit, unit);
         }
-        const unsigned arrived = crew->taken & lane_flags(LANE_MASK(remaining <= length));
-        more = arrived != 0 ? lane_store_samples(batch, crew, arrived, &moved) : 0;
+        const unsigned arrived = vector->active & lane_flags(LANE_MASK(remaining <= length));
+        more = arrived != 0 ? lane_store_samples(batch, vector, arrived, &moved) : 0;
     } while (more != 0);
-    crew->state = moved;
-    crew->clock = lane_clock_plus(crew->clock, direction * length);
-    crew->steps += 1.0;
+    vector->state = moved;
+    vector->clock = lane_clock_plus(vector->clock, direction * length);
+    vector->steps += 1.0;
 }
 
 DPI_INLINE void lane_run_batch(dpi_batch *batch) {
-    lane_crew crew;
-    memset(&crew, 0, offsetof(lane_crew, member));
-    LANE_FOR_SEATS (e, LANE_EVERY_SEAT) {
-        crew.member[e].model = &batch->system->stepper.dynamics.model;
-        lane_seat_model(&crew, e, crew.member[e].model);
+    lane_members vector;
+    memset(&vector, 0, offsetof(lane_members, member));
+    LANE_FOR_EACH (e, LANE_EVERY_ELEMENT) {
+        vector.member[e].model = &batch->run->model;
+        lane_load_model(&vector, e, vector.member[e].model);
     }
     for (unsigned round = 1; batch->finished < batch->members.count; round++) {
         if (round % DPI_PROGRESS_INTERVAL == 0 && !dpi_report_progress(batch)) {
-            lane_finish_seats(batch, &crew, crew.taken, DP_ERROR_CALLBACK);
+            lane_finish_elements(batch, &vector, vector.active, DP_ERROR_CALLBACK);
             return;
         }
-        if (crew.taken != LANE_EVERY_SEAT && batch->admitted < batch->members.count) {
-            lane_fill_seats(batch, &crew);
+        if (vector.active != LANE_EVERY_ELEMENT && batch->admitted < batch->members.count) {
+            lane_fill_elements(batch, &vector);
         }
-        lane_review_seats(batch, &crew);
-        if (crew.taken != 0) {
-            lane_step_crew(batch, &crew);
+        lane_review_elements(batch, &vector);
+        if (vector.active != 0) {
+            lane_step_members(batch, &vector);
         }
     }
 }

@@ -5,9 +5,7 @@
 #include "ensemble/batch.h"
 
 static dp_status check_members(const dp_members *given, dp_members *members) {
-    if (given == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(given != NULL);
     const size_t first_size = offsetof(dp_members, user) + sizeof(void *);
     DPI_TRY(dpi_read_sized(given, given->size, first_size, members, sizeof *members, NULL));
     const bool varies = members->varied_count > 0;
@@ -19,22 +17,14 @@ static dp_status check_members(const dp_members *given, dp_members *members) {
 }
 
 static void run_kernel(dpi_batch *batch) {
-    const dp_system *system = batch->system;
-    if (dpi_method_in_use(&system->settings, system->stepper.dynamics.forces.count) != DPI_TAYLOR) {
+    const dpi_run *run = batch->run;
+    if (dpi_method_in_use(&run->settings, &run->model) != DPI_TAYLOR) {
         dpi_run_batch_singly(batch);
         return;
     }
-    void (*const kernels[])(dpi_batch *) = {
-        dpi_run_batch_scalar,
-#ifdef DPI_VECTOR128_NAME
-        dpi_run_batch_vector128,
-#endif
-#ifdef DPI_HAVE_AVX
-        dpi_run_batch_avx2,
-        dpi_run_batch_avx512,
-#endif
-    };
-    kernels[system->stepper.instruction_set](batch);
+    static void (*const kernels[])(dpi_batch *) = {DPI_BY_INSTRUCTION_SET(
+        dpi_run_batch_scalar, dpi_run_batch_vector128, dpi_run_batch_avx2, dpi_run_batch_avx512)};
+    kernels[run->step.stepper.instruction_set](batch);
 }
 
 static dp_status run_batch(const dp_system *system, const dp_members *members, dpi_batch *batch,
@@ -42,7 +32,7 @@ static dp_status run_batch(const dp_system *system, const dp_members *members, d
     if (system == NULL || (batch->time_count > 0 && batch->times == NULL)) {
         return DP_ERROR_NULL;
     }
-    batch->system = system;
+    batch->run = &system->run;
     batch->statuses = statuses;
     DPI_TRY(check_members(members, &batch->members));
     if (batch->members.count > 0 && batch->time_count > 0 && batch->samples == NULL &&
@@ -78,12 +68,9 @@ dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *memb
 }
 
 dp_status dp_can_flip(const dp_system *system, const dp_state *state, int32_t *possible) {
-    if (system == NULL || possible == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    DPI_NEED_POINTERS(system != NULL && possible != NULL);
     dpi_state start;
     DPI_TRY(dpi_read_state(state, &start, NULL));
-    *possible = dynamics->forces.count > 0 || dpi_can_flip(&dynamics->model, start.y);
+    *possible = dpi_can_flip(&system->run.model, start.y);
     return DP_OK;
 }

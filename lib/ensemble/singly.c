@@ -8,11 +8,10 @@
 
 static dp_status set_up_member(const dpi_batch *batch, size_t index, dp_system *system) {
     const dp_members *members = &batch->members;
-    *system = *batch->system;
-    system->busy = false;
-    system->events = (dpi_events){.count = 0};
-    system->ledger.enabled = false;
-    system->steps = 0;
+    *system = (dp_system){.run = *batch->run};
+    system->run.events = (dpi_events){.count = 0};
+    system->run.ledger.enabled = false;
+    system->run.steps = 0;
     if (members->varied_count > 0) {
         DPI_TRY(dp_set_parameters(system, members->varied_count, members->varied,
                                   members->values + index * members->varied_count));
@@ -24,21 +23,21 @@ static dp_status set_up_member(const dpi_batch *batch, size_t index, dp_system *
 
 /* Advances in portions, to report progress between them. `unreported` counts the steps since. */
 static dp_status advance_member(dpi_batch *batch, dp_system *system, double t, double *unreported) {
-    const double budget = batch->system->settings.option[DP_OPTION_BUDGET];
+    const double budget = batch->run->settings.option[DP_OPTION_BUDGET];
     dp_status status = DP_OK;
     do {
-        const double before = (double)system->steps;
-        system->settings.option[DP_OPTION_BUDGET] =
+        const double before = (double)system->run.steps;
+        system->run.settings.option[DP_OPTION_BUDGET] =
             lane_min(budget - before, DPI_PROGRESS_INTERVAL - *unreported);
         status = dp_advance_to(system, t);
-        *unreported += (double)system->steps - before;
+        *unreported += (double)system->run.steps - before;
         if (*unreported >= DPI_PROGRESS_INTERVAL) {
             *unreported = 0;
             if (!dpi_report_progress(batch)) {
                 return DP_ERROR_CALLBACK;
             }
         }
-    } while (status == DP_BUDGET_SPENT && (double)system->steps < budget);
+    } while (status == DP_BUDGET_SPENT && (double)system->run.steps < budget);
     return status;
 }
 
@@ -47,13 +46,14 @@ static dp_status run_member(dpi_batch *batch, dpi_member *member, double *unrepo
     DPI_TRY(set_up_member(batch, member->index, &system));
     if (batch->flip_times != NULL) {
         const dp_status status = advance_member(batch, &system, batch->times[0], unreported);
-        batch->flip_times[member->index] = status == DP_STOPPED_AT_EVENT ? system.now.hi : INFINITY;
+        batch->flip_times[member->index] =
+            status == DP_STOPPED_AT_EVENT ? system.run.now.hi : INFINITY;
         return status == DP_STOPPED_AT_EVENT ? DP_OK : status;
     }
     for (; member->sampled < batch->time_count; member->sampled++) {
         DPI_TRY(advance_member(batch, &system, batch->times[member->sampled], unreported));
         batch->samples[member->index * batch->time_count + member->sampled] =
-            dpi_public_state(&system.state);
+            dpi_public_state(&system.run.state);
     }
     return DP_OK;
 }

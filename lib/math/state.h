@@ -3,6 +3,7 @@
 #define DPI_MATH_STATE_H
 
 #define DPI_MAX_ANGLE 1e15
+#define DPI_MANY_TURNS 1e14 /* Below this, an angle is well within its limit. */
 #define DPI_MAX_RATE 1e40
 #define DPI_MAX_TIME 1e60
 

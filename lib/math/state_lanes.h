@@ -83,10 +83,10 @@ DPI_INLINE void lane_move_state(const lane_state *from, const lane change[LANE_V
                                 lane_state *to) {
     LANE_FOR_LINKS (i) {
         /* The tail of 2 pi joins the change before rounding; dropping it would bias the energy. */
-        const lane swing = change[i] + from->carry[i];
-        const lane turns = lane_round((from->y[i] + swing) * LANE_PER_TURN);
+        const lane rotation = change[i] + from->carry[i];
+        const lane turns = lane_round((from->y[i] + rotation) * LANE_PER_TURN);
         lane_add_compensated(from->y[i] - turns * (LANE_TURN_1 + LANE_TURN_2),
-                             swing - turns * LANE_TURN_3, &to->y[i], &to->carry[i]);
+                             rotation - turns * LANE_TURN_3, &to->y[i], &to->carry[i]);
         to->turns[i] = from->turns[i] + turns;
 
         const int rate = LANE_LINKS + i;

@@ -39,7 +39,7 @@ static const gauss_tableau gauss8_tableau = {
 
 /* A vector's size as an angle: momenta count for how far they would turn a link in the step. */
 static double size_as_angle(const dpi_stepper *stepper, double h, const double y[4]) {
-    return lane_largest(y) + fabs(h) * dpi_rate_size(stepper, y);
+    return lane_largest(y) + fabs(h) * dpi_speed(stepper, y);
 }
 
 /* Recomputes the stages from the slopes, and the slopes from them. Gives the largest correction. */
@@ -82,7 +82,7 @@ static dp_status solve_stages(const gauss_tableau *tableau, dp_attempt *attempt,
     const dpi_stepper *stepper = dpi_stepper_of(attempt);
     for (int i = 0; i < tableau->stages; i++) {
         double *slope = attempt->workspace + (size_t)4 * i;
-        if (i == 0 || stepper->dynamics.forces.count > 0) {
+        if (i == 0 || stepper->model->traits.depends_on_time) {
             DPI_TRY(dp_attempt_derivative(attempt, attempt->t + tableau->node[i] * h, attempt->y,
                                           slope));
         } else {

@@ -61,7 +61,7 @@ DPI_INLINE dp_status slope_at(dp_attempt *attempt, const rk4_step *step, double 
     } else {
         lane_find_pose(y, lane_all(0), &pose);
     }
-    slope_in_line(step, dpi_stepper_of(attempt)->dynamics.model.terms, &pose, y, slope);
+    slope_in_line(step, dpi_stepper_of(attempt)->model->terms, &pose, y, slope);
     return DP_OK;
 }
 
@@ -70,10 +70,10 @@ DPI_INLINE dp_status slope_at(dp_attempt *attempt, const rk4_step *step, double 
 static bool is_unresolved(const dpi_stepper *stepper, const double slope[4][4]) {
     const dp_attempt *attempt = &stepper->attempt;
     const double disagreement[4] = {0, 0, slope[2][2] - slope[1][2], slope[2][3] - slope[1][3]};
-    const double gap = dpi_rate_size(stepper, disagreement) * (0.8 / dpi_leniency(attempt));
+    const double gap = dpi_speed(stepper, disagreement) * (0.8 / dpi_leniency(attempt));
     const double h = fabs(attempt->h);
-    return gap * h > dpi_rate_size(stepper, attempt->y) && gap > dpi_rate_size(stepper, slope[0]) &&
-           gap > dpi_rate_size(stepper, slope[1]) &&
+    return gap * h > dpi_speed(stepper, attempt->y) && gap > dpi_speed(stepper, slope[0]) &&
+           gap > dpi_speed(stepper, slope[1]) &&
            gap * h * h > 1e-13 * (fabs(attempt->y[0]) + fabs(attempt->y[1]));
 }
 
@@ -85,9 +85,9 @@ DPI_INLINE dp_status take_rk4_step(dp_attempt *attempt, bool in_line) {
     step.in_line = in_line;
     memcpy(step.start, attempt->y, sizeof step.start);
     if (in_line) {
-        memcpy(&step.k, &stepper->dynamics.model.coefficients, sizeof step.k);
+        memcpy(&step.k, &stepper->model->coefficients, sizeof step.k);
         lane_find_pose(step.start, lane_all(0), &step.start_pose);
-        slope_in_line(&step, stepper->dynamics.model.terms, &step.start_pose, step.start, k[0]);
+        slope_in_line(&step, stepper->model->terms, &step.start_pose, step.start, k[0]);
         stepper->evaluations += 4;
     } else {
         DPI_TRY(slope_by_call(attempt, 0, step.start, k[0]));
@@ -112,7 +112,7 @@ DPI_INLINE dp_status take_rk4_step(dp_attempt *attempt, bool in_line) {
 static int32_t attempt_rk4(dp_attempt *attempt, void *user) {
     (void)user;
     const dpi_stepper *stepper = dpi_stepper_of(attempt);
-    return stepper->variables == DPI_RATES && stepper->dynamics.forces.count == 0
+    return stepper->variables == DPI_RATES && stepper->model->callback_count == 0
                ? take_rk4_step(attempt, true)
                : take_rk4_step(attempt, false);
 }

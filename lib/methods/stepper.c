@@ -10,9 +10,7 @@
 
 dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4],
                                 double derivative[4]) {
-    if (attempt == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(attempt != NULL);
     dpi_stepper *stepper = dpi_stepper_of(attempt);
     if (stepper->failure != DP_OK) {
         return stepper->failure;
@@ -27,14 +25,14 @@ dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4]
         t = stepper->time_limit;
     }
     stepper->evaluations++;
-    stepper->failure = dpi_derivative(&stepper->dynamics, stepper->variables, t, y,
+    stepper->failure = dpi_derivative(stepper->model, stepper->variables, t, y,
                                       stepper->start.turns, derivative, stepper->message);
     return stepper->failure;
 }
 
 /* How much the rates at the end of a step change per radian of error in the angles. */
 static double rate_noise(const dpi_stepper *stepper, double frequency) {
-    const dpi_coefficients *k = &stepper->dynamics.model.coefficients;
+    const dpi_coefficients *k = &stepper->model->coefficients;
     const double damping = k->damping_rate[0] / 8; /* A stable step spans several decay times. */
     const double noise = damping > frequency ? frequency * (frequency / damping) : frequency;
     if (k->aligned_det[0] > 1e-4) {
@@ -44,8 +42,7 @@ static double rate_noise(const dpi_stepper *stepper, double frequency) {
     double s = 0;
     double c = 0;
     dpi_sincos(stepper->attempt.y[0] - stepper->attempt.y[1], &s, &c);
-    return noise +
-           dpi_rate_size(stepper, stepper->attempt.change) / sqrt(k->aligned_det[0] + s * s);
+    return noise + dpi_speed(stepper, stepper->attempt.change) / sqrt(k->aligned_det[0] + s * s);
 }
 
 /* The tolerance is relative to the rates, so it holds for any amplitude. On top of it comes the
@@ -53,7 +50,7 @@ static double rate_noise(const dpi_stepper *stepper, double frequency) {
 double dpi_error_size(const dpi_stepper *stepper, const double error[4]) {
     const double rounding = 4 * DBL_EPSILON;
     const dp_attempt *attempt = &stepper->attempt;
-    const dpi_model *model = &stepper->dynamics.model;
+    const dpi_model *model = stepper->model;
     double end[4];
     double sum = 0;
     for (int v = 0; v < 4; v++) {
@@ -63,16 +60,16 @@ double dpi_error_size(const dpi_stepper *stepper, const double error[4]) {
     if (!isfinite(sum)) {
         return INFINITY;
     }
-    const double speed = lane_max(dpi_rate_size(stepper, attempt->y), dpi_rate_size(stepper, end));
+    const double speed = lane_max(dpi_speed(stepper, attempt->y), dpi_speed(stepper, end));
     const double frequency = lane_max(model->coefficients.force_rate[0], stepper->callback_rate);
-    const double swing = speed < frequency ? speed / frequency : 1;
+    const double amplitude = speed < frequency ? speed / frequency : 1;
     const double offset = lane_min(lane_max(lane_largest(attempt->y), model->push_angle), 1);
 
-    const double angle_allowance = attempt->tolerance * swing + rounding * offset;
+    const double angle_allowance = attempt->tolerance * amplitude + rounding * offset;
     const double rate_allowance =
         attempt->tolerance * speed + rounding * offset * rate_noise(stepper, frequency);
     return lane_max(lane_largest(error) / (angle_allowance + DPI_SMALLEST_VALUE),
-                    dpi_rate_size(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
+                    dpi_speed(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
 }
 
 dp_status dpi_refuse_step(dpi_stepper *stepper, const char *evidence) {

@@ -8,35 +8,28 @@
 #include "model/dynamics.h"
 
 #include <dpend/integrator.h>
-#include <math.h>
 
 typedef struct {
     dp_attempt attempt; /* First, so that a method can get from it to the rest. */
     dpi_state start;    /* attempt.y, with its carries and turns. */
-    dpi_dynamics dynamics;
     dpi_variables variables;
     dpi_instruction_set instruction_set;
     dpi_taylor_plan taylor;
     double time_limit;    /* No callback is called for a time beyond this. */
     double callback_rate; /* A stand-in for the unknown frequency of the callbacks' forces. */
     uint64_t evaluations;
+    /* The driver lends these for one step, so a copy of a stepper never reads its original's. */
+    const dpi_model *model;
+    char *message;
     dp_status failure; /* Set, with the message, when the library knows why a method failed. */
-    char message[DP_MESSAGE_SIZE];
 } dpi_stepper;
 
 DPI_INLINE dpi_stepper *dpi_stepper_of(dp_attempt *attempt) {
     return (dpi_stepper *)attempt;
 }
 
-/* The larger of the two rates in a vector, or of the rates that its momenta stand for. */
-DPI_INLINE double dpi_rate_size(const dpi_stepper *stepper, const double y[4]) {
-    double first = fabs(y[2]);
-    double second = fabs(y[3]);
-    if (stepper->variables != DPI_RATES) {
-        first /= stepper->dynamics.model.inertia[0];
-        second /= stepper->dynamics.model.inertia[1];
-    }
-    return first > second ? first : second;
+DPI_INLINE double dpi_speed(const dpi_stepper *stepper, const double y[4]) {
+    return dpi_rate_size(stepper->model, stepper->variables, y);
 }
 
 /* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. */

@@ -31,19 +31,10 @@ static int32_t attempt_taylor(dp_attempt *attempt, void *user) {
     (void)user;
     dpi_stepper *stepper = dpi_stepper_of(attempt);
     stepper->evaluations++;
-#ifdef DPI_HAVE_AVX
-    if (stepper->instruction_set >= DPI_AVX2) {
-        dpi_taylor_step_avx2(stepper);
-        return DP_OK;
-    }
-#endif
-#ifdef DPI_VECTOR128_NAME
-    if (stepper->instruction_set == DPI_VECTOR128) {
-        dpi_taylor_step_vector128(stepper);
-        return DP_OK;
-    }
-#endif
-    dpi_taylor_step_scalar(stepper);
+    static void (*const kernels[])(dpi_stepper *) = {
+        DPI_BY_INSTRUCTION_SET(dpi_taylor_step_scalar, dpi_taylor_step_vector128,
+                               dpi_taylor_step_avx2, dpi_taylor_step_avx2)};
+    kernels[stepper->instruction_set](stepper);
     return DP_OK;
 }
 

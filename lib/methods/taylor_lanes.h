@@ -10,11 +10,11 @@
  * ends early, as in rigid rotation, nothing else limits it. */
 DPI_INLINE lane lane_choose_unit(const lane_coefficients *k, double direction,
                                  lane_series *series) {
-    const lane swing = lane_max(lane_largest(series->term[0].rate),
-                                lane_max(k->force_rate[0], lane_all(1 / DPI_MAX_TIME)));
+    const lane frequency = lane_max(lane_largest(series->term[0].rate),
+                                    lane_max(k->force_rate[0], lane_all(1 / DPI_MAX_TIME)));
     const lane decay = k->damping_rate[0] * series->inverse_det;
-    series->unit = direction * lane_reciprocal_power(lane_max(swing, decay));
-    return 16.0 * lane_reciprocal_power(swing);
+    series->unit = direction * lane_reciprocal_power(lane_max(frequency, decay));
+    return 16.0 * lane_reciprocal_power(frequency);
 }
 
 DPI_INLINE lane lane_log2_size(const lane_stored *stored) {
@@ -78,15 +78,15 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
 DPI_INLINE void lane_taylor_attempt(dpi_stepper *stepper) {
     lane_coefficients k;
     lane_state state;
-    memcpy(&k, &stepper->dynamics.model.coefficients, sizeof k);
+    memcpy(&k, &stepper->model->coefficients, sizeof k);
     memcpy(&state, &stepper->start, sizeof state);
     dp_attempt *attempt = &stepper->attempt;
     lane_stored *dense = (lane_stored *)attempt->dense;
     const double direction = attempt->h > 0 ? 1 : -1;
 
     lane unit;
-    const lane length = lane_taylor_step(&k, stepper->dynamics.model.terms, &stepper->taylor,
-                                         direction, &state, dense, &unit);
+    const lane length = lane_taylor_step(&k, stepper->model->terms, &stepper->taylor, direction,
+                                         &state, dense, &unit);
     lane change[LANE_VARIABLES];
     lane_dense_change(dense, stepper->taylor.order, length * lane_reciprocal_power(unit), change);
     memcpy(attempt->change, change, sizeof change);

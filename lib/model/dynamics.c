@@ -38,12 +38,10 @@ dp_status dpi_read_vector(const dpi_model *model, dpi_variables variables, const
     return DP_OK;
 }
 
-dp_status dpi_read_state(const dp_state *given, dpi_state *state, char *message) {
-    if (given == NULL) {
-        return DPI_FAIL(message, DP_ERROR_NULL, "state is NULL");
-    }
-    const double y[4] = {given->theta1, given->theta2, given->omega1, given->omega2};
-    return dpi_read_vector(NULL, DPI_RATES, y, state, message);
+dp_status dpi_read_state(const dp_state *state, dpi_state *checked, char *message) {
+    DPI_NEED(message, state);
+    const double y[4] = {state->theta1, state->theta2, state->omega1, state->omega2};
+    return dpi_read_vector(NULL, DPI_RATES, y, checked, message);
 }
 
 dp_state dpi_public_state(const dpi_state *state) {
@@ -52,12 +50,10 @@ dp_state dpi_public_state(const dpi_state *state) {
     return (dp_state){y[0], y[1], y[2], y[3]};
 }
 
-dp_status dpi_read_canonical(const dpi_model *model, const dp_canonical *given, dpi_state *state,
-                             char *message) {
-    if (given == NULL) {
-        return DPI_FAIL(message, DP_ERROR_NULL, "canonical is NULL");
-    }
-    const double y[4] = {given->theta1, given->theta2, given->p1, given->p2};
+dp_status dpi_read_canonical(const dpi_model *model, const dp_canonical *canonical,
+                             dpi_state *state, char *message) {
+    DPI_NEED(message, canonical);
+    const double y[4] = {canonical->theta1, canonical->theta2, canonical->p1, canonical->p2};
     DPI_TRY(dpi_read_vector(model, DPI_MOMENTA, y, state, message));
     dpi_convert_to_rates(model, DPI_MOMENTA, state->y);
     DPI_TRY(check_size("omega", 0, state->y[2], DPI_MAX_RATE, message));
@@ -119,7 +115,7 @@ void dpi_convert_from_rates(const dpi_model *model, dpi_variables variables, dou
 }
 
 /* The callbacks' torques per inertia. */
-static dp_status callback_torques(const dpi_dynamics *dynamics, double t, const double y[4],
+static dp_status callback_torques(const dpi_model *model, double t, const double y[4],
                                   const double turns[2], const double rate[2], const dpi_pose *pose,
                                   double torque[2], char *message) {
     const double seen[4] = {lane_unwrap(y[0], turns[0]), lane_unwrap(y[1], turns[1]), rate[0],
@@ -131,17 +127,17 @@ static dp_status callback_torques(const dpi_dynamics *dynamics, double t, const 
     }
     const dp_state state = {seen[0], seen[1], seen[2], seen[3]};
     dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(&dynamics->model, &dynamics->forces, t, &state, pose, &load, message));
+    DPI_TRY(dpi_sum_loads(model, t, &state, pose, &load, message));
     for (int i = 0; i < 2; i++) {
-        torque[i] = load.torque[i] / dynamics->model.inertia[i];
+        torque[i] = load.torque[i] / model->inertia[i];
     }
     return DP_OK;
 }
 
-dp_status dpi_derivative(const dpi_dynamics *dynamics, dpi_variables variables, double t,
+dp_status dpi_derivative(const dpi_model *model, dpi_variables variables, double t,
                          const double y[4], const double turns[2], double derivative[4],
                          char *message) {
-    const dpi_model *model = &dynamics->model;
+
     const dpi_coefficients *k = &model->coefficients;
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
@@ -150,8 +146,8 @@ dp_status dpi_derivative(const dpi_dynamics *dynamics, dpi_variables variables, 
         find_rates(model, variables, &pose, y, rate);
     }
     double applied[2] = {0, 0};
-    if (dynamics->forces.count > 0) {
-        DPI_TRY(callback_torques(dynamics, t, y, turns, rate, &pose, applied, message));
+    if (model->callback_count > 0) {
+        DPI_TRY(callback_torques(model, t, y, turns, rate, &pose, applied, message));
     }
     if (model->terms != 0) {
         lane_add_applied(k, &pose, rate, applied);

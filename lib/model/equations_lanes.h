@@ -58,8 +58,13 @@ DPI_INLINE lane lane_determinant(const lane_coefficients *k, lane s) {
     return k->aligned_det[0] + k->det_growth[0] * (s * s);
 }
 
-/* Drag, friction and the Lorentz force on link i, from w_i, w_j, s w_j and c w_j. It is linear in
- * them, so it serves for their Taylor coefficients too. */
+/* The built-in forces on link i are linear in a few functions of the state. So the forms below give
+ * a force's value, its Taylor coefficients and its variation, from those of their arguments. */
+DPI_INLINE lane lane_steady_torque(const lane_coefficients *k, int i, lane sine, lane cosine) {
+    return k->force_x[i] * cosine + k->force_y[i] * sine;
+}
+
+/* From w_i, w_j, s w_j and c w_j. */
 DPI_INLINE lane lane_velocity_torque(const lane_coefficients *k, int i, lane own, lane other,
                                      lane s_other, lane c_other) {
     return (k->friction[i] * other - k->damping[i] * own) -
@@ -102,7 +107,7 @@ DPI_INLINE void lane_momentum_rates(const lane_coefficients *k, const lane_pose 
                                     lane momentum_rate[LANE_LINKS]) {
     const lane exchange = (pose->s * LANE_FIRST(rate)) * LANE_SECOND(rate);
     LANE_FOR_LINKS (i) {
-        const lane steady = k->force_x[i] * pose->cos[i] + k->force_y[i] * pose->sin[i];
+        const lane steady = lane_steady_torque(k, i, pose->sin[i], pose->cos[i]);
         momentum_rate[i] = (steady + applied[i]) - k->twist[i] * exchange;
     }
 }

@@ -1,31 +1,31 @@
-/* The user's force callbacks. */
+/* The built-in forces. This file alone knows them one by one. */
 #ifndef DPI_MODEL_FORCES_H
 #define DPI_MODEL_FORCES_H
 
 #include "model/model.h"
 
-#include <dpend/forces.h>
+#include <dpend/observables.h>
 
-typedef struct {
-    dp_force_fn function;
-    void *user;
-    int32_t id;
-} dpi_force;
+/* What a force does to the motion. The traits follow from these. */
+enum {
+    DPI_DISSIPATES = 1, /* It only takes energy out. */
+    DPI_DRIVES = 2,     /* It does work of either sign... */
+    DPI_PUMPS = 4,      /* ...and no potential bounds that work. */
+    DPI_TIMED = 8,      /* It may change with time. */
+    DPI_OPAQUE = 16     /* The library can only sample it. */
+};
 
-typedef struct {
-    dpi_force item[DP_MAX_FORCES];
-    int32_t count;
-} dpi_forces;
+/* Folds the forces into the coefficients, once the inertia is known. Returns what they do. */
+unsigned dpi_fold_forces(dpi_model *model);
 
-/* The loads of all callbacks together. */
-typedef struct {
-    double torque[2]; /* Generalised, with the share of the Cartesian forces. */
-    double force_x[2];
-    double force_y[2];
-} dpi_total_load;
+/* The force on a link's centre of mass, gravity aside, N. */
+void dpi_centre_force(const dpi_model *model, int link, const dp_point *centre, double force[2]);
 
-dp_status dpi_sum_loads(const dpi_model *model, const dpi_forces *forces, double t,
-                        const dp_state *state, const dpi_pose *pose, dpi_total_load *total,
-                        char *message);
+/* The sources of work that the ledger tells apart. */
+enum { DPI_DISSIPATION, DPI_DRIVE, DPI_CALLBACKS, DPI_WORK_KINDS };
+
+/* Adds the power of the forces on a link's centre of mass and in its joint. */
+void dpi_add_link_power(const dpi_model *model, int link, const dp_point *centre, double joint_rate,
+                        double power[DPI_WORK_KINDS]);
 
 #endif

@@ -1,4 +1,4 @@
-/* The constants of the equations of motion, derived from the parameters.
+/* A model: its parameters and forces, and the constants and traits that follow from them.
  *
  * With s = sin(theta1 - theta2) and c = cos(theta1 - theta2), link i has the momentum
  * p_i = A_i w_i + C c w_j, where j is the other link. Dividing by A_i takes the units of mass and
@@ -13,6 +13,7 @@
 
 #include "model/parameters.h"
 
+#include <dpend/forces.h>
 #include <stdbool.h>
 
 /* One list serves the plain struct below and its twin over lanes. The last five are the same for
@@ -50,6 +51,24 @@ typedef struct {
 /* The groups of terms that a model needs. Including a needless one changes no result. */
 enum { DPI_PUSH_TERMS = 1, DPI_VELOCITY_TERMS = 2 };
 
+/* What a model allows. A shortcut asks these, and never lists forces of its own. */
+typedef struct {
+    bool has_series;       /* The Taylor method can expand it. */
+    bool reads_outside;    /* Its forces may change between two calls, unseen. */
+    bool depends_on_time;  /* So a balance of forces need not last. */
+    bool conserves_energy; /* No force does work that the ledger would book. */
+    bool bounds_energy;    /* Every force has a potential, or does no positive work. */
+    bool loses_energy;     /* Every force that has no potential takes energy out, and one acts. */
+    bool comes_to_rest;    /* Every motion dies out. */
+    bool is_integrable;    /* No motion is chaotic. */
+} dpi_traits;
+
+typedef struct {
+    dp_force_fn function;
+    void *user;
+    int32_t id;
+} dpi_callback;
+
 typedef struct {
     dpi_coefficients coefficients;
     dpi_parameters parameters;
@@ -60,10 +79,12 @@ typedef struct {
     double field;      /* K = charge2 bz l1 c2 */
     double push_angle; /* The size of the shift of the equilibrium by wind and torques, up to 1. */
     unsigned terms;
-    bool dissipative;
+    dpi_traits traits;
+    int32_t callback_count;
+    dpi_callback callback[DP_MAX_FORCES];
 } dpi_model;
 
-/* Fills in everything from `model->parameters`, whose single values have been checked. */
+/* Fills in everything from the callbacks and the parameters, whose single values are checked. */
 dp_status dpi_derive_model(dpi_model *model, char *message);
 
 /* Whether a state of angles and rates stays as it is, to within rounding, for ever. `settling`

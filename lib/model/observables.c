@@ -78,40 +78,27 @@ dp_momentum dpi_momentum(const dpi_model *model, const double y[4]) {
                          p[DP_M1] * points.centre1.vy + p[DP_M2] * points.centre2.vy};
 }
 
-dp_status dpi_power(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
                     double power[DPI_WORK_KINDS], char *message) {
-    const dpi_model *model = &dynamics->model;
-    const double *p = model->parameters.value;
     const double *y = state->y;
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     const dp_points points = points_in_pose(model, &pose, y);
-    const dp_point *centre[2] = {&points.centre1, &points.centre2};
-    const double joint_rate[2] = {y[2], y[3] - y[2]};
-
     power[DPI_DISSIPATION] = power[DPI_DRIVE] = 0;
-    for (int i = 0; i < 2; i++) {
-        const double vx = centre[i]->vx;
-        const double vy = centre[i]->vy;
-        const double force_x = model->wind[0] - p[DP_M1 + i] * p[DP_PIVOT_AX];
-        const double force_y = model->wind[1] - p[DP_M1 + i] * p[DP_PIVOT_AY];
-        power[DPI_DISSIPATION] -=
-            p[DP_DRAG1 + i] * (vx * vx + vy * vy) + p[DP_FRICTION1 + i] * square(joint_rate[i]);
-        power[DPI_DRIVE] += force_x * vx + force_y * vy + p[DP_TORQUE1 + i] * joint_rate[i];
-    }
+    dpi_add_link_power(model, 0, &points.centre1, y[2], power);
+    dpi_add_link_power(model, 1, &points.centre2, y[3] - y[2], power);
     const dp_state seen = dpi_public_state(state);
     dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(model, &dynamics->forces, t, &seen, &pose, &load, message));
+    DPI_TRY(dpi_sum_loads(model, t, &seen, &pose, &load, message));
     power[DPI_CALLBACKS] = load.torque[0] * y[2] + load.torque[1] * y[3];
     return DP_OK;
 }
 
-/* Gravity, wind and the pivot's acceleration have the potential U_i = A_i (force_y cos - force_x
- * sin) for each link. With link i upright, the least that the sum can be is U_i(pi) + min U_j. Drag
- * and friction only lower the energy, and the field leaves it alone. */
+/* The steady forces have the potential U_i = A_i (force_y cos - force_x sin) for each link. With
+ * link i upright, the least that the sum can be is U_i(pi) + min U_j. */
 bool dpi_can_flip(const dpi_model *model, const double y[4]) {
     const dpi_coefficients *k = &model->coefficients;
-    if (k->torque[0] != 0 || k->torque[1] != 0) {
+    if (!model->traits.bounds_energy) {
         return true;
     }
     dpi_pose pose;

@@ -3,8 +3,7 @@
 #define DPI_MODEL_OBSERVABLES_H
 
 #include "model/dynamics.h"
-
-#include <dpend/observables.h>
+#include "model/forces.h"
 
 dp_energy dpi_energy(const dpi_model *model, const double y[4]);
 
@@ -14,10 +13,7 @@ dp_points dpi_points(const dpi_model *model, const double y[4]);
 
 dp_momentum dpi_momentum(const dpi_model *model, const double y[4]);
 
-/* The sources of work that the ledger tells apart. */
-enum { DPI_DISSIPATION, DPI_DRIVE, DPI_CALLBACKS, DPI_WORK_KINDS };
-
-dp_status dpi_power(const dpi_dynamics *dynamics, double t, const dpi_state *state,
+dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
                     double power[DPI_WORK_KINDS], char *message);
 
 /* False if the energy is too low for either link ever to be upright, in forward time. */

@@ -3,49 +3,58 @@
 #include "model/parameters.h"
 
 #include "base/message.h"
-#include "math/state.h"
 
 #include <stdbool.h>
 
 /* The limits keep every product in the equations within the range of a double. */
-static const struct {
-    const char *name;
-    double lowest;
-    double highest;
-} parameter_table[DPI_PARAMETER_COUNT] = {
-    [DP_L1] = {"l1", 1e-50, 1e50},
-    [DP_L2] = {"l2", 1e-50, 1e50},
-    [DP_M1] = {"m1", 1e-50, 1e50},
-    [DP_M2] = {"m2", 1e-50, 1e50},
-    [DP_C1] = {"c1", -1e50, 1e50},
-    [DP_C2] = {"c2", -1e50, 1e50},
-    [DP_I1] = {"i1", 0, 1e150},
-    [DP_I2] = {"i2", 0, 1e150},
-    [DP_GRAVITY] = {"gravity", -1e100, 1e100},
-    [DP_DRAG1] = {"drag1", 0, 1e100},
-    [DP_DRAG2] = {"drag2", 0, 1e100},
-    [DP_WIND_FORCE] = {"wind_force", -1e100, 1e100},
-    [DP_WIND_ANGLE] = {"wind_angle", -DPI_MAX_ANGLE, DPI_MAX_ANGLE},
-    [DP_CHARGE1] = {"charge1", -1e100, 1e100},
-    [DP_CHARGE2] = {"charge2", -1e100, 1e100},
-    [DP_BZ] = {"bz", -1e100, 1e100},
-    [DP_FRICTION1] = {"friction1", 0, 1e200},
-    [DP_FRICTION2] = {"friction2", 0, 1e200},
-    [DP_TORQUE1] = {"torque1", -1e200, 1e200},
-    [DP_TORQUE2] = {"torque2", -1e200, 1e200},
-    [DP_PIVOT_AX] = {"pivot_ax", -1e100, 1e100},
-    [DP_PIVOT_AY] = {"pivot_ay", -1e100, 1e100},
+static const dp_parameter_info parameter_table[] = {
+    [DP_L1] = {1, 1e-50, 1e50, "l1", "m", "length of link 1", "links"},
+    [DP_L2] = {1, 1e-50, 1e50, "l2", "m", "length of link 2", "links"},
+    [DP_M1] = {1, 1e-50, 1e50, "m1", "kg", "mass of link 1", "links"},
+    [DP_M2] = {1, 1e-50, 1e50, "m2", "kg", "mass of link 2", "links"},
+    [DP_C1] = {1, -1e50, 1e50, "c1", "m", "from the pivot to link 1's centre of mass", "links"},
+    [DP_C2] = {1, -1e50, 1e50, "c2", "m", "from the elbow to link 2's centre of mass", "links"},
+    [DP_I1] = {0, 0, 1e150, "i1", "kg m^2", "inertia of link 1 about its centre", "links"},
+    [DP_I2] = {0, 0, 1e150, "i2", "kg m^2", "inertia of link 2 about its centre", "links"},
+    [DP_GRAVITY] = {9.80665, -1e100, 1e100, "gravity", "m/s^2", "gravity, downward", "forces"},
+    [DP_DRAG1] = {0, 0, 1e100, "drag1", "kg/s", "drag at link 1's centre of mass", "forces"},
+    [DP_DRAG2] = {0, 0, 1e100, "drag2", "kg/s", "drag at link 2's centre of mass", "forces"},
+    [DP_WIND_FORCE] = {0, -1e100, 1e100, "wind_force", "N", "force on each centre of mass",
+                       "forces"},
+    [DP_WIND_ANGLE] = {0, -1e15, 1e15, "wind_angle", "rad", "the wind's direction, from +x",
+                       "forces"},
+    [DP_CHARGE1] = {0, -1e100, 1e100, "charge1", "C", "charge at link 1's centre", "forces"},
+    [DP_CHARGE2] = {0, -1e100, 1e100, "charge2", "C", "charge at link 2's centre", "forces"},
+    [DP_BZ] = {0, -1e100, 1e100, "bz", "T", "magnetic field out of the plane", "forces"},
+    [DP_FRICTION1] = {0, 0, 1e200, "friction1", "N m s", "viscous friction at the pivot", "joints"},
+    [DP_FRICTION2] = {0, 0, 1e200, "friction2", "N m s", "viscous friction at the elbow", "joints"},
+    [DP_TORQUE1] = {0, -1e200, 1e200, "torque1", "N m", "motor torque at the pivot", "joints"},
+    [DP_TORQUE2] = {0, -1e200, 1e200, "torque2", "N m", "motor torque at the elbow", "joints"},
+    [DP_PIVOT_AX] = {0, -1e100, 1e100, "pivot_ax", "m/s^2", "pivot's acceleration along x",
+                     "pivot"},
+    [DP_PIVOT_AY] = {0, -1e100, 1e100, "pivot_ay", "m/s^2", "pivot's acceleration along y",
+                     "pivot"},
 };
+_Static_assert(sizeof parameter_table / sizeof *parameter_table == DPI_PARAMETER_COUNT,
+               "every parameter has its row");
 
 const char *dp_parameter_name(int32_t parameter) {
     return parameter >= 0 && parameter < DPI_PARAMETER_COUNT ? parameter_table[parameter].name
                                                              : NULL;
 }
 
+dp_status dp_describe_parameter(int32_t parameter, dp_parameter_info *info) {
+    DPI_NEED_POINTERS(info != NULL);
+    DPI_TRY(dpi_check_parameter_ids(1, &parameter, NULL));
+    *info = parameter_table[parameter];
+    return DP_OK;
+}
+
 dpi_parameters dpi_default_parameters(void) {
-    dpi_parameters parameters = {
-        .value = {[DP_L1] = 1, [DP_L2] = 1, [DP_M1] = 1, [DP_M2] = 1, [DP_GRAVITY] = 9.80665}};
-    dpi_apply_shape(&parameters, DP_SHAPE_POINT_MASSES);
+    dpi_parameters parameters = {.shape = DP_SHAPE_POINT_MASSES};
+    for (int id = 0; id < DPI_PARAMETER_COUNT; id++) {
+        parameters.value[id] = parameter_table[id].initial;
+    }
     return parameters;
 }
 

@@ -7,31 +7,31 @@
 
 #include <math.h>
 
-/* Adds `count` watches under one id, for the links from `watch.link` on. */
-static dp_status add_watches(dp_system *system, dpi_watch watch, int count, int32_t *id) {
-    dpi_events *events = &system->events;
-    if (watch.direction < DP_FALLING || watch.direction > DP_RISING) {
+/* Adds `count` events under one id, for the links from `event.link` on. */
+static dp_status add_events(dp_system *system, dpi_event event, int count, int32_t *id) {
+    dpi_events *events = &system->run.events;
+    if (event.direction < DP_FALLING || event.direction > DP_RISING) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT,
                           "direction = %d: must be DP_FALLING, DP_EITHER or DP_RISING",
-                          (int)watch.direction);
+                          (int)event.direction);
     }
-    if (watch.action != DP_CONTINUE && watch.action != DP_STOP) {
+    if (event.action != DP_CONTINUE && event.action != DP_STOP) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "action = %d: must be DP_CONTINUE or DP_STOP",
-                          (int)watch.action);
+                          (int)event.action);
     }
     if (events->count + count > DP_MAX_EVENTS) {
         return DPI_REFUSE(system, DP_ERROR_CAPACITY, "a system holds at most %d events",
                           DP_MAX_EVENTS);
     }
-    watch.id = dpi_new_id(system);
-    for (int n = 0; n < count; n++, watch.link++) {
-        events->watch[events->count++] = watch;
+    event.id = dpi_new_id(system);
+    for (int n = 0; n < count; n++, event.link++) {
+        events->item[events->count++] = event;
     }
-    if (system->track.resting) {
-        dpi_restart(system); /* A rest is one endless step, too long to search. */
+    if (system->run.step.resting) {
+        dpi_restart(&system->run.step); /* A rest is one endless step, too long to search. */
     }
     if (id != NULL) {
-        *id = watch.id;
+        *id = event.id;
     }
     return DP_OK;
 }
@@ -48,40 +48,38 @@ dp_status dp_add_angle_event(dp_system *system, int32_t link, double angle, int3
                           DPI_MAX_ANGLE);
     }
     double turns = 0;
-    const dpi_watch watch = {.link = link - 1,
+    const dpi_event event = {.link = link - 1,
                              .level = lane_flush(lane_wrap(angle, &turns)),
                              .direction = direction,
                              .action = action};
-    return add_watches(system, watch, 1, id);
+    return add_events(system, event, 1, id);
 }
 
 dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t action, int32_t *id) {
     DPI_TRY(dpi_check_changeable(system));
-    const dpi_watch watch = {.level = DPI_PI, .direction = direction, .action = action};
-    return add_watches(system, watch, 2, id);
+    const dpi_event event = {.level = DPI_PI, .direction = direction, .action = action};
+    return add_events(system, event, 2, id);
 }
 
 dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
                                 int32_t direction, int32_t action, int32_t *id) {
     DPI_TRY(dpi_check_changeable(system));
-    if (function == NULL) {
-        return DPI_REFUSE(system, DP_ERROR_NULL, "function is NULL");
-    }
-    const dpi_watch watch = {.link = DPI_FUNCTION,
+    DPI_NEED(system->run.message, function);
+    const dpi_event event = {.link = DPI_FUNCTION,
                              .function = function,
                              .user = user,
                              .direction = direction,
                              .action = action};
-    return add_watches(system, watch, 1, id);
+    return add_events(system, event, 1, id);
 }
 
 dp_status dp_remove_event(dp_system *system, int32_t id) {
     DPI_TRY(dpi_check_changeable(system));
-    dpi_events *events = &system->events;
+    dpi_events *events = &system->run.events;
     int32_t kept = 0;
     for (int32_t n = 0; n < events->count; n++) {
-        if (events->watch[n].id != id) {
-            events->watch[kept++] = events->watch[n];
+        if (events->item[n].id != id) {
+            events->item[kept++] = events->item[n];
         }
     }
     if (kept == events->count) {
@@ -93,18 +91,16 @@ dp_status dp_remove_event(dp_system *system, int32_t id) {
 
 dp_status dp_set_listener(dp_system *system, dp_listener_fn listener, void *user) {
     DPI_TRY(dpi_check_changeable(system));
-    system->events.listener = listener;
-    system->events.listener_user = user;
+    system->run.events.listener = listener;
+    system->run.events.listener_user = user;
     return DP_OK;
 }
 
 dp_status dp_get_hit(const dp_system *system, dp_hit *hit) {
-    if (system == NULL || hit == NULL) {
-        return DP_ERROR_NULL;
-    }
-    if (system->events.hit.event == 0) {
+    DPI_NEED_POINTERS(system != NULL && hit != NULL);
+    if (system->run.events.hit.event == 0) {
         return DP_ERROR_NO_SOLUTION;
     }
-    *hit = system->events.hit;
+    *hit = system->run.events.hit;
     return DP_OK;
 }

@@ -4,14 +4,16 @@
 #include "math/elementary.h"
 #include "system/system.h"
 
+#include <dpend/snapshot.h>
+
 static void initialise(dp_system *system, const dp_allocator *allocator) {
     const dpi_settings settings = dpi_default_settings();
     const dp_state start = {2 * DPI_PI / 3, -DPI_PI / 6, 0, 0};
     system->allocator = *allocator;
-    system->stepper.instruction_set = dpi_best_instruction_set();
-    system->stepper.dynamics.model.parameters = dpi_default_parameters();
-    (void)dpi_derive_model(&system->stepper.dynamics.model, NULL);
-    (void)dpi_apply_settings(system, &settings, 0);
+    system->run.step.stepper.instruction_set = dpi_best_instruction_set();
+    system->run.model.parameters = dpi_default_parameters();
+    (void)dpi_derive_model(&system->run.model, NULL);
+    (void)dpi_apply_settings(&system->run, &settings);
     (void)dp_set_state(system, &start);
 }
 
@@ -41,8 +43,20 @@ dp_status dp_destroy(dp_system *system) {
     return DP_OK;
 }
 
+dp_status dp_copy(dp_system *system, const dp_system *source) {
+    DPI_TRY(dpi_check_changeable(system));
+    DPI_NEED(system->run.message, source);
+    if (source->busy) {
+        return DPI_REFUSE(system, DP_ERROR_BUSY, "a callback may not copy the system that runs it");
+    }
+    memmove(&system->run, &source->run,
+            offsetof(dpi_run, events.item) + (size_t)source->run.events.count * sizeof(dpi_event));
+    system->last_id = source->last_id;
+    return DP_OK;
+}
+
 const char *dp_get_message(const dp_system *system) {
-    return system != NULL ? system->stepper.message : "system is NULL";
+    return system != NULL ? system->run.message : "system is NULL";
 }
 
 int32_t dpi_new_id(dp_system *system) {

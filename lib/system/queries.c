@@ -5,30 +5,26 @@
 
 dp_status dp_derivative_of(const dp_system *system, int32_t formulation, double t,
                            const double y[4], double derivative[4]) {
-    if (system == NULL || y == NULL || derivative == NULL) {
-        return DP_ERROR_NULL;
-    }
-    const dpi_dynamics *dynamics = &system->stepper.dynamics;
+    DPI_NEED_POINTERS(system != NULL && y != NULL && derivative != NULL);
+    const dpi_model *model = &system->run.model;
     dpi_variables variables = DPI_RATES;
     dpi_state state;
     DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
     DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_vector(&dynamics->model, variables, y, &state, NULL));
-    return dpi_derivative(dynamics, variables, t, state.y, state.turns, derivative, NULL);
+    DPI_TRY(dpi_read_vector(model, variables, y, &state, NULL));
+    return dpi_derivative(model, variables, t, state.y, state.turns, derivative, NULL);
 }
 
-static dp_status check_arrays(const dp_system *system, size_t count, const void *in,
-                              const void *out) {
-    return system == NULL || (count > 0 && (in == NULL || out == NULL)) ? DP_ERROR_NULL : DP_OK;
-}
+#define NEED_ARRAYS(system, count, in, out)                                                        \
+    DPI_NEED_POINTERS((system) != NULL && ((count) == 0 || ((in) != NULL && (out) != NULL)))
 
 dp_status dp_canonical_of(const dp_system *system, size_t count, const dp_state *states,
                           dp_canonical *canonicals) {
-    DPI_TRY(check_arrays(system, count, states, canonicals));
+    NEED_ARRAYS(system, count, states, canonicals);
     for (size_t n = 0; n < count; n++) {
         dpi_state state;
         DPI_TRY(dpi_read_state(&states[n], &state, NULL));
-        dpi_convert_from_rates(&system->stepper.dynamics.model, DPI_MOMENTA, state.y);
+        dpi_convert_from_rates(&system->run.model, DPI_MOMENTA, state.y);
         canonicals[n] = (dp_canonical){states[n].theta1, states[n].theta2, state.y[2], state.y[3]};
     }
     return DP_OK;
@@ -36,72 +32,44 @@ dp_status dp_canonical_of(const dp_system *system, size_t count, const dp_state 
 
 dp_status dp_state_of(const dp_system *system, size_t count, const dp_canonical *canonicals,
                       dp_state *states) {
-    DPI_TRY(check_arrays(system, count, canonicals, states));
+    NEED_ARRAYS(system, count, canonicals, states);
     for (size_t n = 0; n < count; n++) {
         dpi_state state;
-        DPI_TRY(dpi_read_canonical(&system->stepper.dynamics.model, &canonicals[n], &state, NULL));
+        DPI_TRY(dpi_read_canonical(&system->run.model, &canonicals[n], &state, NULL));
         states[n] = (dp_state){canonicals[n].theta1, canonicals[n].theta2, state.y[2], state.y[3]};
     }
     return DP_OK;
 }
 
-dp_status dp_get_energy(const dp_system *system, dp_energy *energy) {
-    DPI_TRY(check_arrays(system, 1, system, energy));
-    *energy = dpi_energy(&system->stepper.dynamics.model, system->state.y);
-    return DP_OK;
-}
-
-dp_status dp_get_momentum(const dp_system *system, dp_momentum *momentum) {
-    DPI_TRY(check_arrays(system, 1, system, momentum));
-    *momentum = dpi_momentum(&system->stepper.dynamics.model, system->state.y);
-    return DP_OK;
-}
-
-dp_status dp_get_points(const dp_system *system, dp_points *points) {
-    DPI_TRY(check_arrays(system, 1, system, points));
-    *points = dpi_points(&system->stepper.dynamics.model, system->state.y);
-    return DP_OK;
-}
-
-dp_status dp_energy_of(const dp_system *system, size_t count, const dp_state *states,
-                       dp_energy *energies) {
-    DPI_TRY(check_arrays(system, count, states, energies));
-    for (size_t n = 0; n < count; n++) {
-        dpi_state state;
-        DPI_TRY(dpi_read_state(&states[n], &state, NULL));
-        energies[n] = dpi_energy(&system->stepper.dynamics.model, state.y);
+/* Defines dp_get_NAME and dp_NAME_of, from the model's dpi_NAME. */
+#define DEFINE_OBSERVABLE(name, one, many)                                                         \
+    dp_status dp_get_##name(const dp_system *system, dp_##name *(one)) {                           \
+        DPI_NEED_POINTERS(system != NULL && (one) != NULL);                                        \
+        *(one) = dpi_##name(&system->run.model, system->run.state.y);                              \
+        return DP_OK;                                                                              \
+    }                                                                                              \
+    dp_status dp_##name##_of(const dp_system *system, size_t count, const dp_state *states,        \
+                             dp_##name *(many)) {                                                  \
+        NEED_ARRAYS(system, count, states, many);                                                  \
+        for (size_t n = 0; n < count; n++) {                                                       \
+            dpi_state state;                                                                       \
+            DPI_TRY(dpi_read_state(&states[n], &state, NULL));                                     \
+            (many)[n] = dpi_##name(&system->run.model, state.y);                                   \
+        }                                                                                          \
+        return DP_OK;                                                                              \
     }
-    return DP_OK;
-}
 
-dp_status dp_momentum_of(const dp_system *system, size_t count, const dp_state *states,
-                         dp_momentum *momenta) {
-    DPI_TRY(check_arrays(system, count, states, momenta));
-    for (size_t n = 0; n < count; n++) {
-        dpi_state state;
-        DPI_TRY(dpi_read_state(&states[n], &state, NULL));
-        momenta[n] = dpi_momentum(&system->stepper.dynamics.model, state.y);
-    }
-    return DP_OK;
-}
-
-dp_status dp_points_of(const dp_system *system, size_t count, const dp_state *states,
-                       dp_points *points) {
-    DPI_TRY(check_arrays(system, count, states, points));
-    for (size_t n = 0; n < count; n++) {
-        dpi_state state;
-        DPI_TRY(dpi_read_state(&states[n], &state, NULL));
-        points[n] = dpi_points(&system->stepper.dynamics.model, state.y);
-    }
-    return DP_OK;
-}
+DEFINE_OBSERVABLE(energy, energy, energies)
+DEFINE_OBSERVABLE(momentum, momentum, momenta)
+DEFINE_OBSERVABLE(points, points, points)
 
 dp_status dp_get_count(const dp_system *system, int32_t counter, uint64_t *count) {
-    DPI_TRY(check_arrays(system, 1, system, count));
+    DPI_NEED_POINTERS(system != NULL && count != NULL);
     if (counter < DP_COUNT_STEPS || counter > DP_COUNT_EVALUATIONS) {
         return DP_ERROR_ARGUMENT;
     }
-    const uint64_t counts[] = {system->steps, system->rejected, system->stepper.evaluations};
+    const uint64_t counts[] = {system->run.steps, system->run.rejected,
+                               system->run.step.stepper.evaluations};
     *count = counts[counter];
     return DP_OK;
 }

@@ -1,80 +1,82 @@
-/* Setting and reading the state and the clock. */
+/* Setting and reading the state, the clock and the ledger. */
 #include "base/exact.h"
 
-#include "system/ledger.h"
-#include "system/watch.h"
-
-#include <math.h>
-
-static void begin_motion(dp_system *system, const dpi_state *state) {
-    system->state = *state;
-    system->stepper.callback_rate = 0;
-    system->track.pace = (dpi_pace){.window_start = system->now.hi};
-    dpi_restart(system);
-    dpi_unanchor_watches(system);
-    dpi_reset_ledger(system);
-}
+#include "system/system.h"
 
 dp_status dp_set_state(dp_system *system, const dp_state *state) {
     DPI_TRY(dpi_check_changeable(system));
     dpi_state checked;
-    DPI_TRY(dpi_read_state(state, &checked, system->stepper.message));
-    begin_motion(system, &checked);
+    DPI_TRY(dpi_read_state(state, &checked, system->run.message));
+    dpi_set_state(&system->run, &checked);
     return DP_OK;
 }
 
 dp_status dp_get_state(const dp_system *system, dp_state *state) {
-    if (system == NULL || state == NULL) {
-        return DP_ERROR_NULL;
-    }
-    *state = dpi_public_state(&system->state);
+    DPI_NEED_POINTERS(system != NULL && state != NULL);
+    *state = dpi_public_state(&system->run.state);
     return DP_OK;
 }
 
 dp_status dp_set_canonical(dp_system *system, const dp_canonical *canonical) {
     DPI_TRY(dpi_check_changeable(system));
     dpi_state checked;
-    DPI_TRY(dpi_read_canonical(&system->stepper.dynamics.model, canonical, &checked,
-                               system->stepper.message));
-    begin_motion(system, &checked);
+    DPI_TRY(dpi_read_canonical(&system->run.model, canonical, &checked, system->run.message));
+    dpi_set_state(&system->run, &checked);
     return DP_OK;
 }
 
 dp_status dp_get_canonical(const dp_system *system, dp_canonical *canonical) {
-    if (system == NULL || canonical == NULL) {
-        return DP_ERROR_NULL;
-    }
-    *canonical = dpi_public_canonical(&system->stepper.dynamics.model, &system->state);
+    DPI_NEED_POINTERS(system != NULL && canonical != NULL);
+    *canonical = dpi_public_canonical(&system->run.model, &system->run.state);
     return DP_OK;
-}
-
-dp_status dpi_check_time(const char *name, double t, char *message) {
-    if (fabs(t) <= DPI_MAX_TIME) {
-        return DP_OK;
-    }
-    return DPI_FAIL(message, DP_ERROR_ARGUMENT, "%s = %.15g: must be finite and at most %g in size",
-                    name, t, DPI_MAX_TIME);
 }
 
 dp_status dp_set_time(dp_system *system, double t) {
     DPI_TRY(dpi_check_changeable(system));
-    DPI_TRY(dpi_check_time("t", t, system->stepper.message));
-    for (int n = 0; n < system->events.count; n++) {
-        dpi_watch *watch = &system->events.watch[n];
-        watch->residual = watch->fired_at == system->now.hi ? watch->residual : 0;
-        watch->fired_at = t;
-    }
-    system->now = system->goal = (dpi_clock){t, 0};
-    system->frame_remainder = 0;
-    system->track.pace = (dpi_pace){.window_start = t};
-    dpi_restart(system);
+    DPI_TRY(dpi_check_time("t", t, system->run.message));
+    dpi_set_time(&system->run, t);
     return DP_OK;
 }
 
 dp_status dp_get_time(const dp_system *system, double *t) {
-    if (system == NULL || t == NULL) {
-        return DP_ERROR_NULL;
+    DPI_NEED_POINTERS(system != NULL && t != NULL);
+    *t = system->run.now.hi;
+    return DP_OK;
+}
+
+dp_status dp_get_energy_variation(const dp_system *system, double *variation) {
+    DPI_NEED_POINTERS(system != NULL && variation != NULL);
+    *variation = dpi_energy_variation(&system->run);
+    return DP_OK;
+}
+
+dp_status dp_set_ledger(dp_system *system, int32_t enabled) {
+    DPI_TRY(dpi_check_changeable(system));
+    if (enabled != 0 && enabled != 1) {
+        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "enabled = %d: must be 0 or 1", (int)enabled);
     }
-    *t = system->now.hi;
+    if (!enabled || system->run.ledger.enabled) {
+        system->run.ledger.enabled = enabled != 0;
+        return DP_OK;
+    }
+    system->busy = true;
+    const dp_status status = dpi_open_ledger(&system->run);
+    system->busy = false;
+    return status;
+}
+
+dp_status dp_get_ledger(const dp_system *system, dp_ledger *ledger) {
+    DPI_NEED_POINTERS(system != NULL && ledger != NULL);
+    if (!system->run.ledger.enabled) {
+        return DP_ERROR_UNSUPPORTED;
+    }
+    const double *work = system->run.ledger.work;
+    *ledger = (dp_ledger){.variation = dpi_energy_variation(&system->run),
+                          .dissipation = work[DPI_DISSIPATION],
+                          .drive = work[DPI_DRIVE],
+                          .callbacks = work[DPI_CALLBACKS],
+                          .edits = system->run.ledger.edits};
+    ledger->error = ledger->variation -
+                    (ledger->dissipation + ledger->drive + ledger->callbacks + ledger->edits);
     return DP_OK;
 }

@@ -7,7 +7,7 @@ import pytest
 from project import ROOT, project_files, run
 
 LIB = ROOT / "lib"
-LAYERS = ["base", "math", "model", "methods", "system", "analysis", "ensemble"]
+LAYERS = ["base", "math", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis"]
 
 # IEEE 754 and C specify each of these to the last bit, unlike sin, exp, pow or hypot.
 EXACT_MATH = {

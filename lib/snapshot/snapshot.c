@@ -1,7 +1,7 @@
 /* Saving and restoring. A snapshot is a header, the fields, and a checksum of both. */
 #include "base/exact.h"
 
-#include "system/snapshot.h"
+#include "snapshot/snapshot.h"
 
 #include <dpend/snapshot.h>
 
@@ -92,19 +92,21 @@ static dp_status check_envelope(size_t size, const uint8_t *buffer, char *messag
 
 /* The model and the settings pass the checks that a user's would. */
 static dp_status rebuild_derived(dp_system *restored) {
-    dpi_dynamics *dynamics = &restored->stepper.dynamics;
-    char *message = restored->stepper.message;
+    dpi_model *model = &restored->run.model;
+    char *message = restored->run.message;
     for (int32_t id = 0; id < DPI_PARAMETER_COUNT; id++) {
-        DPI_TRY(dpi_check_parameter(id, dynamics->model.parameters.value[id], message));
+        DPI_TRY(dpi_check_parameter(id, model->parameters.value[id], message));
     }
-    DPI_TRY(dpi_derive_model(&dynamics->model, message));
-    const dpi_settings settings = restored->settings;
+    DPI_TRY(dpi_derive_model(model, message));
+    const dpi_settings settings = restored->run.settings;
     for (int32_t option = 0; option < DPI_OPTION_COUNT; option++) {
         DPI_TRY(dpi_check_option(option, settings.option[option], message));
     }
-    const dpi_track track = restored->track;
-    DPI_TRY(dpi_apply_settings(restored, &settings, dynamics->forces.count));
-    restored->track = track;
+    const int32_t direction = restored->run.step.direction;
+    const bool open = restored->run.step.open;
+    DPI_TRY(dpi_apply_settings(&restored->run, &settings));
+    restored->run.step.direction = direction;
+    restored->run.step.open = open;
     return DP_OK;
 }
 
@@ -117,7 +119,7 @@ static dp_status read_fields(size_t size, const uint8_t *buffer, dp_system *rest
         reader.fault == NULL && reader.position != reader.size ? "length" : reader.fault;
     if (fault == NULL && rebuild_derived(restored) != DP_OK) {
         return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is corrupt: %.280s",
-                        restored->stepper.message);
+                        restored->run.message);
     }
     fault = fault != NULL ? fault : dpi_find_contradiction(restored);
     if (fault != NULL) {
@@ -131,9 +133,10 @@ dp_status dp_restore(dp_system *system, size_t size, const uint8_t *buffer) {
     if (buffer == NULL && size > 0) {
         return DPI_REFUSE(system, DP_ERROR_NULL, "buffer is NULL");
     }
-    DPI_TRY(check_envelope(size, buffer, system->stepper.message));
-    dp_system restored = {.stepper.instruction_set = system->stepper.instruction_set};
-    DPI_TRY(read_fields(size, buffer, &restored, system->stepper.message));
-    DPI_TRY(dpi_keep_code(system, &restored));
+    DPI_TRY(check_envelope(size, buffer, system->run.message));
+    dp_system restored = {.run.step.stepper.instruction_set =
+                              system->run.step.stepper.instruction_set};
+    DPI_TRY(read_fields(size, buffer, &restored, system->run.message));
+    DPI_TRY(dpi_reattach_callbacks(system, &restored));
     return dp_copy(system, &restored);
 }

@@ -1,7 +1,7 @@
 /* The parts of saving and restoring: bytes, the list of fields, their checks, and the user's code.
  */
-#ifndef DPI_SYSTEM_SNAPSHOT_H
-#define DPI_SYSTEM_SNAPSHOT_H
+#ifndef DPI_SNAPSHOT_SNAPSHOT_H
+#define DPI_SNAPSHOT_SNAPSHOT_H
 
 #include "system/system.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     const char *fault; /* The first field that was missing from `in`, or out of range. */
 } dpi_codec;
 
-/* snapshot_codec.c. A value that is read must lie within its range, or else it becomes `lowest`. */
+/* codec.c. A value that is read must lie within its range, or else it becomes `lowest`. */
 void dpi_transfer_bits(dpi_codec *codec, const char *name, uint64_t *bits, size_t byte_count);
 void dpi_transfer_int(dpi_codec *codec, const char *name, int32_t *value, int32_t lowest,
                       int32_t highest);
@@ -25,14 +25,14 @@ void dpi_transfer_double(dpi_codec *codec, const char *name, double *value, doub
 /* Any bits at all, NaN too. */
 void dpi_transfer_raw(dpi_codec *codec, const char *name, double *values, int32_t count);
 
-/* snapshot_fields.c: everything but code and derived data. Reading starts from all zeros. */
+/* fields.c: everything but code and derived data. Reading starts from all zeros. */
 void dpi_transfer_system(dpi_codec *codec, dp_system *system);
 
-/* snapshot_check.c: names the part of a system that contradicts the rest, or gives NULL. */
+/* check.c: names the part of a system that contradicts the rest, or gives NULL. */
 const char *dpi_find_contradiction(const dp_system *system);
 
-/* snapshot_callbacks.c: gives `restored` the callbacks and integrator of `system`, if they match.
+/* callbacks.c: gives `restored` the callbacks and integrator of `system`, if they match.
  */
-dp_status dpi_keep_code(dp_system *system, dp_system *restored);
+dp_status dpi_reattach_callbacks(dp_system *system, dp_system *restored);
 
 #endif

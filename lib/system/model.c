@@ -1,7 +1,7 @@
 /* Changing and reading the model of a system: its parameters and force callbacks. */
 #include "base/exact.h"
 
-#include "system/ledger.h"
+#include "system/system.h"
 
 static bool same_values(const dpi_parameters *a, const dpi_parameters *b) {
     for (int id = 0; id < DPI_PARAMETER_COUNT; id++) {
@@ -13,18 +13,23 @@ static bool same_values(const dpi_parameters *a, const dpi_parameters *b) {
 }
 
 static dp_status adopt_parameters(dp_system *system, const dpi_parameters *parameters) {
-    dpi_model *model = &system->stepper.dynamics.model;
+    dpi_model *model = &system->run.model;
     /* A frame loop sets its inputs whether or not they changed. That should not alter the run. */
     if (same_values(parameters, &model->parameters)) {
         model->parameters.shape = parameters->shape;
         return DP_OK;
     }
-    dpi_model changed = {.parameters = *parameters};
-    DPI_TRY(dpi_derive_model(&changed, system->stepper.message));
-    const double variation = dpi_energy_variation(system);
-    *model = changed;
-    dpi_record_edit(system, variation);
-    dpi_restart(system);
+    const dpi_parameters before = model->parameters;
+    const double variation = dpi_energy_variation(&system->run);
+    model->parameters = *parameters;
+    const dp_status status = dpi_derive_model(model, system->run.message);
+    if (status != DP_OK) {
+        model->parameters = before;
+        (void)dpi_derive_model(model, NULL);
+        return status;
+    }
+    dpi_record_edit(&system->run, variation);
+    dpi_restart(&system->run.step);
     return DP_OK;
 }
 
@@ -34,16 +39,14 @@ dp_status dp_set_shape(dp_system *system, int32_t shape) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "shape = %d: must be a DP_SHAPE_*",
                           (int)shape);
     }
-    dpi_parameters parameters = system->stepper.dynamics.model.parameters;
+    dpi_parameters parameters = system->run.model.parameters;
     dpi_apply_shape(&parameters, shape);
     return adopt_parameters(system, &parameters);
 }
 
 dp_status dp_get_shape(const dp_system *system, int32_t *shape) {
-    if (system == NULL || shape == NULL) {
-        return DP_ERROR_NULL;
-    }
-    *shape = system->stepper.dynamics.model.parameters.shape;
+    DPI_NEED_POINTERS(system != NULL && shape != NULL);
+    *shape = system->run.model.parameters.shape;
     return DP_OK;
 }
 
@@ -58,33 +61,42 @@ dp_status dp_set_parameters(dp_system *system, size_t count, const int32_t *para
         return DPI_REFUSE(system, DP_ERROR_NULL, "%s is NULL",
                           parameters == NULL ? "parameters" : "values");
     }
-    dpi_parameters changed = system->stepper.dynamics.model.parameters;
-    DPI_TRY(dpi_check_parameter_ids(count, parameters, system->stepper.message));
-    DPI_TRY(dpi_change_parameters(&changed, count, parameters, values, system->stepper.message));
+    dpi_parameters changed = system->run.model.parameters;
+    DPI_TRY(dpi_check_parameter_ids(count, parameters, system->run.message));
+    DPI_TRY(dpi_change_parameters(&changed, count, parameters, values, system->run.message));
     return adopt_parameters(system, &changed);
 }
 
 dp_status dp_get_parameter(const dp_system *system, int32_t parameter, double *value) {
-    if (system == NULL || value == NULL) {
-        return DP_ERROR_NULL;
-    }
+    DPI_NEED_POINTERS(system != NULL && value != NULL);
     DPI_TRY(dpi_check_parameter_ids(1, &parameter, NULL));
-    *value = system->stepper.dynamics.model.parameters.value[parameter];
+    *value = system->run.model.parameters.value[parameter];
     return DP_OK;
+}
+
+static dp_status adopt_callback_count(dpi_run *run, int32_t count) {
+    run->model.callback_count = count;
+    (void)dpi_derive_model(&run->model, NULL);
+    return dpi_apply_settings(run, &run->settings);
 }
 
 dp_status dp_add_force(dp_system *system, dp_force_fn force, void *user, int32_t *id) {
     DPI_TRY(dpi_check_changeable(system));
-    dpi_forces *forces = &system->stepper.dynamics.forces;
-    if (force == NULL) {
-        return DPI_REFUSE(system, DP_ERROR_NULL, "force is NULL");
-    }
-    if (forces->count == DP_MAX_FORCES) {
+    dpi_model *model = &system->run.model;
+    const int32_t count = model->callback_count;
+    DPI_NEED(system->run.message, force);
+    if (count == DP_MAX_FORCES) {
         return DPI_REFUSE(system, DP_ERROR_CAPACITY, "a system holds at most %d force callbacks",
                           DP_MAX_FORCES);
     }
-    DPI_TRY(dpi_apply_settings(system, &system->settings, forces->count + 1));
-    forces->item[forces->count++] = (dpi_force){force, user, dpi_new_id(system)};
+    model->callback[count] = (dpi_callback){force, user, 0};
+    const dp_status status = adopt_callback_count(&system->run, count + 1);
+    if (status != DP_OK) {
+        model->callback_count = count;
+        (void)dpi_derive_model(model, NULL);
+        return status;
+    }
+    model->callback[count].id = dpi_new_id(system);
     if (id != NULL) {
         *id = system->last_id;
     }
@@ -93,17 +105,16 @@ dp_status dp_add_force(dp_system *system, dp_force_fn force, void *user, int32_t
 
 dp_status dp_remove_force(dp_system *system, int32_t id) {
     DPI_TRY(dpi_check_changeable(system));
-    dpi_forces *forces = &system->stepper.dynamics.forces;
+    dpi_model *model = &system->run.model;
     int32_t kept = 0;
-    for (int32_t n = 0; n < forces->count; n++) {
-        if (forces->item[n].id != id) {
-            forces->item[kept++] = forces->item[n];
+    for (int32_t n = 0; n < model->callback_count; n++) {
+        if (model->callback[n].id != id) {
+            model->callback[kept++] = model->callback[n];
         }
     }
-    if (kept == forces->count) {
+    if (kept == model->callback_count) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "id = %d: there is no such force", (int)id);
     }
-    forces->count = kept;
-    system->stepper.callback_rate = 0;
-    return dpi_apply_settings(system, &system->settings, kept);
+    system->run.step.stepper.callback_rate = 0;
+    return adopt_callback_count(&system->run, kept);
 }

@@ -1,7 +1,7 @@
 /* Values as little-endian bytes, whatever the platform's own order and padding. */
 #include "base/exact.h"
 
-#include "system/snapshot.h"
+#include "snapshot/snapshot.h"
 
 static void note_fault(dpi_codec *codec, const char *name) {
     codec->fault = codec->fault != NULL ? codec->fault : name;

@@ -6,7 +6,7 @@
 #include "base/exact.h"
 
 #include "math/elementary.h"
-#include "system/snapshot.h"
+#include "snapshot/snapshot.h"
 
 #include <math.h>
 
@@ -39,11 +39,11 @@ static void transfer_state(dpi_codec *codec, const char *name, dpi_state *state,
     transfer_sized(codec, name, state->turns, 2, DPI_MAX_ANGLE / 2);
 }
 
-static void transfer_dynamics(dpi_codec *codec, dpi_dynamics *dynamics) {
-    dpi_parameters *parameters = &dynamics->model.parameters;
+static void transfer_model(dpi_codec *codec, dpi_model *model) {
+    dpi_parameters *parameters = &model->parameters;
     dpi_transfer_raw(codec, "parameters", parameters->value, DPI_PARAMETER_COUNT);
     dpi_transfer_int(codec, "shape", &parameters->shape, DP_SHAPE_POINT_MASSES, DP_SHAPE_LINKS);
-    dpi_transfer_int(codec, "forces", &dynamics->forces.count, 0, DP_MAX_FORCES);
+    dpi_transfer_int(codec, "forces", &model->callback_count, 0, DP_MAX_FORCES);
 }
 
 static void transfer_settings(dpi_codec *codec, dpi_settings *settings) {
@@ -64,15 +64,15 @@ static void transfer_settings(dpi_codec *codec, dpi_settings *settings) {
 }
 
 static void transfer_history(dpi_codec *codec, dp_system *system) {
-    dpi_pace *pace = &system->track.pace;
-    dpi_transfer_bits(codec, "counters", &system->steps, sizeof(uint64_t));
-    dpi_transfer_bits(codec, "counters", &system->rejected, sizeof(uint64_t));
-    dpi_transfer_bits(codec, "counters", &system->stepper.evaluations, sizeof(uint64_t));
+    dpi_watchdog *watchdog = &system->run.watchdog;
+    dpi_transfer_bits(codec, "counters", &system->run.steps, sizeof(uint64_t));
+    dpi_transfer_bits(codec, "counters", &system->run.rejected, sizeof(uint64_t));
+    dpi_transfer_bits(codec, "counters", &system->run.step.stepper.evaluations, sizeof(uint64_t));
     dpi_transfer_int(codec, "latest id", &system->last_id, 0, INT32_MAX);
-    dpi_transfer_double(codec, "pace", &system->stepper.callback_rate, 0, DBL_MAX);
-    transfer_sized(codec, "pace", &pace->window_start, 1, STORED_TIME_LIMIT);
-    dpi_transfer_double(codec, "pace", &pace->crawled, 0, DBL_MAX);
-    dpi_transfer_int(codec, "pace", &pace->window_steps, 0, INT32_MAX);
+    dpi_transfer_double(codec, "watchdog", &system->run.step.stepper.callback_rate, 0, DBL_MAX);
+    transfer_sized(codec, "watchdog", &watchdog->window_start, 1, STORED_TIME_LIMIT);
+    dpi_transfer_double(codec, "watchdog", &watchdog->crawled, 0, DBL_MAX);
+    dpi_transfer_int(codec, "watchdog", &watchdog->window_steps, 0, INT32_MAX);
 }
 
 /* Without its trailing zeros, which for most methods is most of it. */
@@ -89,10 +89,10 @@ static void transfer_workspace(dpi_codec *codec, double workspace[DP_WORKSPACE_S
 
 /* What a method needs to add its dense output later. */
 static void transfer_attempt(dpi_codec *codec, dp_system *system) {
-    dp_attempt *attempt = &system->stepper.attempt;
-    const dpi_settings *settings = &system->settings;
+    dp_attempt *attempt = &system->run.step.stepper.attempt;
+    const dpi_settings *settings = &system->run.settings;
     transfer_sized(codec, "step", &attempt->t, 1, STORED_TIME_LIMIT);
-    transfer_sized(codec, "step", &system->stepper.time_limit, 1, INFINITY);
+    transfer_sized(codec, "step", &system->run.step.stepper.time_limit, 1, INFINITY);
     dpi_transfer_double(codec, "step", &attempt->tolerance, 0, 1);
     transfer_sized(codec, "step", attempt->y, 4, DBL_MAX);
     transfer_sized(codec, "step", attempt->change, 4, DBL_MAX);
@@ -104,70 +104,70 @@ static void transfer_attempt(dpi_codec *codec, dp_system *system) {
 }
 
 static void transfer_open_step(dpi_codec *codec, dp_system *system) {
-    dpi_track *track = &system->track;
-    dp_attempt *attempt = &system->stepper.attempt;
-    transfer_clock(codec, "step's end", &track->end_time);
-    transfer_state(codec, "step's end", &track->end, DBL_MAX);
+    dpi_step *step = &system->run.step;
+    dp_attempt *attempt = &system->run.step.stepper.attempt;
+    transfer_clock(codec, "step's end", &step->end_time);
+    transfer_state(codec, "step's end", &step->end, DBL_MAX);
     transfer_sized(codec, "step", &attempt->h, 1, DBL_MAX);
-    transfer_sized(codec, "step", &track->unit, 1, DBL_MAX);
-    dpi_transfer_flag(codec, "dense output", &track->dense_ready);
+    transfer_sized(codec, "step", &step->unit, 1, DBL_MAX);
+    dpi_transfer_flag(codec, "dense output", &step->dense_ready);
     /* Until the dense output is ready, it is a custom method's word, which is checked on use. */
     dpi_transfer_int(codec, "dense output", &attempt->degree, INT32_MIN, INT32_MAX);
     for (int32_t n = 0; n < attempt->degree && n < DP_MAX_DEGREE; n++) {
         dpi_transfer_raw(codec, "dense output", attempt->dense[n], 4);
     }
-    if (!track->resting && !track->dense_ready) {
+    if (!step->resting && !step->dense_ready) {
         transfer_attempt(codec, system);
     }
 }
 
-static void transfer_track(dpi_codec *codec, dp_system *system) {
-    dpi_track *track = &system->track;
-    dpi_transfer_int(codec, "direction", &track->direction, -1, 1);
-    if (track->direction == 0) {
+static void transfer_step(dpi_codec *codec, dp_system *system) {
+    dpi_step *step = &system->run.step;
+    dpi_transfer_int(codec, "direction", &step->direction, -1, 1);
+    if (step->direction == 0) {
         return;
     }
-    dpi_transfer_flag(codec, "step", &track->open);
-    dpi_transfer_flag(codec, "step", &track->resting);
-    dpi_transfer_flag(codec, "step", &track->off_grid);
-    dpi_transfer_flag(codec, "step", &track->continuing);
-    transfer_clock(codec, "step's start", &track->start_time);
-    transfer_state(codec, "step's start", &system->stepper.start, DBL_MAX);
-    transfer_clock(codec, "grid", &track->grid);
-    dpi_transfer_double(codec, "step", &track->next_length, 0, DBL_MAX);
+    dpi_transfer_flag(codec, "step", &step->open);
+    dpi_transfer_flag(codec, "step", &step->resting);
+    dpi_transfer_flag(codec, "step", &system->run.control.off_grid);
+    dpi_transfer_flag(codec, "step", &system->run.control.continuing);
+    transfer_clock(codec, "step's start", &step->start_time);
+    transfer_state(codec, "step's start", &system->run.step.stepper.start, DBL_MAX);
+    transfer_clock(codec, "grid", &system->run.control.grid);
+    dpi_transfer_double(codec, "step", &system->run.control.next_length, 0, DBL_MAX);
     /* A root search would not end among subnormal numbers. */
-    dpi_transfer_double(codec, "step", &track->x_end, track->open ? 1 / STORED_X_LIMIT : 0,
+    dpi_transfer_double(codec, "step", &step->x_end, step->open ? 1 / STORED_X_LIMIT : 0,
                         STORED_X_LIMIT);
-    dpi_transfer_double(codec, "step", &track->x_now, 0, track->x_end);
-    if (!track->resting && (track->open || track->continuing)) {
-        transfer_workspace(codec, system->stepper.attempt.workspace);
+    dpi_transfer_double(codec, "step", &step->x_now, 0, step->x_end);
+    if (!step->resting && (step->open || system->run.control.continuing)) {
+        transfer_workspace(codec, system->run.step.stepper.attempt.workspace);
     }
-    if (track->open) {
+    if (step->open) {
         transfer_open_step(codec, system);
     }
 }
 
-static void transfer_watch(dpi_codec *codec, dpi_watch *watch, const dpi_track *track) {
-    dpi_transfer_int(codec, "events", &watch->id, 1, INT32_MAX);
-    dpi_transfer_int(codec, "events", &watch->link, DPI_FUNCTION, 1);
-    dpi_transfer_int(codec, "events", &watch->direction, DP_FALLING, DP_RISING);
-    dpi_transfer_int(codec, "events", &watch->action, DP_CONTINUE, DP_STOP);
-    if (watch->link == DPI_FUNCTION) {
-        transfer_sized(codec, "events", &watch->fired_at, 1, STORED_TIME_LIMIT);
-        dpi_transfer_double(codec, "events", &watch->residual, 0, INFINITY);
+static void transfer_event(dpi_codec *codec, dpi_event *event, const dpi_step *step) {
+    dpi_transfer_int(codec, "events", &event->id, 1, INT32_MAX);
+    dpi_transfer_int(codec, "events", &event->link, DPI_FUNCTION, 1);
+    dpi_transfer_int(codec, "events", &event->direction, DP_FALLING, DP_RISING);
+    dpi_transfer_int(codec, "events", &event->action, DP_CONTINUE, DP_STOP);
+    if (event->link == DPI_FUNCTION) {
+        transfer_sized(codec, "events", &event->fired_at, 1, STORED_TIME_LIMIT);
+        dpi_transfer_double(codec, "events", &event->residual, 0, INFINITY);
     } else {
-        transfer_sized(codec, "events", &watch->level, 1, 2 * DPI_PI);
+        transfer_sized(codec, "events", &event->level, 1, 2 * DPI_PI);
     }
-    dpi_transfer_flag(codec, "events", &watch->anchored);
-    if (watch->anchored) {
-        transfer_sized(codec, "events", &watch->side, 1, DBL_MAX);
+    dpi_transfer_flag(codec, "events", &event->anchored);
+    if (event->anchored) {
+        transfer_sized(codec, "events", &event->side, 1, DBL_MAX);
     }
-    if (watch->anchored && track->open) {
-        dpi_transfer_double(codec, "events", &watch->x, 0, track->x_end);
-        dpi_transfer_int(codec, "events", &watch->next.sense, -1, 1);
-        if (watch->next.sense != 0) {
-            dpi_transfer_double(codec, "events", &watch->next.x, 0, track->x_end);
-            transfer_sized(codec, "events", &watch->next.place, 1, DBL_MAX);
+    if (event->anchored && step->open) {
+        dpi_transfer_double(codec, "events", &event->x, 0, step->x_end);
+        dpi_transfer_int(codec, "events", &event->next.sense, -1, 1);
+        if (event->next.sense != 0) {
+            dpi_transfer_double(codec, "events", &event->next.x, 0, step->x_end);
+            transfer_sized(codec, "events", &event->next.winding, 1, DBL_MAX);
         }
     }
 }
@@ -185,7 +185,7 @@ static void transfer_hit(dpi_codec *codec, dp_hit *hit) {
     }
 }
 
-static void transfer_ledger(dpi_codec *codec, dpi_ledger *ledger, const dpi_track *track) {
+static void transfer_ledger(dpi_codec *codec, dpi_ledger *ledger, const dpi_step *step) {
     dpi_transfer_flag(codec, "ledger", &ledger->enabled);
     dpi_transfer_flag(codec, "ledger", &ledger->moved);
     transfer_sized(codec, "ledger", &ledger->start_above_rest, 1, INFINITY);
@@ -194,25 +194,25 @@ static void transfer_ledger(dpi_codec *codec, dpi_ledger *ledger, const dpi_trac
         transfer_sized(codec, "ledger", &ledger->edits, 1, INFINITY);
         transfer_sized(codec, "ledger", ledger->work, DPI_WORK_KINDS, INFINITY);
     }
-    if (ledger->enabled && track->direction != 0) {
+    if (ledger->enabled && step->direction != 0) {
         transfer_sized(codec, "ledger", ledger->work_before_step, DPI_WORK_KINDS, INFINITY);
     }
 }
 
 void dpi_transfer_system(dpi_codec *codec, dp_system *system) {
-    transfer_clock(codec, "time", &system->now);
-    transfer_sized(codec, "time", &system->frame_remainder, 1,
-                   2 * DBL_EPSILON * fabs(system->now.hi));
-    transfer_clock(codec, "time", &system->goal);
-    transfer_state(codec, "state", &system->state, STORED_RATE_LIMIT);
-    transfer_dynamics(codec, &system->stepper.dynamics);
-    transfer_settings(codec, &system->settings);
+    transfer_clock(codec, "time", &system->run.now);
+    transfer_sized(codec, "time", &system->run.frame_remainder, 1,
+                   2 * DBL_EPSILON * fabs(system->run.now.hi));
+    transfer_clock(codec, "time", &system->run.goal);
+    transfer_state(codec, "state", &system->run.state, STORED_RATE_LIMIT);
+    transfer_model(codec, &system->run.model);
+    transfer_settings(codec, &system->run.settings);
     transfer_history(codec, system);
-    transfer_track(codec, system);
-    dpi_transfer_int(codec, "events", &system->events.count, 0, DP_MAX_EVENTS);
-    for (int32_t n = 0; n < system->events.count; n++) {
-        transfer_watch(codec, &system->events.watch[n], &system->track);
+    transfer_step(codec, system);
+    dpi_transfer_int(codec, "events", &system->run.events.count, 0, DP_MAX_EVENTS);
+    for (int32_t n = 0; n < system->run.events.count; n++) {
+        transfer_event(codec, &system->run.events.item[n], &system->run.step);
     }
-    transfer_hit(codec, &system->events.hit);
-    transfer_ledger(codec, &system->ledger, &system->track);
+    transfer_hit(codec, &system->run.events.hit);
+    transfer_ledger(codec, &system->run.ledger, &system->run.step);
 }

@@ -1,0 +1,13 @@
+/* Assertions of the library's own invariants, never of the user's input. Only test builds have
+ * them: elsewhere the library must not abort. */
+#ifndef DPI_BASE_CHECK_H
+#define DPI_BASE_CHECK_H
+
+#ifdef DP_ASSERTIONS
+#include <assert.h>
+#define DPI_ASSERT(invariant) assert(invariant)
+#else
+#define DPI_ASSERT(invariant) ((void)sizeof(invariant))
+#endif
+
+#endif

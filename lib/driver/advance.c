@@ -1,0 +1,177 @@
+/* The stepping loop: moves a run along its steps to the time asked for, and on the way fires events
+ * and keeps the ledger. */
+#include "base/exact.h"
+
+#include "driver/run.h"
+#include "math/state_lanes.h"
+
+#include <math.h>
+
+void dpi_set_state(dpi_run *run, const dpi_state *state) {
+    run->state = *state;
+    run->step.stepper.callback_rate = 0;
+    run->watchdog = (dpi_watchdog){.window_start = run->now.hi};
+    for (int n = 0; n < run->events.count; n++) {
+        run->events.item[n].anchored = false;
+    }
+    dpi_restart(&run->step);
+    dpi_reset_ledger(run);
+}
+
+void dpi_set_time(dpi_run *run, double t) {
+    for (int n = 0; n < run->events.count; n++) {
+        dpi_event *event = &run->events.item[n];
+        event->residual = event->fired_at == run->now.hi ? event->residual : 0;
+        event->fired_at = t;
+    }
+    run->now = run->goal = (dpi_clock){t, 0};
+    run->frame_remainder = 0;
+    run->watchdog = (dpi_watchdog){.window_start = t};
+    dpi_restart(&run->step);
+}
+
+static void note_move(dpi_run *run, const double work[DPI_WORK_KINDS]) {
+    memmove(run->ledger.work, work, sizeof run->ledger.work);
+    run->ledger.moved = true;
+    run->frame_remainder = 0;
+}
+
+static dp_status move_to(dpi_run *run, double x, dpi_clock now) {
+    double work[DPI_WORK_KINDS] = {0};
+    if (run->ledger.enabled) {
+        DPI_TRY(dpi_need_dense(run));
+        DPI_TRY(dpi_work_until(run, x, work));
+    }
+    DPI_TRY(dpi_stand_at(run, x, now));
+    note_move(run, work);
+    return DP_OK;
+}
+
+/* Fires the events up to x, which is the time t, and those just beyond whose time rounds to t. */
+static dp_status fire_events(dpi_run *run, double x, double t) {
+    const dpi_step *step = &run->step;
+    const double reach = lane_min(x + DBL_EPSILON * (4 * x + fabs(t / step->unit)), step->x_end);
+    for (;;) {
+        dpi_event *event = NULL;
+        DPI_TRY(dpi_first_crossing(run, reach, &event));
+        if (event == NULL) {
+            return DP_OK;
+        }
+        const dpi_clock time = dpi_time_at(step, event->next.x);
+        if (event->next.x > x && step->direction * (time.hi - t) > 0) {
+            return DP_OK;
+        }
+        DPI_TRY(move_to(run, event->next.x, time));
+        DPI_TRY(dpi_pass_crossing(run, event));
+    }
+}
+
+static dp_status arrive(dpi_run *run, double x, dpi_clock now) {
+    if (run->events.count > 0) {
+        DPI_TRY(fire_events(run, x, now.hi));
+    }
+    return move_to(run, x, now);
+}
+
+static dp_status finish_step(dpi_run *run) {
+    dpi_step *step = &run->step;
+    if (run->events.count > 0) {
+        DPI_TRY(fire_events(run, step->x_end, step->end_time.hi));
+    }
+    if (run->ledger.enabled) {
+        double work[DPI_WORK_KINDS];
+        memcpy(work, run->ledger.work, sizeof work);
+        if (step->x_now != step->x_end) {
+            DPI_TRY(dpi_work_until(run, step->x_end, work));
+        }
+        memcpy(run->ledger.work_before_step, work, sizeof work);
+    }
+    for (int n = 0; n < run->events.count; n++) {
+        run->events.item[n].x = 0;
+    }
+    dpi_close_step(step);
+    return DP_OK;
+}
+
+static dp_status step_until(dpi_run *run, double target, double *budget) {
+    const dpi_step *step = &run->step;
+    const double slack = dpi_grid_slack(run, target);
+    for (;;) {
+        if (!step->open) {
+            if (*budget < 1) {
+                return DP_BUDGET_SPENT;
+            }
+            *budget -= 1;
+            DPI_TRY(dpi_open_step(run, target));
+        }
+        const double remaining = lane_time_until(step->start_time, target);
+        const double excess = step->direction * (remaining - step->stepper.attempt.h);
+        if (excess <= slack) {
+            const double x = excess >= -slack ? step->x_end : remaining / step->unit;
+            return arrive(run, lane_min(x, step->x_end), (dpi_clock){target, 0});
+        }
+        DPI_TRY(finish_step(run));
+    }
+}
+
+static dp_status step_once(dpi_run *run) {
+    const dpi_step *step = &run->step;
+    if (step->open && step->x_now == step->x_end) {
+        DPI_TRY(finish_step(run));
+    }
+    if (!step->open) {
+        DPI_TRY(dpi_open_step(run, INFINITY));
+    }
+    run->goal = step->end_time;
+    return arrive(run, step->x_end, step->end_time);
+}
+
+static dp_status begin_call(dpi_run *run, int direction) {
+    const bool restarted = run->step.direction != direction;
+    if (restarted) {
+        DPI_TRY(dpi_begin_steps(run, direction));
+        memcpy(run->ledger.work_before_step, run->ledger.work, sizeof run->ledger.work);
+    }
+    const dp_status status = run->events.count > 0 ? dpi_anchor_events(run, restarted) : DP_OK;
+    if (status != DP_OK && restarted) {
+        dpi_restart(&run->step);
+    }
+    return status;
+}
+
+static dp_status end_call(dpi_run *run, dp_status status) {
+    dpi_step *step = &run->step;
+    /* Whole steps pass unseen, so after an early end the user's view may have to catch up. */
+    const double lag = lane_time_until(run->now, step->start_time.hi) + step->start_time.lo;
+    if (status != DP_OK && step->direction * lag > 0) {
+        dpi_stand_at_start(run);
+        note_move(run, run->ledger.work_before_step);
+    }
+    /* What a callback reads may change before the next call, so nothing computed from it is kept.
+     * Neither is a step that a custom method failed on. */
+    const bool perishable = run->model.traits.reads_outside;
+    const bool partway = step->open && step->x_now != step->x_end;
+    if (partway && (perishable || (status < 0 && !step->dense_ready))) {
+        dpi_restart(step);
+    } else if (perishable && status != DP_BUDGET_SPENT) {
+        run->control.continuing = false;
+    }
+    return status;
+}
+
+dp_status dpi_advance(dpi_run *run, double target, double *budget) {
+    run->goal = (dpi_clock){target, 0};
+    if (target == run->now.hi) {
+        return DP_OK;
+    }
+    const dp_status status = begin_call(run, target > run->now.hi ? 1 : -1);
+    return end_call(run, status == DP_OK ? step_until(run, target, budget) : status);
+}
+
+dp_status dpi_advance_one_step(dpi_run *run) {
+    if (run->step.resting && run->step.x_now != run->step.x_end) {
+        dpi_restart(&run->step);
+    }
+    const dp_status status = begin_call(run, 1);
+    return end_call(run, status == DP_OK ? step_once(run) : status);
+}

@@ -1,0 +1,156 @@
+#include "base/exact.h"
+
+#include "driver/run.h"
+#include "math/elementary.h"
+#include "math/elementary_lanes.h"
+#include "math/state_lanes.h"
+
+#include <math.h>
+
+enum { MOST_REJECTIONS = 200 };
+
+dp_status dpi_call_method(dpi_run *run, dp_attempt_fn function) {
+    dpi_stepper *stepper = &run->step.stepper;
+    stepper->model = &run->model;
+    stepper->message = run->message;
+    stepper->failure = DP_OK;
+    const int32_t code = function(&stepper->attempt, run->settings.custom_user);
+    if (stepper->failure == DP_OK && code != 0) {
+        return DPI_FAIL(run->message, DP_ERROR_CALLBACK, "the integrator returned %d at t = %.15g",
+                        (int)code, run->step.start_time.hi);
+    }
+    return stepper->failure;
+}
+
+static dp_status attempt_length(dpi_run *run, double length) {
+    dpi_stepper *stepper = &run->step.stepper;
+    dp_attempt *attempt = &stepper->attempt;
+    attempt->t = run->step.start_time.hi;
+    attempt->h = run->step.direction * length;
+    attempt->tolerance = run->tolerance;
+    attempt->unit = 0;
+    attempt->degree = 0;
+    attempt->restarted = !run->control.continuing;
+    memcpy(attempt->y, stepper->start.y, sizeof attempt->y);
+    if (attempt->restarted) {
+        memset(attempt->workspace, 0, sizeof attempt->workspace);
+    }
+    return dpi_call_method(run, run->integrator.attempt);
+}
+
+double dpi_grid_slack(const dpi_run *run, double t) {
+    if (run->integrator.control != DP_CONTROL_FIXED_STEP) {
+        return 0;
+    }
+    const double dt = run->settings.option[DP_OPTION_DT];
+    return lane_min(2 * DBL_EPSILON * (fabs(t) + dt), 1e-4 * dt);
+}
+
+/* Only a steady rotation can be followed with more than two turns a step. */
+static bool spins_too_far(const dpi_stepper *stepper) {
+    const double *change = stepper->attempt.change;
+    return lane_largest(change) > 4 * DPI_PI * dpi_leniency(&stepper->attempt) &&
+           dpi_speed(stepper, change) > 1e-12 * dpi_speed(stepper, stepper->start.y);
+}
+
+static dp_status attempt_fixed_step(dpi_run *run, double target, double allowed,
+                                    dpi_control *next) {
+    double length = run->settings.option[DP_OPTION_DT];
+    if (next->off_grid) {
+        length = fabs(lane_time_until(run->step.start_time, next->grid.hi) + next->grid.lo);
+    } else {
+        next->grid = lane_clock_plus(next->grid, run->step.direction * length);
+    }
+    next->off_grid = allowed < length && allowed < length - dpi_grid_slack(run, target);
+    DPI_TRY(attempt_length(run, next->off_grid ? allowed : length));
+    return spins_too_far(&run->step.stepper)
+               ? dpi_refuse_step(&run->step.stepper, "a link spins by over two turns in it")
+               : DP_OK;
+}
+
+static double root(double x, int degree) {
+    return lane_rough_exp2(lane_rough_log2(lane_min(lane_max(x, 1e-100), 1e100)) / degree);
+}
+
+/* A callback's force may jump, and no step resolves a jump better than the clock does. */
+static bool straddles_a_jump(const dpi_run *run, double first_length, double error) {
+    const dp_attempt *attempt = &run->step.stepper.attempt;
+    return !run->model.traits.has_series && isfinite(error) &&
+           lane_largest(attempt->change) < 1e-6 &&
+           fabs(attempt->h) <= 4 * DBL_EPSILON * lane_max(fabs(attempt->t), first_length);
+}
+
+/* An estimate that the method forgot would pass every step, so the error starts out marked. */
+static dp_status attempt_with_estimate(dpi_run *run, double length) {
+    double *error = run->step.stepper.attempt.error;
+    error[0] = error[1] = error[2] = error[3] = -DBL_MAX;
+    DPI_TRY(attempt_length(run, length));
+    for (int v = 0; v < 4; v++) {
+        if (error[v] == -DBL_MAX) {
+            return DPI_FAIL(run->message, DP_ERROR_CALLBACK,
+                            "the integrator did not fill in error[%d]", v);
+        }
+    }
+    return DP_OK;
+}
+
+static dp_status attempt_controlled_step(dpi_run *run, double allowed, dpi_control *next) {
+    dpi_stepper *stepper = &run->step.stepper;
+    const int order = run->integrator.error_order;
+    const double speed = dpi_speed(stepper, stepper->start.y);
+    const double rate = lane_max(speed, run->model.coefficients.force_rate[0]);
+    const double natural_time = rate > 0 ? lane_min(1 / rate, DPI_MAX_TIME) : DPI_MAX_TIME;
+    if (!run->model.traits.has_series) {
+        stepper->callback_rate = lane_max(stepper->callback_rate, speed);
+    }
+    double proposal = next->next_length;
+    if (proposal == 0) {
+        proposal = rate > 0 ? natural_time * root(run->tolerance, order)
+                            : run->settings.option[DP_OPTION_DT];
+    }
+    proposal = lane_min(proposal, 2 * natural_time);
+    const double first_length = lane_min(proposal, allowed);
+
+    for (int rejections = 0; rejections < MOST_REJECTIONS; rejections++) {
+        const double length = lane_min(proposal, allowed);
+        DPI_TRY(attempt_with_estimate(run, length));
+        const double error = dpi_error_size(stepper, stepper->attempt.error);
+        const double growth = lane_min(lane_max(0.85 / root(error, order), 0.2), 6);
+        if (error <= 1 || straddles_a_jump(run, first_length, error)) {
+            const double grown = length * (rejections > 0 || error > 1 ? 1 : growth);
+            /* A step that the caller cut short says little about a full one. */
+            next->next_length = length < proposal ? lane_max(grown, proposal) : grown;
+            return DP_OK;
+        }
+        run->rejected++;
+        proposal = length * growth;
+    }
+    return DPI_FAIL(run->message, DP_ERROR_TOO_MANY_STEPS,
+                    "no step from t = %.15g meets tol = %g, down to a length of %.2g",
+                    stepper->attempt.t, run->tolerance, proposal);
+}
+
+static dp_status attempt_own_length(dpi_run *run, double allowed) {
+    DPI_TRY(attempt_length(run, allowed));
+    const dp_attempt *attempt = &run->step.stepper.attempt;
+    const double length = run->step.direction * attempt->h;
+    if (!(length > 0 && length <= allowed && length <= DBL_MAX)) {
+        return DPI_FAIL(run->message,
+                        run->settings.method == DPI_CUSTOM ? DP_ERROR_CALLBACK : DP_ERROR_DIVERGED,
+                        "the method chose h = %.15g at t = %.15g: it must be finite, go the way "
+                        "of time, and be no longer than %g",
+                        attempt->h, run->step.start_time.hi, allowed);
+    }
+    return DP_OK;
+}
+
+dp_status dpi_attempt_step(dpi_run *run, double target, double allowed, dpi_control *next) {
+    switch (run->integrator.control) {
+    case DP_CONTROL_FIXED_STEP:
+        return attempt_fixed_step(run, target, allowed, next);
+    case DP_CONTROL_OWN_LENGTH:
+        return attempt_own_length(run, allowed);
+    default:
+        return attempt_controlled_step(run, allowed, next);
+    }
+}

@@ -1,0 +1,52 @@
+/* Searches the steps for events. */
+#ifndef DPI_DRIVER_EVENTS_H
+#define DPI_DRIVER_EVENTS_H
+
+#include "driver/crossing.h"
+#include "driver/step.h"
+
+#include <dpend/events.h>
+
+enum { DPI_FUNCTION = -1 }; /* In place of a link, for an event on a user's function. */
+
+/* An event on one angle or function. */
+typedef struct {
+    int32_t id;
+    int32_t link; /* 0, 1 or DPI_FUNCTION. */
+    int32_t direction;
+    int32_t action;
+    double level; /* Wrapped. */
+    dp_event_fn function;
+    void *user;
+    bool anchored; /* `side` belongs to the current motion. */
+    double x;      /* The open step holds no crossing before this. */
+    double side;   /* At x: an angle's winding, or a function's value. */
+    /* The next crossing, once found. For a function, `winding` is its value just past the root. */
+    dpi_crossing next;
+    double fired_at; /* The time of a function's latest root... */
+    double residual; /* ...and the size of value that counts as still being on it. */
+} dpi_event;
+
+typedef struct {
+    dp_listener_fn listener;
+    void *listener_user;
+    dp_hit hit; /* Its `event` is 0 until one fires. */
+    int32_t count;
+    dpi_event item[DP_MAX_EVENTS];
+} dpi_events;
+
+bool dpi_has_function_event(const dpi_events *events);
+
+/* Whether any event has the action DP_STOP. */
+bool dpi_may_stop(const dpi_events *events);
+
+/* Starts the search from the current state: for new events, or after a restart for all. */
+dp_status dpi_anchor_events(dpi_run *run, bool restarted);
+
+/* The event whose crossing comes first, no later than `x` in the open step; else NULL. */
+dp_status dpi_first_crossing(dpi_run *run, double x, dpi_event **first);
+
+/* Passes that crossing, once the run stands at it. May return DP_STOPPED_AT_EVENT. */
+dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event);
+
+#endif

@@ -1,0 +1,228 @@
+#include "base/exact.h"
+
+#include "base/check.h"
+#include "driver/run.h"
+#include "math/state_lanes.h"
+
+#include <math.h>
+
+/* Rates lose as many digits as the determinant lacks when they are recovered from momenta. */
+#define SMALLEST_DET_FOR_MOMENTA 1e-8
+
+dp_status dpi_begin_steps(dpi_run *run, int direction) {
+    dpi_step *step = &run->step;
+    dpi_stepper *stepper = &step->stepper;
+    const double det = run->model.coefficients.aligned_det[0];
+    if (stepper->variables != DPI_RATES && det < 0.99 * SMALLEST_DET_FOR_MOMENTA) {
+        return DPI_FAIL(run->message, DP_ERROR_UNSUPPORTED,
+                        "m1 = %.15g: link 1 has %.2g of the inertia, and momenta cannot hold the "
+                        "digits below %g. Use the method taylor, or the Lagrangian formulation",
+                        run->model.parameters.value[DP_M1], det, SMALLEST_DET_FOR_MOMENTA);
+    }
+    stepper->start = run->state;
+    memset(stepper->start.carry, 0, sizeof stepper->start.carry);
+    dpi_convert_from_rates(&run->model, stepper->variables, stepper->start.y);
+    step->direction = direction;
+    step->open = step->resting = false;
+    step->start_time = run->now;
+    step->x_end = step->x_now = 0;
+    run->control = (dpi_control){.grid = run->now};
+    return DP_OK;
+}
+
+/* The damping factor acts on the rates, so a vector potential must be left out of it. */
+static void apply_damping_factor(dpi_run *run, double factor) {
+    const dpi_variables variables = run->model.field != 0 ? run->step.stepper.variables : DPI_RATES;
+    dpi_state *end = &run->step.end;
+    dpi_convert_to_rates(&run->model, variables, end->y);
+    for (int v = 2; v < 4; v++) {
+        end->y[v] = lane_flush(run->step.direction > 0 ? end->y[v] * factor : end->y[v] / factor);
+        end->carry[v] = 0;
+    }
+    dpi_convert_from_rates(&run->model, variables, end->y);
+}
+
+static dp_status take_step(dpi_run *run, double target, double allowed) {
+    dpi_step *step = &run->step;
+    const dpi_stepper *stepper = &step->stepper;
+    const dp_attempt *attempt = &stepper->attempt;
+    dpi_control next = run->control;
+    DPI_TRY(dpi_attempt_step(run, target, allowed, &next));
+    dpi_move_state(&stepper->start, attempt->change, &step->end);
+    DPI_TRY(dpi_check_range(&run->model, stepper->variables, &step->end, attempt->t, run->message));
+    step->unit = attempt->unit != 0 ? attempt->unit : attempt->h;
+    step->x_end = attempt->h / step->unit;
+    if (!(step->x_end > 0 && step->x_end <= DBL_MAX)) {
+        return DPI_FAIL(run->message, DP_ERROR_CALLBACK,
+                        "the integrator gave unit = %.15g: it must be finite, with the sign of h",
+                        attempt->unit);
+    }
+    if (run->integrator.control == DP_CONTROL_FIXED_STEP && !next.off_grid) {
+        step->end_time = next.grid;
+        if (run->settings.option[DP_OPTION_DAMPING_FACTOR] != 1) {
+            apply_damping_factor(run, run->settings.option[DP_OPTION_DAMPING_FACTOR]);
+        }
+    } else {
+        step->end_time = fabs(attempt->h) == allowed
+                             ? (dpi_clock){target, 0}
+                             : lane_clock_plus(step->start_time, attempt->h);
+    }
+    run->control = next;
+    return DP_OK;
+}
+
+/* One step covers a whole rest, unless steps are counted, or a function of time is watched. */
+static void take_rest(dpi_run *run, double target) {
+    const double rate = run->model.coefficients.force_rate[0];
+    double length = 4 * DPI_MAX_TIME;
+    if (isinf(target) || dpi_has_function_event(&run->events)) {
+        length = run->integrator.control == DP_CONTROL_FIXED_STEP || rate == 0
+                     ? run->settings.option[DP_OPTION_DT]
+                     : lane_min(1 / rate, DPI_MAX_TIME);
+    }
+    dpi_step *step = &run->step;
+    dp_attempt *attempt = &step->stepper.attempt;
+    attempt->h = step->unit = step->direction * length;
+    attempt->degree = 2;
+    memset(attempt->dense, 0, 2 * sizeof attempt->dense[0]);
+    step->x_end = 1;
+    step->end = step->stepper.start;
+    run->control.grid = step->end_time = lane_clock_plus(step->start_time, attempt->h);
+}
+
+static dp_status check_progress(dpi_run *run, double target) {
+    const dpi_stepper *stepper = &run->step.stepper;
+    const dpi_progress progress = {.t = run->step.start_time.hi,
+                                   .target = target,
+                                   .speed = dpi_speed(stepper, stepper->start.y),
+                                   .may_stop = dpi_may_stop(&run->events),
+                                   .fixed_step = run->integrator.control == DP_CONTROL_FIXED_STEP,
+                                   .has_tangent = run->has_tangent};
+    return dpi_check_progress(&run->watchdog, &run->model, &run->settings, &progress, run->message);
+}
+
+dp_status dpi_open_step(dpi_run *run, double target) {
+    dpi_step *step = &run->step;
+    dpi_stepper *stepper = &step->stepper;
+    DPI_ASSERT(!step->open && step->direction != 0);
+    stepper->model = &run->model;
+    if (run->watchdog.window_steps >= DPI_WATCHDOG_WINDOW) {
+        DPI_TRY(check_progress(run, target));
+    }
+    /* What a callback reads may change once this call returns, so its steps end at the target. */
+    const bool ends_at_target = run->model.traits.reads_outside || run->has_tangent;
+    const double allowed =
+        ends_at_target ? fabs(lane_time_until(step->start_time, target)) : INFINITY;
+    stepper->time_limit = ends_at_target ? target : step->direction * (double)INFINITY;
+
+    step->resting = dpi_comes_to_rest(&run->model, &run->settings, step->direction,
+                                      stepper->variables, &stepper->start);
+    if (step->resting && !run->has_tangent) {
+        take_rest(run, target);
+    } else {
+        DPI_TRY(take_step(run, target, allowed));
+        if (step->resting) {
+            step->end = stepper->start;
+        }
+    }
+    if (fabs(stepper->attempt.h) < allowed) {
+        run->watchdog.window_steps++;
+    } else {
+        /* Short frames are no sign of trouble, so the watchdog leaves such a step out. */
+        run->watchdog.window_start += stepper->attempt.h;
+    }
+    step->open = run->control.continuing = true;
+    step->dense_ready = stepper->attempt.degree != 0 && run->settings.method != DPI_CUSTOM;
+    step->x_now = 0;
+    run->steps++;
+    return DP_OK;
+}
+
+dp_status dpi_need_dense(dpi_run *run) {
+    dpi_step *step = &run->step;
+    DPI_ASSERT(step->open);
+    if (step->dense_ready) {
+        return DP_OK;
+    }
+    dp_attempt *attempt = &step->stepper.attempt;
+    if (attempt->degree == 0 && run->integrator.interpolate != NULL) {
+        DPI_TRY(dpi_call_method(run, run->integrator.interpolate));
+    }
+    if (attempt->degree == 0) {
+        DPI_TRY(dpi_call_method(run, dpi_interpolate_hermite));
+    }
+    if (attempt->degree < 0 || attempt->degree > DP_MAX_DEGREE) {
+        return DPI_FAIL(run->message, DP_ERROR_CALLBACK,
+                        "the integrator gave degree = %d: it must be from 0 to %d",
+                        (int)attempt->degree, DP_MAX_DEGREE);
+    }
+    if (attempt->degree % 2 != 0) {
+        memset(attempt->dense[attempt->degree++], 0, sizeof attempt->dense[0]);
+    }
+    double change[4];
+    dpi_dense_change((const double *)attempt->dense, attempt->degree, step->x_end, change);
+    if (!isfinite(change[0] + change[1] + change[2] + change[3])) {
+        return DPI_FAIL(run->message, DP_ERROR_DIVERGED,
+                        "the method's dense output is not finite at t = %.15g", attempt->t);
+    }
+    step->dense_ready = true;
+    return DP_OK;
+}
+
+/* In the method's variables. */
+static dp_status interpolate(dpi_run *run, double x, dpi_state *state) {
+    DPI_ASSERT(x >= 0 && x <= run->step.x_end);
+    DPI_TRY(dpi_need_dense(run));
+    const dpi_stepper *stepper = &run->step.stepper;
+    double change[4];
+    dpi_dense_change((const double *)stepper->attempt.dense, stepper->attempt.degree, x, change);
+    dpi_move_state(&stepper->start, change, state);
+    return DP_OK;
+}
+
+dp_status dpi_truncate_step(dpi_run *run, double x, dpi_clock end_time) {
+    dpi_step *step = &run->step;
+    DPI_TRY(interpolate(run, x, &step->end));
+    step->x_end = x;
+    step->stepper.attempt.h = x * step->unit;
+    step->end_time = end_time;
+    return DP_OK;
+}
+
+dp_status dpi_dense_state(dpi_run *run, double x, dpi_state *state) {
+    DPI_TRY(interpolate(run, x, state));
+    dpi_convert_to_rates(&run->model, run->step.stepper.variables, state->y);
+    return DP_OK;
+}
+
+dp_status dpi_state_at(dpi_run *run, double x, dpi_state *state) {
+    if (x != run->step.x_end) {
+        return dpi_dense_state(run, x, state);
+    }
+    *state = run->step.end;
+    dpi_convert_to_rates(&run->model, run->step.stepper.variables, state->y);
+    return DP_OK;
+}
+
+dp_status dpi_stand_at(dpi_run *run, double x, dpi_clock now) {
+    DPI_TRY(dpi_state_at(run, x, &run->state));
+    run->step.x_now = x;
+    run->now = now;
+    return DP_OK;
+}
+
+void dpi_stand_at_start(dpi_run *run) {
+    run->state = run->step.stepper.start;
+    dpi_convert_to_rates(&run->model, run->step.stepper.variables, run->state.y);
+    run->now = run->step.start_time;
+}
+
+void dpi_rewind(dpi_run *run) {
+    DPI_ASSERT(!run->step.open && run->step.stepper.variables == DPI_RATES);
+    run->step.stepper.start = run->state;
+    run->step.start_time = run->now;
+}
+
+dpi_clock dpi_time_at(const dpi_step *step, double x) {
+    return x == step->x_end ? step->end_time : lane_clock_plus(step->start_time, x * step->unit);
+}

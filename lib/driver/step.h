@@ -1,0 +1,66 @@
+/* The open step. Steps run ahead of the time that the user sees: the latest one stays open until a
+ * later time is asked for. Only step.c changes it; a snapshot copies it whole. */
+#ifndef DPI_DRIVER_STEP_H
+#define DPI_DRIVER_STEP_H
+
+#include "methods/stepper.h"
+
+typedef struct dpi_run dpi_run;
+
+typedef struct {
+    dpi_stepper stepper; /* It holds the step's start, length and dense output. */
+    int32_t direction;   /* Of time: 1 or -1, or 0 if the next advance must restart. */
+    bool open;
+    bool dense_ready;
+    bool resting; /* The open step is a rest, not the method's work. */
+    dpi_clock start_time;
+    dpi_clock end_time;
+    dpi_state end; /* In the method's variables, as the start is. */
+    double unit;   /* The time per unit of x, the dense output's variable. */
+    double x_end;  /* The open step's length. */
+    double x_now;  /* The place of the run's `state` in it. */
+} dpi_step;
+
+/* Drops the open step, after a change of input. */
+DPI_INLINE void dpi_restart(dpi_step *step) {
+    step->direction = 0;
+    step->open = false;
+}
+
+/* Starts the steps afresh from the run's state. */
+dp_status dpi_begin_steps(dpi_run *run, int direction);
+
+/* Takes one step toward `target`, which may be infinite, and leaves it open. */
+dp_status dpi_open_step(dpi_run *run, double target);
+
+/* Makes the open step end at x, which is the time `end_time`. */
+dp_status dpi_truncate_step(dpi_run *run, double x, dpi_clock end_time);
+
+/* Makes the open step's end the start of the next. */
+DPI_INLINE void dpi_close_step(dpi_step *step) {
+    step->stepper.start = step->end;
+    step->start_time = step->end_time;
+    step->open = false;
+}
+
+/* Makes x in the open step, which is the time `now`, the moment that the user sees. */
+dp_status dpi_stand_at(dpi_run *run, double x, dpi_clock now);
+
+/* The same for the start of the latest step. */
+void dpi_stand_at_start(dpi_run *run);
+
+/* Takes back the steps since dpi_stand_at_start, of a method that carries rates. */
+void dpi_rewind(dpi_run *run);
+
+/* Makes sure that the open step has its dense output. */
+dp_status dpi_need_dense(dpi_run *run);
+
+/* The angles and rates on the open step's dense output. */
+dp_status dpi_dense_state(dpi_run *run, double x, dpi_state *state);
+
+/* The same, but exact at the step's end, where a damping factor makes the rates jump. */
+dp_status dpi_state_at(dpi_run *run, double x, dpi_state *state);
+
+dpi_clock dpi_time_at(const dpi_step *step, double x);
+
+#endif

@@ -1,0 +1,7 @@
+lib_sources += files(
+  'callbacks.c',
+  'check.c',
+  'codec.c',
+  'fields.c',
+  'snapshot.c',
+)

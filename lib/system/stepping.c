@@ -1,0 +1,70 @@
+/* The public calls that move a system through time. */
+#include "base/exact.h"
+
+#include "math/state_lanes.h"
+#include "system/system.h"
+
+static dp_status advance(dp_system *system, double target, double *budget) {
+    system->busy = true;
+    const dp_status status = dpi_advance(&system->run, target, budget);
+    system->busy = false;
+    return status;
+}
+
+dp_status dp_advance_to(dp_system *system, double t) {
+    DPI_TRY(dpi_check_changeable(system));
+    DPI_TRY(dpi_check_time("t", t, system->run.message));
+    double budget = system->run.settings.option[DP_OPTION_BUDGET];
+    return advance(system, t, &budget);
+}
+
+/* The state is taken at the rounded time, which dp_get_time reports, so that dp_advance_to gives
+ * the same bits for it. What rounding left over counts toward the next frame. */
+dp_status dp_advance_by(dp_system *system, double duration) {
+    DPI_TRY(dpi_check_changeable(system));
+    DPI_TRY(dpi_check_time("duration", duration, system->run.message));
+    const dpi_clock clock = {system->run.now.hi, system->run.now.lo + system->run.frame_remainder};
+    const dpi_clock goal = lane_clock_plus(clock, duration);
+    DPI_TRY(dpi_check_time("t", goal.hi, system->run.message));
+    system->run.goal = goal;
+    return dp_resume(system);
+}
+
+dp_status dp_resume(dp_system *system) {
+    DPI_TRY(dpi_check_changeable(system));
+    const dpi_clock goal = system->run.goal;
+    const dp_status status = dp_advance_to(system, goal.hi);
+    system->run.goal = goal;
+    if (status == DP_OK) {
+        system->run.frame_remainder = goal.lo - system->run.now.lo;
+    }
+    return status;
+}
+
+dp_status dp_step(dp_system *system) {
+    DPI_TRY(dpi_check_changeable(system));
+    system->busy = true;
+    const dp_status status = dpi_advance_one_step(&system->run);
+    system->busy = false;
+    return status;
+}
+
+dp_status dp_sample(dp_system *system, size_t count, const double *times, dp_state *states,
+                    size_t *filled) {
+    size_t unwanted = 0;
+    filled = filled != NULL ? filled : &unwanted;
+    *filled = 0;
+    DPI_TRY(dpi_check_changeable(system));
+    if (count > 0 && (times == NULL || states == NULL)) {
+        return DPI_REFUSE(system, DP_ERROR_NULL, "%s is NULL", times == NULL ? "times" : "states");
+    }
+    int direction = 0;
+    DPI_TRY(dpi_check_times(system->run.now.hi, count, times, &direction, system->run.message));
+    double budget = system->run.settings.option[DP_OPTION_BUDGET];
+    for (size_t n = 0; n < count; n++) {
+        DPI_TRY(advance(system, times[n], &budget));
+        states[n] = dpi_public_state(&system->run.state);
+        *filled = n + 1;
+    }
+    return DP_OK;
+}
