@@ -13,8 +13,9 @@ DP_API dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, do
 
 /** The state-transition matrix from the current state over `duration` (s, of either sign), in the
  * variables of `formulation`: entry 4 i + j is d(end[i]) / d(start[j]). `end` may be NULL. It uses
- * the system's tolerance, but not its method, events or budget. DP_ERROR_DIVERGED if an entry
- * overflows; DP_ERROR_UNSUPPORTED with a damping factor, or a nearly massless link 1. */
+ * the system's tolerance and budget, but not its method or events. After DP_BUDGET_SPENT it has
+ * stored nothing. DP_ERROR_DIVERGED if an entry overflows; DP_ERROR_UNSUPPORTED with a damping
+ * factor, or a nearly massless link 1. */
 DP_API dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, double duration,
                                       double matrix[16], double end[4]);
 

@@ -13,7 +13,8 @@
  *   passes, and the library keeps no pointer to it, apart from callbacks, allocators and their user
  *   pointers. Those must stay valid for as long as a handle holds them.
  * - Errors. A call that can fail returns a dp_status. A failed call leaves the last good state. If
- *   its handle is not const, dp_get_message then names the cause.
+ *   its handle is not const, dp_get_message then names the cause; for const calls, see
+ *   dp_set_reporter.
  * - Threads. Calls that take a const handle write nothing to it, and may run on many threads at
  *   once. Any other call needs its handle to itself. Handles share only the callbacks and
  *   allocators that you give them.

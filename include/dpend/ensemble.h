@@ -9,7 +9,8 @@
  *
  * `statuses` (may be NULL) receives one status a member. A call returns DP_ERROR_MEMBER if any
  * member failed, and otherwise DP_BUDGET_SPENT if any ran out of steps. The others are
- * complete. A member cannot be resumed. A call that refuses its arguments writes no output. */
+ * complete. A member cannot be resumed. A call that refuses its arguments writes no output.
+ * No output may overlap an input or another output, except as dp_ensemble_advance allows. */
 #ifndef DPEND_ENSEMBLE_H
 #define DPEND_ENSEMBLE_H
 

@@ -1,7 +1,7 @@
 /* Events: moments found within the steps, with every method and in both directions of time.
  *
  * A call that advances from t0 to t1 searches (t0, t1]. So an event does not fire at the start, nor
- * again on resuming. Events do not alter the steps. */
+ * again on resuming, nor in a new run that starts from a hit. Events do not alter the steps. */
 #ifndef DPEND_EVENTS_H
 #define DPEND_EVENTS_H
 
@@ -52,8 +52,9 @@ DP_API dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t
                                    int32_t *id);
 
 /** As dp_add_angle_event, for `function` changing sign. Two changes closer together than
- * DP_OPTION_EVENT_RESOLUTION can be missed. `user` may be NULL, and must stay valid until the event
- * is removed. */
+ * DP_OPTION_EVENT_RESOLUTION can be missed. Arriving at 0 is a change and leaving 0 is none, except
+ * that a Boolean function fires on going from 0 to 1 too. It is never called for a time past the
+ * one asked for. `user` may be NULL, and must stay valid until the event is removed. */
 DP_API dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
                                        int32_t direction, int32_t action, int32_t *id);
 

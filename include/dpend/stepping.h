@@ -15,7 +15,8 @@ DP_BEGIN_DECLS
  * a stopping event or when the budget is spent. */
 DP_API dp_status dp_advance_to(dp_system *system, double t);
 
-/** As dp_advance_to, by `duration` (s, of either sign) from now. This is the call for a frame. */
+/** As dp_advance_to, by `duration` (s, of either sign) from now. This is the call for a frame. It
+ * moves by the whole duration even where the clock is too large for dp_get_time to show it. */
 DP_API dp_status dp_advance_by(dp_system *system, double duration);
 
 /** After an early stop, goes on to the time that was being advanced to. A frame that is finished
@@ -77,8 +78,14 @@ enum {
     DP_OPTION_EVENT_RESOLUTION = 4,
     /** "crawl_limit": how many steps in a row an adaptive method may take at over 10,000 per
      * natural time of the pendulum, before DP_ERROR_TOO_MANY_STEPS. The default is 2e6, about a
-     * second of work; infinity lifts the limit. A call that plainly needs more fails sooner. */
-    DP_OPTION_CRAWL_LIMIT = 5
+     * second of work; infinity lifts the limit. A call that plainly needs more fails sooner. A call
+     * that only an event or damping could end in time gets 16 times as many steps. */
+    DP_OPTION_CRAWL_LIMIT = 5,
+    /** "max_step": the longest step of any method, s. A force callback is certain to be seen only
+     * if it acts for longer than a step. With the default, infinity, adaptive methods under a
+     * callback step no further than 0.08 s, or 1/128 of the time since the motion started if that
+     * is more, nor than a quarter of the pendulum's natural time. */
+    DP_OPTION_MAX_STEP = 6
 };
 
 /** An option's name, or NULL past the last one. A static string. */

@@ -40,6 +40,14 @@ DP_API dp_status dp_destroy(dp_system *system);
  * The system owns the text, and its next failure overwrites it. Never NULL. */
 DP_API const char *dp_get_message(const dp_system *system);
 
+/** Hears why a const call failed. `message` lasts until it returns. Its result is ignored. */
+typedef int32_t (*dp_report_fn)(const char *message, void *user);
+
+/** Const calls cannot write a message into the system. Instead they pass the cause of a failure to
+ * `reporter`, on the caller's thread, just before they return. An ensemble reports its first failed
+ * member. NULL removes it; `user` may be NULL. dp_copy and dp_restore leave it alone. */
+DP_API dp_status dp_set_reporter(dp_system *system, dp_report_fn reporter, void *user);
+
 /** Starts a new motion from `state` at the current time. The energy variation starts from zero. It
  * always restarts the steps, so to roll back bit for bit, use dp_copy. */
 DP_API dp_status dp_set_state(dp_system *system, const dp_state *state);

@@ -14,7 +14,7 @@ dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state, doub
     const dpi_model *model = &system->run.model;
     dpi_state point;
     dpi_pose pose;
-    DPI_TRY(dpi_read_state(state, &point, NULL));
+    DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     lane_find_pose(point.y, 0, &pose);
     matrix[0] = model->inertia[0];
     matrix[1] = matrix[2] = model->coupling * pose.c;
@@ -28,10 +28,10 @@ dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, d
     dpi_state point;
     dpi_pose pose;
     dpi_total_load load;
-    DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_state(state, &point, NULL));
+    DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
+    DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     lane_find_pose(point.y, 0, &pose);
-    DPI_TRY(dpi_sum_loads(model, t, state, &pose, &load, NULL));
+    DPI_TRY_REPORTING(system, dpi_sum_loads(model, t, state, &pose, &load, cause));
 
     dpi_coefficients k = model->coefficients;
     k.torque[0] = k.torque[1] = 0;
@@ -55,9 +55,9 @@ dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_sta
     for (int i = 0; i < 2; i++) {
         needed[i] += mass[2 * i] * accelerations[0] + mass[2 * i + 1] * accelerations[1];
     }
-    if (!isfinite(needed[0] + needed[1])) {
-        return DP_ERROR_ARGUMENT;
-    }
+    DPI_REQUIRE(system, isfinite(needed[0] + needed[1]), DP_ERROR_ARGUMENT,
+                "accelerations = (%.15g, %.15g): the torques for them are not finite",
+                accelerations[0], accelerations[1]);
     torques[0] = needed[0] + needed[1];
     torques[1] = needed[1];
     return DP_OK;
@@ -68,15 +68,15 @@ dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state 
     DPI_NEED_POINTERS(system != NULL && torques != NULL && a != NULL && b != NULL);
     dpi_model driven = system->run.model;
     dpi_state point;
-    DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_state(state, &point, NULL));
+    DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
+    DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     for (int i = 0; i < 2; i++) {
-        DPI_TRY(dpi_check_parameter(DP_TORQUE1 + i, torques[i], NULL));
+        DPI_TRY_REPORTING(system, dpi_check_parameter(DP_TORQUE1 + i, torques[i], cause));
         driven.parameters.value[DP_TORQUE1 + i] = torques[i];
     }
-    DPI_TRY(dpi_derive_model(&driven, NULL));
+    DPI_TRY_REPORTING(system, dpi_derive_model(&driven, cause));
     dpi_callback_slopes callbacks;
-    DPI_TRY(dpi_find_callback_slopes(&driven, t, &point, &callbacks, NULL));
+    DPI_TRY_REPORTING(system, dpi_find_callback_slopes(&driven, t, &point, &callbacks, cause));
     const dpi_matrix jacobian = dpi_rate_jacobian(&driven, point.y, &callbacks);
     memcpy(a, &jacobian, sizeof jacobian);
 

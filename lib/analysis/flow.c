@@ -72,7 +72,7 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
 }
 
 /* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. */
-static dp_status take_series_step(dpi_run *run, double end, dpi_flow_step *step) {
+static dp_status take_series_step(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
     dpi_matrix transition;
     run->settings.custom_user = &transition;
     const dp_status status = dpi_open_step(run, end);
@@ -85,8 +85,8 @@ static dp_status take_series_step(dpi_run *run, double end, dpi_flow_step *step)
     return DP_OK;
 }
 
-static bool has_reached(const dpi_run *run, dpi_clock time, double end) {
-    return run->step.direction * lane_time_until(time, end) <= 0;
+static bool has_reached(const dpi_run *run, dpi_clock time, dpi_clock end) {
+    return run->step.direction * dpi_time_between(time, end) <= 0;
 }
 
 /* Whether the links turn far faster than their energy suggests. A light link 1 does so for an
@@ -119,7 +119,7 @@ static void take_out_lead(const double motion[4], dpi_matrix *transition, double
 /* Extends `step` to the end of a whip. A lead in time is a displacement along the motion, which a
  * whip magnifies by det^(-3/2) and shrinks again; its rounding would swamp the rest. But a lead
  * stays the same lead for ever, so it can sit the whip out. */
-static dp_status follow_whip(dpi_run *run, double end, dpi_flow_step *step) {
+static dp_status follow_whip(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
     const dpi_stepper *stepper = &run->step.stepper;
     double lead[4] = {0, 0, 0, 0};
     double motion[4];
@@ -141,7 +141,8 @@ static dp_status follow_whip(dpi_run *run, double end, dpi_flow_step *step) {
     return DP_OK;
 }
 
-static dp_status step_by_series(dpi_run *run, double end, dpi_ending ending, dpi_flow_step *step) {
+static dp_status step_by_series(dpi_run *run, dpi_clock end, dpi_ending ending,
+                                dpi_flow_step *step) {
     dp_status status = take_series_step(run, end, step);
     if (status == DP_OK && is_whipping(&run->step.stepper)) {
         status = follow_whip(run, end, step);
@@ -157,7 +158,7 @@ static dp_status step_by_series(dpi_run *run, double end, dpi_ending ending, dpi
 }
 
 dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_flow_step *step) {
-    const double end = flow->origin + duration;
+    const dpi_clock end = lane_clock_plus((dpi_clock){flow->origin, 0}, duration);
     step->length = 0;
     step->parts = 0;
     if (has_reached(&flow->run, flow->run.now, end)) {

@@ -36,7 +36,7 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
 dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_flow_step *step);
 
 /* sampled.c: the same for a system with force callbacks, toward the system's time `end`. */
-dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_flow_step *step);
+dp_status dpi_step_sampled(dpi_flow *flow, dpi_clock end, dpi_ending ending, dpi_flow_step *step);
 
 DPI_INLINE double dpi_flow_elapsed(const dpi_flow *flow) {
     return (flow->run.now.hi - flow->origin) + flow->run.now.lo;

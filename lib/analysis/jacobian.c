@@ -206,11 +206,11 @@ dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t,
     dpi_variables variables = DPI_RATES;
     dpi_state state;
     dpi_callback_slopes callbacks;
-    DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
-    DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_vector(model, variables, y, &state, NULL));
+    DPI_TRY_REPORTING(system, dpi_variables_of(formulation, &variables, cause));
+    DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
+    DPI_TRY_REPORTING(system, dpi_read_vector(model, variables, y, &state, cause));
     dpi_convert_to_rates(model, variables, state.y);
-    DPI_TRY(dpi_find_callback_slopes(model, t, &state, &callbacks, NULL));
+    DPI_TRY_REPORTING(system, dpi_find_callback_slopes(model, t, &state, &callbacks, cause));
     const dpi_matrix result = variables == DPI_RATES
                                   ? dpi_rate_jacobian(model, state.y, &callbacks)
                                   : momentum_jacobian(model, state.y, &callbacks);

@@ -37,9 +37,8 @@ static void find_mode_shape(const dpi_coefficients *k, const double a[2], double
 
 dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes) {
     DPI_NEED_POINTERS(system != NULL && modes != NULL);
-    if (equilibrium < DP_DOWN_DOWN || equilibrium > DP_UP_UP) {
-        return DP_ERROR_ARGUMENT;
-    }
+    DPI_REQUIRE(system, equilibrium >= DP_DOWN_DOWN && equilibrium <= DP_UP_UP, DP_ERROR_ARGUMENT,
+                "equilibrium = %d: must be from DP_DOWN_DOWN to DP_UP_UP", (int)equilibrium);
     const dpi_model *model = &system->run.model;
     const double hanging[2] = {equilibrium >= DP_UP_DOWN ? -1 : 1, equilibrium % 2 == 1 ? -1 : 1};
     double a[2];

@@ -168,7 +168,7 @@ static dp_status take_first_sample(dpi_flow *flow) {
     return DP_OK;
 }
 
-dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_flow_step *step) {
+dp_status dpi_step_sampled(dpi_flow *flow, dpi_clock end, dpi_ending ending, dpi_flow_step *step) {
     dpi_run *run = &flow->run;
     const dpi_step *motion = &run->step;
     if (!flow->sampled) {
@@ -183,7 +183,7 @@ dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_fl
     /* A step may be left open by a call that had a later end, but spent its budget or failed. */
     const double ahead =
         motion->open ? fabs(run->step.stepper.attempt.h) : run->control.next_length;
-    const double allowed = fabs(lane_time_until(motion->start_time, end));
+    const double allowed = fabs(dpi_time_between(motion->start_time, end));
     if (ahead >= allowed && ending == DPI_WHOLE_STEPS_ONLY) {
         return DP_OK;
     }
@@ -191,7 +191,7 @@ dp_status dpi_step_sampled(dpi_flow *flow, double end, dpi_ending ending, dpi_fl
         DPI_TRY(dpi_open_step(run, end));
     } else if (ahead > allowed) {
         const double x = lane_max(allowed / fabs(motion->unit), motion->x_now * (1 + DBL_EPSILON));
-        DPI_TRY(dpi_truncate_step(run, lane_min(x, motion->x_end), (dpi_clock){end, 0}));
+        DPI_TRY(dpi_truncate_step(run, lane_min(x, motion->x_end), end));
     }
     return step_within_motion(flow, step);
 }

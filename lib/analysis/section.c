@@ -18,18 +18,21 @@ typedef struct {
     double weight; /* Link 2's potential is -weight cos(theta2). */
 } section_energy;
 
-static dp_status split_energy(const dpi_model *model, double energy, section_energy *split) {
-    if (!isfinite(energy)) {
-        return DP_ERROR_ARGUMENT;
-    }
+static dp_status split_energy(const dpi_model *model, double energy, section_energy *split,
+                              char *message) {
     const double gravity = model->parameters.value[DP_GRAVITY];
     split->weight = gravity * model->moment[1];
     split->spare = energy + (gravity * model->moment[0] + fabs(split->weight));
     const double lightest = lane_min(model->inertia[0], model->inertia[1]);
-    if (split->spare > 0.5 * lightest * DPI_MAX_RATE * DPI_MAX_RATE) {
-        return DP_ERROR_ARGUMENT;
+    if (!isfinite(energy) || split->spare > 0.5 * lightest * DPI_MAX_RATE * DPI_MAX_RATE) {
+        return DPI_FAIL(message, DP_ERROR_ARGUMENT,
+                        "energy = %.15g: must be finite, and give rates of at most %g", energy,
+                        DPI_MAX_RATE);
     }
-    return split->spare > 0 ? DP_OK : DP_ERROR_NO_SOLUTION;
+    return split->spare > 0 ? DP_OK
+                            : DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
+                                       "energy = %.15g: the section needs more than %.15g", energy,
+                                       energy - split->spare);
 }
 
 dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
@@ -38,8 +41,9 @@ dp_status dp_section_start(const dp_system *system, double energy, double theta2
     const dpi_model *model = &system->run.model;
     dpi_state point;
     section_energy split;
-    DPI_TRY(dpi_read_vector(model, DPI_MOMENTA, (double[]){0, theta2, 0, p2}, &point, NULL));
-    DPI_TRY(split_energy(model, energy, &split));
+    DPI_TRY_REPORTING(
+        system, dpi_read_vector(model, DPI_MOMENTA, (double[]){0, theta2, 0, p2}, &point, cause));
+    DPI_TRY_REPORTING(system, split_energy(model, energy, &split, cause));
 
     double half_sin = 0;
     double half_cos = 0;
@@ -49,13 +53,12 @@ dp_status dp_section_start(const dp_system *system, double energy, double theta2
     const double lift = split.weight < 0 ? half_cos * half_cos : half_sin * half_sin;
     const double own_rate = p2 / model->inertia[1];
     const double left = split.spare - 2 * fabs(split.weight) * lift - 0.5 * p2 * own_rate;
-    if (!(left > 0)) {
-        return DP_ERROR_NO_SOLUTION;
-    }
+    DPI_REQUIRE(system, left > 0, DP_ERROR_NO_SOLUTION,
+                "theta2 = %.15g and p2 = %.15g need more than energy = %.15g", theta2, p2, energy);
     const dpi_coefficients *k = &model->coefficients;
     const double omega1 = sqrt(2 * left / (model->inertia[0] * lane_determinant(k, pose.s)));
     const dp_state start = {0, theta2, omega1, own_rate - k->coupling[1] * pose.c * omega1};
-    DPI_TRY(dpi_read_state(&start, &point, NULL));
+    DPI_TRY_REPORTING(system, dpi_read_state(&start, &point, cause));
     *state = start;
     return DP_OK;
 }
@@ -79,7 +82,7 @@ dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_b
     DPI_NEED_POINTERS(system != NULL && box != NULL);
     const dpi_model *model = &system->run.model;
     section_energy split;
-    DPI_TRY(split_energy(model, energy, &split));
+    DPI_TRY_REPORTING(system, split_energy(model, energy, &split, cause));
     const double to_flip = 2 * fabs(split.weight);
     const double reach =
         split.spare < to_flip ? 2 * inverse_sine(sqrt(split.spare) / sqrt(to_flip)) : DPI_PI;

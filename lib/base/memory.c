@@ -56,3 +56,18 @@ dp_status dpi_read_sized(const void *theirs, size_t their_size, size_t first_siz
     memcpy(ours, theirs, their_size < our_size ? their_size : our_size);
     return DP_OK;
 }
+
+dp_status dpi_check_overlaps(size_t output_count, size_t count, const dpi_array *arrays,
+                             char *message) {
+    for (const dpi_array *a = arrays; a < arrays + output_count; a++) {
+        for (const dpi_array *b = a + 1; b < arrays + count; b++) {
+            const uintptr_t distance = (uintptr_t)b->start - (uintptr_t)a->start;
+            if (a->start != NULL && b->start != NULL && a->size > 0 && b->size > 0 &&
+                (distance < a->size || 0 - distance < b->size)) {
+                return DPI_FAIL(message, DP_ERROR_ARGUMENT,
+                                "%s overlaps %s: give it memory of its own", a->name, b->name);
+            }
+        }
+    }
+    return DP_OK;
+}

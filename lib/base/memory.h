@@ -14,4 +14,15 @@ dp_status dpi_allocate(const dp_allocator *allocator, size_t size, void **block,
 dp_status dpi_read_sized(const void *theirs, size_t their_size, size_t first_size, void *ours,
                          size_t our_size, char *message);
 
+/* One of a caller's arrays. `start` may be NULL. */
+typedef struct {
+    const char *name;
+    const void *start;
+    size_t size; /* In bytes. */
+} dpi_array;
+
+/* The first `output_count` arrays are written, and so must overlap none of the others. */
+dp_status dpi_check_overlaps(size_t output_count, size_t count, const dpi_array *arrays,
+                             char *message);
+
 #endif

@@ -10,7 +10,7 @@
 void dpi_set_state(dpi_run *run, const dpi_state *state) {
     run->state = *state;
     run->step.stepper.callback_rate = 0;
-    run->watchdog = (dpi_watchdog){.window_start = run->now.hi};
+    run->watchdog = (dpi_watchdog){.origin = run->now.hi, .window_start = run->now.hi};
     for (int n = 0; n < run->events.count; n++) {
         run->events.item[n].anchored = false;
     }
@@ -25,8 +25,9 @@ void dpi_set_time(dpi_run *run, double t) {
         event->fired_at = t;
     }
     run->now = run->goal = (dpi_clock){t, 0};
+    run->exact_goal = false;
     run->frame_remainder = 0;
-    run->watchdog = (dpi_watchdog){.window_start = t};
+    run->watchdog = (dpi_watchdog){.origin = t, .window_start = t};
     dpi_restart(&run->step);
 }
 
@@ -50,10 +51,11 @@ static dp_status move_to(dpi_run *run, double x, dpi_clock now) {
 /* Fires the events up to x, which is the time t, and those just beyond whose time rounds to t. */
 static dp_status fire_events(dpi_run *run, double x, double t) {
     const dpi_step *step = &run->step;
-    const double reach = lane_min(x + DBL_EPSILON * (4 * x + fabs(t / step->unit)), step->x_end);
+    const double rounding = DBL_EPSILON * (4 * x + fabs(t / step->unit));
+    const double reach = lane_min(x + lane_min(rounding, 0x1p-20 * step->x_end), step->x_end);
     for (;;) {
         dpi_event *event = NULL;
-        DPI_TRY(dpi_first_crossing(run, reach, &event));
+        DPI_TRY(dpi_first_crossing(run, reach, t, &event));
         if (event == NULL) {
             return DP_OK;
         }
@@ -93,9 +95,9 @@ static dp_status finish_step(dpi_run *run) {
     return DP_OK;
 }
 
-static dp_status step_until(dpi_run *run, double target, double *budget) {
+static dp_status step_until(dpi_run *run, dpi_clock target, double *budget) {
     const dpi_step *step = &run->step;
-    const double slack = dpi_grid_slack(run, target);
+    const double slack = dpi_grid_slack(run, target.hi);
     for (;;) {
         if (!step->open) {
             if (*budget < 1) {
@@ -104,11 +106,11 @@ static dp_status step_until(dpi_run *run, double target, double *budget) {
             *budget -= 1;
             DPI_TRY(dpi_open_step(run, target));
         }
-        const double remaining = lane_time_until(step->start_time, target);
+        const double remaining = dpi_time_between(step->start_time, target);
         const double excess = step->direction * (remaining - step->stepper.attempt.h);
         if (excess <= slack) {
             const double x = excess >= -slack ? step->x_end : remaining / step->unit;
-            return arrive(run, lane_min(x, step->x_end), (dpi_clock){target, 0});
+            return arrive(run, lane_min(x, step->x_end), target);
         }
         DPI_TRY(finish_step(run));
     }
@@ -120,9 +122,10 @@ static dp_status step_once(dpi_run *run) {
         DPI_TRY(finish_step(run));
     }
     if (!step->open) {
-        DPI_TRY(dpi_open_step(run, INFINITY));
+        DPI_TRY(dpi_open_step(run, (dpi_clock){INFINITY, 0}));
     }
     run->goal = step->end_time;
+    run->exact_goal = false;
     return arrive(run, step->x_end, step->end_time);
 }
 
@@ -142,7 +145,7 @@ static dp_status begin_call(dpi_run *run, int direction) {
 static dp_status end_call(dpi_run *run, dp_status status) {
     dpi_step *step = &run->step;
     /* Whole steps pass unseen, so after an early end the user's view may have to catch up. */
-    const double lag = lane_time_until(run->now, step->start_time.hi) + step->start_time.lo;
+    const double lag = dpi_time_between(run->now, step->start_time);
     if (status != DP_OK && step->direction * lag > 0) {
         dpi_stand_at_start(run);
         note_move(run, run->ledger.work_before_step);
@@ -159,12 +162,32 @@ static dp_status end_call(dpi_run *run, dp_status status) {
     return status;
 }
 
-dp_status dpi_advance(dpi_run *run, double target, double *budget) {
-    run->goal = (dpi_clock){target, 0};
-    if (target == run->now.hi) {
+/* The way to go, or 0 to stay. A run may stand between two doubles, and be asked for the one that
+ * it reports. It then moves only if the clock is so large that this shows in the state. */
+static int direction_to(const dpi_run *run, dpi_clock target) {
+    const dpi_step *step = &run->step;
+    const double remaining = dpi_time_between(run->now, target);
+    const int direction = (remaining > 0) - (remaining < 0);
+    if (target.hi != run->now.hi || run->exact_goal) {
+        return direction;
+    }
+    const double rate = dpi_motion_rate(run);
+    const bool overshot = direction != step->direction;
+    const bool on_event = run->events.hit.event != 0 && run->events.hit.t == target.hi;
+    if (fabs(remaining) * rate <= 0x1p-42 || (overshot && on_event)) {
+        return 0;
+    }
+    const bool in_open_step =
+        step->open && step->direction * dpi_time_between(step->start_time, target) >= 0;
+    return in_open_step ? step->direction : direction;
+}
+
+dp_status dpi_advance(dpi_run *run, dpi_clock target, double *budget) {
+    const int direction = direction_to(run, target);
+    if (direction == 0) {
         return DP_OK;
     }
-    const dp_status status = begin_call(run, target > run->now.hi ? 1 : -1);
+    const dp_status status = begin_call(run, direction);
     return end_call(run, status == DP_OK ? step_until(run, target, budget) : status);
 }
 

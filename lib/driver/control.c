@@ -9,6 +9,8 @@
 
 enum { MOST_REJECTIONS = 200 };
 
+#define SHORTEST_PULSE 0.08 /* s */
+
 dp_status dpi_call_method(dpi_run *run, dp_attempt_fn function) {
     dpi_stepper *stepper = &run->step.stepper;
     stepper->model = &run->model;
@@ -42,7 +44,7 @@ double dpi_grid_slack(const dpi_run *run, double t) {
     if (run->integrator.control != DP_CONTROL_FIXED_STEP) {
         return 0;
     }
-    const double dt = run->settings.option[DP_OPTION_DT];
+    const double dt = dpi_fixed_step(&run->settings);
     return lane_min(2 * DBL_EPSILON * (fabs(t) + dt), 1e-4 * dt);
 }
 
@@ -55,7 +57,7 @@ static bool spins_too_far(const dpi_stepper *stepper) {
 
 static dp_status attempt_fixed_step(dpi_run *run, double target, double allowed,
                                     dpi_control *next) {
-    double length = run->settings.option[DP_OPTION_DT];
+    double length = dpi_fixed_step(&run->settings);
     if (next->off_grid) {
         length = fabs(lane_time_until(run->step.start_time, next->grid.hi) + next->grid.lo);
     } else {
@@ -94,13 +96,98 @@ static dp_status attempt_with_estimate(dpi_run *run, double length) {
     return DP_OK;
 }
 
+/* A method sees a callback's force only where it samples it, so steps must be shorter than a pulse.
+ * They may grow with the run, which keeps a very long one possible in any unit of time. */
+static double longest_step(const dpi_run *run) {
+    const double max_step = run->settings.option[DP_OPTION_MAX_STEP];
+    if (max_step < INFINITY || run->model.traits.has_series) {
+        return max_step;
+    }
+    const double elapsed = fabs(lane_time_until(run->step.start_time, run->watchdog.origin));
+    const double longest = lane_max(SHORTEST_PULSE, elapsed / 128);
+    const double rate = run->model.coefficients.force_rate[0];
+    return rate * longest > 0.25 ? 0.25 / rate : longest;
+}
+
+/* The derivative in the method's variables, at `offset` into the attempt. */
+static dp_status slope_at(dpi_stepper *stepper, double offset, const double y[4], double slope[4]) {
+    return dp_attempt_derivative(&stepper->attempt, stepper->attempt.t + offset, y, slope);
+}
+
+static double speed_of_difference(const dpi_stepper *stepper, const double a[4],
+                                  const double b[4]) {
+    return dpi_speed(stepper, (const double[4]){0, 0, a[2] - b[2], a[3] - b[3]});
+}
+
+/* The attempt's error, where 1 is allowed. A large clock rounds the times that the forces see, and
+ * no shorter step removes that noise: `noisy` says that it set the allowance. */
+static dp_status measure_error(dpi_run *run, double rate, double *error, bool *noisy) {
+    dpi_stepper *stepper = &run->step.stepper;
+    const dp_attempt *attempt = &stepper->attempt;
+    const double rounding = DBL_EPSILON * fabs(attempt->t);
+    *error = dpi_error_size(stepper, attempt->error, 0);
+    *noisy = false;
+    const bool suspect = *error > 1 ? fabs(attempt->t) > 1024 * fabs(attempt->h)
+                                    : rounding * rate > 256 * run->tolerance;
+    if (suspect && run->model.traits.depends_on_time && *error > 0.05) {
+        double early[4];
+        double late[4];
+        DPI_TRY(slope_at(stepper, 0, attempt->y, early));
+        DPI_TRY(slope_at(stepper, attempt->h, attempt->y, late));
+        const double noise = 2 * rounding * speed_of_difference(stepper, late, early);
+        const double relieved = dpi_error_size(stepper, attempt->error, noise);
+        *noisy = relieved < *error;
+        *error = lane_min(relieved, *error);
+    }
+    return DP_OK;
+}
+
+/* Where a force jumps with the rates and pushes back from both sides, the motion would cross the
+ * jump for ever. The sign is that following the acceleration twice brings the first one back. */
+static dp_status check_for_chatter(dpi_run *run) {
+    dpi_stepper *stepper = &run->step.stepper;
+    const double *y = stepper->attempt.y;
+    const double h = 32 * stepper->attempt.h;
+    double here[4];
+    double across[4];
+    DPI_TRY(slope_at(stepper, 0, y, here));
+    const double beyond[4] = {y[0], y[1], y[2] + h * here[2], y[3] + h * here[3]};
+    DPI_TRY(slope_at(stepper, 0, beyond, across));
+    const double jump = speed_of_difference(stepper, across, here);
+    for (int times = 2; times <= 1024 && jump > 0.1 * dpi_speed(stepper, here); times *= 8) {
+        double back[4];
+        const double returned[4] = {y[0], y[1], beyond[2] + times * h * across[2],
+                                    beyond[3] + times * h * across[3]};
+        DPI_TRY(slope_at(stepper, 0, returned, back));
+        if (speed_of_difference(stepper, back, here) < 0.01 * jump) {
+            return DPI_FAIL(run->message, DP_ERROR_TOO_MANY_STEPS,
+                            "a callback's force jumps at t = %.15g, and the motion chatters across "
+                            "the jump for ever. For friction that sticks, use dry1 and dry2",
+                            stepper->attempt.t);
+        }
+    }
+    return DP_OK;
+}
+
+static dp_status count_short_step(dpi_run *run, bool is_short, dpi_control *next) {
+    enum { SUSPICIOUS = 128, BETWEEN_CHECKS = 16 };
+    next->short_steps = is_short ? next->short_steps + 1 : 0;
+    if (next->short_steps < SUSPICIOUS || isinf(run->settings.option[DP_OPTION_CRAWL_LIMIT])) {
+        next->short_steps %= SUSPICIOUS;
+        return DP_OK;
+    }
+    next->short_steps -= BETWEEN_CHECKS;
+    return check_for_chatter(run);
+}
+
 static dp_status attempt_controlled_step(dpi_run *run, double allowed, dpi_control *next) {
     dpi_stepper *stepper = &run->step.stepper;
     const int order = run->integrator.error_order;
     const double speed = dpi_speed(stepper, stepper->start.y);
     const double rate = lane_max(speed, run->model.coefficients.force_rate[0]);
     const double natural_time = rate > 0 ? lane_min(1 / rate, DPI_MAX_TIME) : DPI_MAX_TIME;
-    if (!run->model.traits.has_series) {
+    const bool sampled = !run->model.traits.has_series;
+    if (sampled) {
         stepper->callback_rate = lane_max(stepper->callback_rate, speed);
     }
     double proposal = next->next_length;
@@ -108,19 +195,30 @@ static dp_status attempt_controlled_step(dpi_run *run, double allowed, dpi_contr
         proposal = rate > 0 ? natural_time * root(run->tolerance, order)
                             : run->settings.option[DP_OPTION_DT];
     }
-    proposal = lane_min(proposal, 2 * natural_time);
+    proposal = lane_min(proposal, lane_min(2 * natural_time, longest_step(run)));
     const double first_length = lane_min(proposal, allowed);
 
     for (int rejections = 0; rejections < MOST_REJECTIONS; rejections++) {
         const double length = lane_min(proposal, allowed);
         DPI_TRY(attempt_with_estimate(run, length));
-        const double error = dpi_error_size(stepper, stepper->attempt.error);
+        double error = 0;
+        bool noisy = false;
+        DPI_TRY(measure_error(run, rate, &error, &noisy));
         const double growth = lane_min(lane_max(0.85 / root(error, order), 0.2), 6);
         if (error <= 1 || straddles_a_jump(run, first_length, error)) {
-            const double grown = length * (rejections > 0 || error > 1 ? 1 : growth);
+            double grown = length * (rejections > 0 || error > 1 ? 1 : growth);
+            if (noisy) {
+                /* Noise hides the error that would stop the growth, and short steps average it out.
+                 */
+                grown = lane_min(grown, 4 * natural_time * root(run->tolerance, order));
+            }
             /* A step that the caller cut short says little about a full one. */
             next->next_length = length < proposal ? lane_max(grown, proposal) : grown;
-            return DP_OK;
+            return count_short_step(run,
+                                    sampled &&
+                                        length * lane_max(rate, stepper->callback_rate) < 1e-4 &&
+                                        length < allowed,
+                                    next);
         }
         run->rejected++;
         proposal = length * growth;
@@ -141,6 +239,12 @@ static dp_status attempt_own_length(dpi_run *run, double allowed) {
                         "of time, and be no longer than %g",
                         attempt->h, run->step.start_time.hi, allowed);
     }
+    if (run->settings.method == DPI_CUSTOM && spins_too_far(&run->step.stepper)) {
+        return DPI_FAIL(run->message, DP_ERROR_DIVERGED,
+                        "the integrator's step of h = %.6g at t = %.15g cannot be right: a link "
+                        "spins by over two turns in it",
+                        attempt->h, attempt->t);
+    }
     return DP_OK;
 }
 
@@ -149,7 +253,7 @@ dp_status dpi_attempt_step(dpi_run *run, double target, double allowed, dpi_cont
     case DP_CONTROL_FIXED_STEP:
         return attempt_fixed_step(run, target, allowed, next);
     case DP_CONTROL_OWN_LENGTH:
-        return attempt_own_length(run, allowed);
+        return attempt_own_length(run, lane_min(allowed, longest_step(run)));
     default:
         return attempt_controlled_step(run, allowed, next);
     }

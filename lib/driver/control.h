@@ -6,10 +6,11 @@
 
 /* What one step tells the next. */
 typedef struct {
-    bool continuing;    /* The next attempt follows on from the last. */
-    bool off_grid;      /* The latest fixed step was cut short of `grid`. */
-    dpi_clock grid;     /* The restart's time plus a whole number of fixed steps. */
-    double next_length; /* The controller's proposal, or 0. */
+    bool continuing;     /* The next attempt follows on from the last. */
+    bool off_grid;       /* The latest fixed step was cut short of `grid`. */
+    dpi_clock grid;      /* The restart's time plus a whole number of fixed steps. */
+    double next_length;  /* The controller's proposal, or 0. */
+    int32_t short_steps; /* How many in a row were far shorter than the motion suggests. */
 } dpi_control;
 
 /* Leaves an accepted attempt in the stepper, no longer than `allowed`. `next` receives what the

@@ -1,11 +1,8 @@
 #include "base/exact.h"
 
 #include "driver/run.h"
-#include "math/lane.h"
 
 #include <math.h>
-
-enum { FEWEST_SAMPLES = 8, MOST_SAMPLES = 10000000 };
 
 bool dpi_has_function_event(const dpi_events *events) {
     bool found = false;
@@ -15,37 +12,16 @@ bool dpi_has_function_event(const dpi_events *events) {
     return found;
 }
 
-bool dpi_may_stop(const dpi_events *events) {
+bool dpi_may_stop(const dpi_run *run, const double y[4]) {
     bool found = false;
-    for (int n = 0; n < events->count; n++) {
-        found = found || events->item[n].action == DP_STOP;
+    for (int n = 0; n < run->events.count; n++) {
+        const dpi_event *event = &run->events.item[n];
+        found = found ||
+                (event->action == DP_STOP &&
+                 (event->link == DPI_FUNCTION ||
+                  dpi_can_reach(&run->model, run->step.direction, y, event->link, event->level)));
     }
     return found;
-}
-
-static dp_status call_function(dpi_run *run, const dpi_event *event, double t,
-                               const dpi_state *state, double *value) {
-    const dp_state seen = dpi_public_state(state);
-    *value = NAN;
-    const int32_t code = event->function(t, &seen, value, event->user);
-    if (code != 0 || !isfinite(*value)) {
-        return DPI_FAIL(run->message, DP_ERROR_CALLBACK,
-                        "event function %d returned %d, with the value %g, at t = %.15g",
-                        (int)event->id, (int)code, *value, t);
-    }
-    return DP_OK;
-}
-
-static dp_status anchor_function(dpi_run *run, dpi_event *event) {
-    double value = 0;
-    DPI_TRY(call_function(run, event, run->now.hi, &run->state, &value));
-    if (event->fired_at == run->now.hi && fabs(value) < event->residual) {
-        event->side = 0;
-    } else if (value != 0 || !event->anchored) {
-        /* Otherwise a running motion has just reached a root, which is yet to fire. */
-        event->side = value;
-    }
-    return DP_OK;
 }
 
 dp_status dpi_anchor_events(dpi_run *run, bool restarted) {
@@ -55,7 +31,7 @@ dp_status dpi_anchor_events(dpi_run *run, bool restarted) {
             continue;
         }
         if (event->link == DPI_FUNCTION) {
-            DPI_TRY(anchor_function(run, event));
+            DPI_TRY(dpi_anchor_function(run, event));
         } else if (!event->anchored || dpi_is_on_level(event->side)) {
             /* Between levels, the count is surer than the rounded angle. */
             event->side = dpi_starting_winding(event->level, run->state.y[event->link],
@@ -96,60 +72,12 @@ static dp_status search_angle(dpi_run *run, dpi_event *event) {
     return DP_OK;
 }
 
-typedef struct {
-    dpi_run *run;
-    const dpi_event *event;
-} function_search;
-
-static dp_status function_in_step(double x, double *value, void *context) {
-    const function_search *search = context;
-    dpi_state state;
-    DPI_TRY(dpi_state_at(search->run, x, &state));
-    return call_function(search->run, search->event, dpi_time_at(&search->run->step, x).hi, &state,
-                         value);
-}
-
-/* Moves on to the next of the step's evenly spaced samples, or finds the root before it. */
-static dp_status search_function(dpi_run *run, dpi_event *event) {
-    const double resolution = run->settings.option[DP_OPTION_EVENT_RESOLUTION];
-    const double length = fabs(run->step.stepper.attempt.h);
-    const double samples = lane_max(resolution > 0 ? ceil(length / resolution) : 0, FEWEST_SAMPLES);
-    if (samples > MOST_SAMPLES) {
-        return DPI_FAIL(run->message, DP_ERROR_TOO_MANY_STEPS,
-                        "event_resolution = %.6g needs over %d evaluations in a step of %.3g",
-                        resolution, MOST_SAMPLES, length);
-    }
-    const double x_end = run->step.x_end;
-    double index = floor(event->x / x_end * samples) + 1;
-    index += x_end * (index / samples) <= event->x ? 1 : 0;
-    dpi_sample after = {lane_min(x_end * (index / samples), x_end), 0};
-
-    function_search search = {run, event};
-    dpi_sample before = {event->x, event->side};
-    if (before.value == 0) {
-        /* On a root, a small move shows which side the motion leaves to. */
-        before.x += (after.x - before.x) / 1024;
-        DPI_TRY(function_in_step(before.x, &before.value, &search));
-    }
-    DPI_TRY(function_in_step(after.x, &after.value, &search));
-    if (before.value == 0 || (after.value != 0 && (after.value < 0) == (before.value < 0))) {
-        event->x = after.x;
-        event->side = after.value;
-        return DP_OK;
-    }
-    const double span = fabs(after.value - before.value);
-    DPI_TRY(dpi_refine_root(function_in_step, &search, before, &after));
-    event->next = (dpi_crossing){after.x, after.value, before.value < 0 ? 1 : -1};
-    event->residual = lane_min(fabs(after.value), 1e-3 * span) + 1e-9 * span;
-    return DP_OK;
-}
-
-dp_status dpi_first_crossing(dpi_run *run, double x, dpi_event **first) {
+dp_status dpi_first_crossing(dpi_run *run, double x, double t, dpi_event **first) {
     *first = NULL;
     for (int n = 0; n < run->events.count; n++) {
         dpi_event *event = &run->events.item[n];
         while (event->next.sense == 0 && event->x < x) {
-            DPI_TRY(event->link == DPI_FUNCTION ? search_function(run, event)
+            DPI_TRY(event->link == DPI_FUNCTION ? dpi_search_function(run, event, x, t)
                                                 : search_angle(run, event));
         }
         if (event->next.sense != 0 && (*first == NULL ? event->next.x <= x : event->next.x < x)) {

@@ -23,7 +23,7 @@ typedef struct {
     double side;   /* At x: an angle's winding, or a function's value. */
     /* The next crossing, once found. For a function, `winding` is its value just past the root. */
     dpi_crossing next;
-    double fired_at; /* The time of a function's latest root... */
+    double fired_at; /* The time of a function's latest root or start... */
     double residual; /* ...and the size of value that counts as still being on it. */
 } dpi_event;
 
@@ -37,16 +37,22 @@ typedef struct {
 
 bool dpi_has_function_event(const dpi_events *events);
 
-/* Whether any event has the action DP_STOP. */
-bool dpi_may_stop(const dpi_events *events);
+/* Whether a stopping event could still fire, from the angles and rates `y`. */
+bool dpi_may_stop(const dpi_run *run, const double y[4]);
 
 /* Starts the search from the current state: for new events, or after a restart for all. */
 dp_status dpi_anchor_events(dpi_run *run, bool restarted);
 
-/* The event whose crossing comes first, no later than `x` in the open step; else NULL. */
-dp_status dpi_first_crossing(dpi_run *run, double x, dpi_event **first);
+/* The event whose crossing comes first, no later than `x` in the open step; else NULL. No function
+ * is called for a time past `t`. */
+dp_status dpi_first_crossing(dpi_run *run, double x, double t, dpi_event **first);
 
 /* Passes that crossing, once the run stands at it. May return DP_STOPPED_AT_EVENT. */
 dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event);
+
+/* event_function.c: the parts of the above that are for a function. A search moves on by one
+ * sample, or finds the root before it. */
+dp_status dpi_anchor_function(dpi_run *run, dpi_event *event);
+dp_status dpi_search_function(dpi_run *run, dpi_event *event, double x_limit, double time_limit);
 
 #endif

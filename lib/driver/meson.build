@@ -2,6 +2,7 @@ lib_sources += files(
   'advance.c',
   'control.c',
   'crossing.c',
+  'event_function.c',
   'events.c',
   'ledger.c',
   'rules.c',

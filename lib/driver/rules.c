@@ -9,6 +9,7 @@
 
 #define CRAWL_STEPS_PER_NATURAL_TIME 1e4
 #define MOST_STEPS_IN_A_CALL 1e12
+#define DECAY_TIMES_TO_REST 1e4 /* Ample: some hundred are usual. */
 
 dp_status dpi_check_range(const dpi_model *model, dpi_variables variables, const dpi_state *state,
                           double t, char *message) {
@@ -71,6 +72,40 @@ static double natural_rate_of(const dpi_coefficients *k) {
     return det < 1e-6 ? rate * 1e-3 / sqrt(det) : rate;
 }
 
+/* For a target that is out of reach. Damping may still bring the pendulum to rest, after which time
+ * costs nothing, or an event may stop it. Neither is certain, so the wait has a limit. */
+static dp_status check_distance(dpi_watchdog *watchdog, const dpi_model *model,
+                                const dpi_settings *settings, const dpi_progress *progress,
+                                double step, char *message) {
+    const dpi_coefficients *k = &model->coefficients;
+    const double remaining = progress->target - progress->t;
+    double decay_rate = model->traits.comes_to_rest ? k->damping[0] + k->damping[1] : 0;
+    if (model->traits.bounds_energy) {
+        decay_rate += (1 - settings->option[DP_OPTION_DAMPING_FACTOR]) / dpi_fixed_step(settings);
+    }
+    const bool settles = remaining > 0 && !progress->has_tangent &&
+                         decay_rate * step * MOST_STEPS_IN_A_CALL > DECAY_TIMES_TO_REST;
+    if (!settles && !progress->may_stop) {
+        return DPI_FAIL(message, DP_ERROR_TOO_MANY_STEPS,
+                        "the remaining duration of %.6g is too long for steps (dt) of %.2g at a "
+                        "spin (omega) of %.2g: one call takes at most %g steps, and no event or "
+                        "damping can end it sooner",
+                        remaining, step, progress->speed, MOST_STEPS_IN_A_CALL);
+    }
+    if (!settles || decay_rate * (progress->t - watchdog->origin) > DECAY_TIMES_TO_REST) {
+        watchdog->waited += DPI_WATCHDOG_WINDOW;
+    }
+    if (watchdog->waited > 16 * settings->option[DP_OPTION_CRAWL_LIMIT]) {
+        watchdog->waited = 0;
+        return DPI_FAIL(
+            message, DP_ERROR_TOO_MANY_STEPS,
+            "the remaining duration of %.6g is out of reach, and by t = %.15g neither an event nor "
+            "damping has ended the run in 16 times crawl_limit = %g steps; raise that to go on",
+            remaining, progress->t, settings->option[DP_OPTION_CRAWL_LIMIT]);
+    }
+    return DP_OK;
+}
+
 dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
                              const dpi_settings *settings, const dpi_progress *progress,
                              char *message) {
@@ -89,7 +124,9 @@ dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
     /* Once it is plainly no passing phase, the steps still to come count too. */
     const double foreseen = crawled > limit / 8 ? fabs(remaining) / step : 0;
     const bool stuck = crawled > limit || crawled + foreseen > limit;
-    *watchdog = (dpi_watchdog){.window_start = progress->t, .crawled = stuck ? 0 : crawled};
+    watchdog->window_start = progress->t;
+    watchdog->window_steps = 0;
+    watchdog->crawled = stuck ? 0 : crawled;
 
     if (stuck) {
         return DPI_FAIL(
@@ -98,16 +135,11 @@ dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
             "of them; raise that to go on",
             cause_of_short_steps(model, step, progress->speed), step, progress->t, limit);
     }
-    /* A damped pendulum comes to rest within some hundred decay times, and then costs nothing. */
-    const double reach = step * MOST_STEPS_IN_A_CALL;
-    const bool settles = remaining > 0 && model->traits.comes_to_rest && !progress->has_tangent &&
-                         (k->damping[0] + k->damping[1]) * reach > 1e4;
-    if (fabs(remaining) > reach && !settles) {
-        return DPI_FAIL(message, DP_ERROR_TOO_MANY_STEPS,
-                        "the remaining duration of %.6g is too long for steps (dt) of %.2g at a "
-                        "spin (omega) of %.2g: one call takes at most %g steps",
-                        remaining, step, progress->speed, MOST_STEPS_IN_A_CALL);
+    if (isfinite(progress->target) &&
+        fabs(progress->target - progress->t) > step * MOST_STEPS_IN_A_CALL) {
+        return check_distance(watchdog, model, settings, progress, step, message);
     }
+    watchdog->waited = 0;
     return DP_OK;
 }
 

@@ -17,8 +17,10 @@ bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int
 enum { DPI_WATCHDOG_WINDOW = 16384 };
 
 typedef struct {
+    double origin;        /* The time at which the motion started. */
     double window_start;  /* The time at which this window of steps began. */
     double crawled;       /* Steps in the slow windows just before it. */
+    double waited;        /* Steps spent waiting for an end that may never come. */
     int32_t window_steps; /* The caller counts these. */
 } dpi_watchdog;
 

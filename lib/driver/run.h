@@ -18,6 +18,7 @@ struct dpi_run {
     dpi_clock now;
     double frame_remainder; /* What the durations of dp_advance_by add up to beyond `now`. */
     dpi_clock goal;         /* Where the latest call was heading. */
+    bool exact_goal;        /* The clock is too large to round it to a double. */
     dpi_step step;
     dpi_control control;
     dpi_watchdog watchdog;
@@ -28,6 +29,13 @@ struct dpi_run {
     dpi_events events;
     char message[DP_MESSAGE_SIZE];
 };
+
+/* How fast the state changes, 1/s. */
+DPI_INLINE double dpi_motion_rate(const dpi_run *run) {
+    const double speed = dpi_rate_size(&run->model, DPI_RATES, run->state.y);
+    return speed > run->model.coefficients.force_rate[0] ? speed
+                                                         : run->model.coefficients.force_rate[0];
+}
 
 /* settings.c: adopts the settings and restarts, unless they conflict with each other or the model.
  */
@@ -40,7 +48,7 @@ void dpi_set_state(dpi_run *run, const dpi_state *state);
 void dpi_set_time(dpi_run *run, double t);
 
 /* Moves to `target`, and takes the steps that it uses out of `budget`. */
-dp_status dpi_advance(dpi_run *run, double target, double *budget);
+dp_status dpi_advance(dpi_run *run, dpi_clock target, double *budget);
 dp_status dpi_advance_one_step(dpi_run *run);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "driver/run.h"
 #include "math/elementary.h"
+#include "math/lane.h"
 
 #include <math.h>
 
@@ -17,6 +18,7 @@ static const struct {
     [DP_OPTION_BUDGET] = {"budget", INFINITY, 1, INFINITY},
     [DP_OPTION_EVENT_RESOLUTION] = {"event_resolution", 0, 0, DPI_MAX_TIME},
     [DP_OPTION_CRAWL_LIMIT] = {"crawl_limit", 2e6, 0, INFINITY},
+    [DP_OPTION_MAX_STEP] = {"max_step", INFINITY, 1e-60, INFINITY},
 };
 
 const char *dp_option_name(int32_t option) {
@@ -46,6 +48,10 @@ dp_status dpi_check_option(int32_t option, double value, char *message) {
                         value);
     }
     return DP_OK;
+}
+
+double dpi_fixed_step(const dpi_settings *settings) {
+    return lane_min(settings->option[DP_OPTION_DT], settings->option[DP_OPTION_MAX_STEP]);
 }
 
 dpi_method dpi_method_in_use(const dpi_settings *settings, const dpi_model *model) {
@@ -90,7 +96,7 @@ dp_status dpi_apply_settings(dpi_run *run, const dpi_settings *settings) {
     run->integrator = *integrator;
     run->tolerance = tolerance > integrator->min_tolerance ? tolerance : integrator->min_tolerance;
     run->step.stepper.variables = variables_in_use(integrator, settings->formulation);
-    run->step.stepper.taylor = dpi_plan_taylor(tolerance);
+    run->step.stepper.taylor = dpi_plan_taylor(tolerance, settings->option[DP_OPTION_MAX_STEP]);
     run->settings = *settings;
     dpi_restart(&run->step);
     return DP_OK;

@@ -7,7 +7,7 @@
 
 #include <dpend/stepping.h>
 
-enum { DPI_OPTION_COUNT = DP_OPTION_CRAWL_LIMIT + 1 };
+enum { DPI_OPTION_COUNT = DP_OPTION_MAX_STEP + 1 };
 
 typedef struct {
     dpi_method method;
@@ -20,6 +20,9 @@ typedef struct {
 dpi_settings dpi_default_settings(void);
 
 dp_status dpi_check_option(int32_t option, double value, char *message);
+
+/* The step of fixed-step methods. */
+double dpi_fixed_step(const dpi_settings *settings);
 
 /* Never DPI_AUTO. */
 dpi_method dpi_method_in_use(const dpi_settings *settings, const dpi_model *model);

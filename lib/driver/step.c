@@ -42,12 +42,12 @@ static void apply_damping_factor(dpi_run *run, double factor) {
     dpi_convert_from_rates(&run->model, variables, end->y);
 }
 
-static dp_status take_step(dpi_run *run, double target, double allowed) {
+static dp_status take_step(dpi_run *run, dpi_clock target, double allowed) {
     dpi_step *step = &run->step;
     const dpi_stepper *stepper = &step->stepper;
     const dp_attempt *attempt = &stepper->attempt;
     dpi_control next = run->control;
-    DPI_TRY(dpi_attempt_step(run, target, allowed, &next));
+    DPI_TRY(dpi_attempt_step(run, target.hi, allowed, &next));
     dpi_move_state(&stepper->start, attempt->change, &step->end);
     DPI_TRY(dpi_check_range(&run->model, stepper->variables, &step->end, attempt->t, run->message));
     step->unit = attempt->unit != 0 ? attempt->unit : attempt->h;
@@ -63,9 +63,8 @@ static dp_status take_step(dpi_run *run, double target, double allowed) {
             apply_damping_factor(run, run->settings.option[DP_OPTION_DAMPING_FACTOR]);
         }
     } else {
-        step->end_time = fabs(attempt->h) == allowed
-                             ? (dpi_clock){target, 0}
-                             : lane_clock_plus(step->start_time, attempt->h);
+        step->end_time =
+            fabs(attempt->h) == allowed ? target : lane_clock_plus(step->start_time, attempt->h);
     }
     run->control = next;
     return DP_OK;
@@ -79,6 +78,7 @@ static void take_rest(dpi_run *run, double target) {
         length = run->integrator.control == DP_CONTROL_FIXED_STEP || rate == 0
                      ? run->settings.option[DP_OPTION_DT]
                      : lane_min(1 / rate, DPI_MAX_TIME);
+        length = lane_min(length, run->settings.option[DP_OPTION_MAX_STEP]);
     }
     dpi_step *step = &run->step;
     dp_attempt *attempt = &step->stepper.attempt;
@@ -92,33 +92,36 @@ static void take_rest(dpi_run *run, double target) {
 
 static dp_status check_progress(dpi_run *run, double target) {
     const dpi_stepper *stepper = &run->step.stepper;
+    double y[4];
+    memcpy(y, stepper->start.y, sizeof y);
+    dpi_convert_to_rates(&run->model, stepper->variables, y);
     const dpi_progress progress = {.t = run->step.start_time.hi,
                                    .target = target,
                                    .speed = dpi_speed(stepper, stepper->start.y),
-                                   .may_stop = dpi_may_stop(&run->events),
+                                   .may_stop = dpi_may_stop(run, y),
                                    .fixed_step = run->integrator.control == DP_CONTROL_FIXED_STEP,
                                    .has_tangent = run->has_tangent};
     return dpi_check_progress(&run->watchdog, &run->model, &run->settings, &progress, run->message);
 }
 
-dp_status dpi_open_step(dpi_run *run, double target) {
+dp_status dpi_open_step(dpi_run *run, dpi_clock target) {
     dpi_step *step = &run->step;
     dpi_stepper *stepper = &step->stepper;
     DPI_ASSERT(!step->open && step->direction != 0);
     stepper->model = &run->model;
     if (run->watchdog.window_steps >= DPI_WATCHDOG_WINDOW) {
-        DPI_TRY(check_progress(run, target));
+        DPI_TRY(check_progress(run, target.hi));
     }
     /* What a callback reads may change once this call returns, so its steps end at the target. */
     const bool ends_at_target = run->model.traits.reads_outside || run->has_tangent;
     const double allowed =
-        ends_at_target ? fabs(lane_time_until(step->start_time, target)) : INFINITY;
-    stepper->time_limit = ends_at_target ? target : step->direction * (double)INFINITY;
+        ends_at_target ? fabs(dpi_time_between(step->start_time, target)) : INFINITY;
+    stepper->time_limit = ends_at_target ? target.hi : step->direction * (double)INFINITY;
 
     step->resting = dpi_comes_to_rest(&run->model, &run->settings, step->direction,
                                       stepper->variables, &stepper->start);
     if (step->resting && !run->has_tangent) {
-        take_rest(run, target);
+        take_rest(run, target.hi);
     } else {
         DPI_TRY(take_step(run, target, allowed));
         if (step->resting) {
@@ -177,7 +180,11 @@ static dp_status interpolate(dpi_run *run, double x, dpi_state *state) {
     double change[4];
     dpi_dense_change((const double *)stepper->attempt.dense, stepper->attempt.degree, x, change);
     dpi_move_state(&stepper->start, change, state);
-    return DP_OK;
+    /* A built-in method's dense output stays between its ends; a user's may do anything. */
+    return run->settings.method == DPI_CUSTOM
+               ? dpi_check_range(&run->model, stepper->variables, state, run->step.start_time.hi,
+                                 run->message)
+               : DP_OK;
 }
 
 dp_status dpi_truncate_step(dpi_run *run, double x, dpi_clock end_time) {
@@ -205,7 +212,9 @@ dp_status dpi_state_at(dpi_run *run, double x, dpi_state *state) {
 }
 
 dp_status dpi_stand_at(dpi_run *run, double x, dpi_clock now) {
-    DPI_TRY(dpi_state_at(run, x, &run->state));
+    dpi_state state;
+    DPI_TRY(dpi_state_at(run, x, &state));
+    run->state = state;
     run->step.x_now = x;
     run->now = now;
     return DP_OK;

@@ -31,7 +31,7 @@ DPI_INLINE void dpi_restart(dpi_step *step) {
 dp_status dpi_begin_steps(dpi_run *run, int direction);
 
 /* Takes one step toward `target`, which may be infinite, and leaves it open. */
-dp_status dpi_open_step(dpi_run *run, double target);
+dp_status dpi_open_step(dpi_run *run, dpi_clock target);
 
 /* Makes the open step end at x, which is the time `end_time`. */
 dp_status dpi_truncate_step(dpi_run *run, double x, dpi_clock end_time);

@@ -26,24 +26,27 @@ void dpi_finish_member(dpi_batch *batch, const dpi_member *member, dp_status sta
     }
     if (batch->outcome >= DP_OK) {
         batch->outcome = status < 0 ? DP_ERROR_MEMBER : status;
+        dpi_explain(batch->message, "member %lu: %.290s", (unsigned long)member->index,
+                    batch->cause);
     }
 }
 
-static dp_status derive_own_model(const dpi_batch *batch, dpi_member *member) {
+static dp_status derive_own_model(dpi_batch *batch, dpi_member *member) {
     const dp_members *members = &batch->members;
     dpi_model *model = &member->own_model;
     member->model = model;
     model->parameters = batch->run->model.parameters;
     DPI_TRY(dpi_change_parameters(&model->parameters, members->varied_count, members->varied,
-                                  members->values + member->index * members->varied_count, NULL));
-    return dpi_derive_model(model, NULL);
+                                  members->values + member->index * members->varied_count,
+                                  batch->cause));
+    return dpi_derive_model(model, batch->cause);
 }
 
 bool dpi_prepare_member(dpi_batch *batch, dpi_member *member) {
     dpi_state start;
     dp_status status = batch->members.varied_count > 0 ? derive_own_model(batch, member) : DP_OK;
     if (status == DP_OK) {
-        status = dpi_read_state(&batch->members.starts[member->index], &start, NULL);
+        status = dpi_read_state(&batch->members.starts[member->index], &start, batch->cause);
     }
     if (status != DP_OK) {
         dpi_finish_member(batch, member, status);
@@ -60,8 +63,7 @@ bool dpi_prepare_member(dpi_batch *batch, dpi_member *member) {
         for (int i = 0; i < 2; i++) {
             member->winding[i] = dpi_starting_winding(DPI_PI, start.y[i], start.turns[i]);
         }
-        const bool gains_energy = batch->direction < 0 && member->model->traits.loses_energy;
-        needs_steps = needs_steps && (gains_energy || dpi_can_flip(member->model, start.y));
+        needs_steps = needs_steps && dpi_can_flip(member->model, batch->direction, start.y);
     }
     if (!needs_steps) {
         dpi_finish_member(batch, member, DP_OK);
@@ -83,12 +85,16 @@ bool dpi_review_member(dpi_batch *batch, dpi_member *member, dpi_state *state, d
     const double windows = floor(steps / DPI_WATCHDOG_WINDOW);
     dp_status status = steps >= option[DP_OPTION_BUDGET] ? DP_BUDGET_SPENT : DP_OK;
     if (status == DP_OK && steps > 0 && steps == windows * DPI_WATCHDOG_WINDOW) {
+        if (batch->flip_times != NULL && !dpi_can_flip(member->model, batch->direction, state->y)) {
+            dpi_finish_member(batch, member, DP_OK);
+            return false;
+        }
         const dpi_progress progress = {.t = t,
                                        .target = batch->times[member->sampled],
                                        .speed = lane_largest(&state->y[2]),
                                        .may_stop = batch->flip_times != NULL};
         status = dpi_check_progress(&member->watchdog, member->model, &batch->run->settings,
-                                    &progress, NULL);
+                                    &progress, batch->cause);
     }
     if (status != DP_OK) {
         dpi_finish_member(batch, member, status);
@@ -122,7 +128,8 @@ bool dpi_member_flips(dpi_batch *batch, dpi_member *member, const dpi_link_motio
 bool dpi_report_progress(dpi_batch *batch) {
     const dp_members *members = &batch->members;
     if (members->progress != NULL && members->progress(batch->finished, members->user) != 0) {
-        batch->outcome = DP_ERROR_CALLBACK;
+        batch->outcome =
+            DPI_FAIL(batch->message, DP_ERROR_CALLBACK, "the progress callback cancelled the call");
     }
     return batch->outcome != DP_ERROR_CALLBACK;
 }

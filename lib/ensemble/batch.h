@@ -22,6 +22,8 @@ typedef struct {
     size_t admitted;
     size_t finished;
     dp_status outcome;
+    char cause[DP_MESSAGE_SIZE];   /* Of the latest failure. */
+    char message[DP_MESSAGE_SIZE]; /* Of the first, with its member. */
 } dpi_batch;
 
 /* A member that is under way. */

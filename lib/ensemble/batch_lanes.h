@@ -87,8 +87,11 @@ DPI_INLINE void lane_fill_elements(dpi_batch *batch, lane_members *vector) {
     }
     vector->active |= loaded;
     const unsigned invalid = loaded & ~lane_flags(lane_in_range(vector->state.y));
-    if (invalid != 0) {
-        lane_finish_elements(batch, vector, invalid, DP_ERROR_STATE);
+    LANE_FOR_EACH (e, invalid) {
+        dpi_state unused;
+        lane_finish_elements(
+            batch, vector, 1U << e,
+            dpi_read_state(&batch->members.starts[vector->member[e].index], &unused, batch->cause));
     }
     const lane_bits fresh = lane_mask_of(loaded);
     lane_state start;
@@ -134,7 +137,7 @@ DPI_INLINE void lane_check_range(dpi_batch *batch, lane_members *vector, const l
     LANE_FOR_EACH (e, doubtful) {
         const dpi_state state = lane_state_at(&end, e);
         const dp_status status = dpi_check_range(vector->member[e].model, DPI_RATES, &state,
-                                                 LANE_AT(vector->clock.hi, e), NULL);
+                                                 LANE_AT(vector->clock.hi, e), batch->cause);
         lane_finish_elements(batch, vector, (unsigned)(status != DP_OK) << e, status);
     }
 }

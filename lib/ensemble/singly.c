@@ -41,19 +41,19 @@ static dp_status advance_member(dpi_batch *batch, dp_system *system, double t, d
     return status;
 }
 
-static dp_status run_member(dpi_batch *batch, dpi_member *member, double *unreported) {
-    dp_system system;
-    DPI_TRY(set_up_member(batch, member->index, &system));
+static dp_status run_member(dpi_batch *batch, dpi_member *member, dp_system *system,
+                            double *unreported) {
+    DPI_TRY(set_up_member(batch, member->index, system));
     if (batch->flip_times != NULL) {
-        const dp_status status = advance_member(batch, &system, batch->times[0], unreported);
+        const dp_status status = advance_member(batch, system, batch->times[0], unreported);
         batch->flip_times[member->index] =
-            status == DP_STOPPED_AT_EVENT ? system.run.now.hi : INFINITY;
+            status == DP_STOPPED_AT_EVENT ? system->run.now.hi : INFINITY;
         return status == DP_STOPPED_AT_EVENT ? DP_OK : status;
     }
     for (; member->sampled < batch->time_count; member->sampled++) {
-        DPI_TRY(advance_member(batch, &system, batch->times[member->sampled], unreported));
+        DPI_TRY(advance_member(batch, system, batch->times[member->sampled], unreported));
         batch->samples[member->index * batch->time_count + member->sampled] =
-            dpi_public_state(&system.run.state);
+            dpi_public_state(&system->run.state);
     }
     return DP_OK;
 }
@@ -62,7 +62,11 @@ void dpi_run_batch_singly(dpi_batch *batch) {
     double unreported = 0;
     while (batch->admitted < batch->members.count && batch->outcome != DP_ERROR_CALLBACK) {
         dpi_member member = {.index = batch->admitted++};
-        const dp_status status = run_member(batch, &member, &unreported);
+        dp_system system;
+        const dp_status status = run_member(batch, &member, &system, &unreported);
+        if (status < 0) {
+            memcpy(batch->cause, system.run.message, sizeof batch->cause);
+        }
         dpi_finish_member(batch, &member, status);
     }
 }

@@ -2,6 +2,8 @@
 #ifndef DPI_MATH_STATE_H
 #define DPI_MATH_STATE_H
 
+#include "base/exact.h"
+
 #define DPI_MAX_ANGLE 1e15
 #define DPI_MANY_TURNS 1e14 /* Below this, an angle is well within its limit. */
 #define DPI_MAX_RATE 1e40
@@ -22,6 +24,10 @@ typedef struct {
     double hi;
     double lo;
 } dpi_clock;
+
+DPI_INLINE double dpi_time_between(dpi_clock from, dpi_clock to) {
+    return ((to.hi - from.hi) - from.lo) + to.lo;
+}
 
 /* lane_move_state and lane_dense_change for one pendulum, on both links at once. */
 void dpi_move_state(const dpi_state *from, const double change[4], dpi_state *to);

@@ -48,8 +48,8 @@ static int32_t attempt_dop853(dp_attempt *attempt, void *user) {
     double error3[4];
     combine_slopes(attempt, dop853_error5, DOP853_STAGES, 0, attempt->error);
     combine_slopes(attempt, dop853_error3, DOP853_STAGES, 0, error3);
-    const double size5 = dpi_error_size(dpi_stepper_of(attempt), attempt->error);
-    const double size3 = dpi_error_size(dpi_stepper_of(attempt), error3);
+    const double size5 = dpi_error_size(dpi_stepper_of(attempt), attempt->error, 0);
+    const double size3 = dpi_error_size(dpi_stepper_of(attempt), error3, 0);
     if (size5 > 0) {
         const double ratio = 0.1 * size3 / size5;
         for (int v = 0; v < 4; v++) {

@@ -32,8 +32,9 @@ DPI_INLINE double dpi_speed(const dpi_stepper *stepper, const double y[4]) {
     return dpi_rate_size(stepper->model, stepper->variables, y);
 }
 
-/* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. */
-double dpi_error_size(const dpi_stepper *stepper, const double error[4]);
+/* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. That is at
+ * least `noise` in the rates. */
+double dpi_error_size(const dpi_stepper *stepper, const double error[4], double noise);
 
 /* Widens the checks on a fixed step that follows a change of input. Simulators for reinforcement
  * learning take single, very coarse steps on purpose, and clip the result themselves. */

@@ -9,7 +9,7 @@
 /* Measured to give the least cost at equal error; see docs/performance.md. Loose tolerances are for
  * frames, where one cheap step that covers the frame beats a longer and dearer one. A step aims at
  * an error of `margin` times the tolerance, but no lower than where rounding takes over. */
-dpi_taylor_plan dpi_plan_taylor(double tolerance) {
+dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step) {
     static const struct {
         double tolerance;
         int order;
@@ -24,7 +24,7 @@ dpi_taylor_plan dpi_plan_taylor(double tolerance) {
     const double aim = plans[n].margin * tolerance;
     const double log2_e = 1.44269504088896340736;
     const double log2_aim = dpi_log(aim > lowest_aim ? aim : lowest_aim) * log2_e;
-    return (dpi_taylor_plan){plans[n].order, log2_aim / (plans[n].order + 1)};
+    return (dpi_taylor_plan){plans[n].order, log2_aim / (plans[n].order + 1), max_step};
 }
 
 static int32_t attempt_taylor(dp_attempt *attempt, void *user) {

@@ -5,8 +5,9 @@
 typedef struct {
     int order;          /* Even. */
     double log2_stride; /* Of the step over the series' radius of convergence. */
+    double max_step;
 } dpi_taylor_plan;
 
-dpi_taylor_plan dpi_plan_taylor(double tolerance);
+dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step);
 
 #endif

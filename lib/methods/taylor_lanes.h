@@ -50,7 +50,8 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
                                  const lane_state *state, lane_stored *dense, lane *unit) {
     lane_series series;
     lane_products products = lane_begin_series(k, state, &series);
-    const lane longest = lane_choose_unit(k, direction, &series);
+    const lane longest =
+        lane_min(lane_choose_unit(k, direction, &series), lane_all(plan->max_step));
 
     /* The first two orders are special cases, which this keeps out of the loop. */
     lane_extend_series(k, terms, 1, &series, &products, &series.term[1], dense);

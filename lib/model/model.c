@@ -86,13 +86,18 @@ static dp_status derive_rates(dpi_model *model, char *message) {
 static dpi_traits derive_traits(const dpi_coefficients *k, unsigned effects) {
     const bool bounded = !(effects & DPI_PUMPS);
     const bool uncoupled = k->coupling[0] == 0 && k->friction[0] == 0;
+    /* Friction at the elbow alone spares a weightless spin as one body, and damping on link 1
+     * spares a link 2 that it is not coupled to. */
+    const bool spins_on = (k->force_rate[0] == 0 && k->damping[0] == k->friction[0] &&
+                           k->damping[1] == k->friction[1]) ||
+                          (uncoupled && k->damping[1] == 0);
     return (dpi_traits){.has_series = !(effects & DPI_OPAQUE),
                         .reads_outside = (effects & DPI_OPAQUE) != 0,
                         .depends_on_time = (effects & DPI_TIMED) != 0,
                         .conserves_energy = effects == 0,
                         .bounds_energy = bounded,
                         .loses_energy = (effects & DPI_DISSIPATES) && !(effects & DPI_OPAQUE),
-                        .comes_to_rest = bounded && (effects & DPI_DISSIPATES),
+                        .comes_to_rest = bounded && (effects & DPI_DISSIPATES) && !spins_on,
                         /* Without steady forces, angular momentum is a second integral, or damping
                          * ends all motion. Without coupling, each link is a simple pendulum. */
                         .is_integrable =

@@ -3,6 +3,7 @@
 #include "model/observables.h"
 
 #include "base/message.h"
+#include "math/elementary.h"
 #include "model/equations_lanes.h"
 
 #include <math.h>
@@ -94,25 +95,35 @@ dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
     return DP_OK;
 }
 
-/* The steady forces have the potential U_i = A_i (force_y cos - force_x sin) for each link. With
- * link i upright, the least that the sum can be is U_i(pi) + min U_j. */
-bool dpi_can_flip(const dpi_model *model, const double y[4]) {
+/* The steady forces' potential for one link. */
+static double steady_potential(const dpi_model *model, int i, double sine, double cosine) {
+    return model->inertia[i] * lane_steady_torque(&model->coefficients, i, cosine, -sine);
+}
+
+/* With one link at the angle, the least potential energy has the other link at its lowest. */
+bool dpi_can_reach(const dpi_model *model, int direction, const double y[4], int link,
+                   double angle) {
     const dpi_coefficients *k = &model->coefficients;
-    if (!model->traits.bounds_energy) {
+    if (!model->traits.bounds_energy || (direction < 0 && model->traits.loses_energy)) {
         return true;
     }
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     double energy = kinetic_energy(model, &pose, y);
     double depth[2];
-    double upright[2];
     for (int i = 0; i < 2; i++) {
-        const double inertia = model->inertia[i];
-        energy += inertia * (k->force_y[i] * pose.cos[i] - k->force_x[i] * pose.sin[i]);
-        depth[i] = inertia * sqrt(square(k->force_x[i]) + square(k->force_y[i]));
-        upright[i] = -inertia * k->force_y[i];
+        energy += steady_potential(model, i, pose.sin[i], pose.cos[i]);
+        depth[i] = model->inertia[i] * sqrt(square(k->force_x[i]) + square(k->force_y[i]));
     }
+    double sine = 0;
+    double cosine = 0;
+    lane_sincos(angle, 0, &sine, &cosine);
     /* The margin keeps rounding from ruling out a start that lies on the bound. */
-    energy += 16 * DBL_EPSILON * (depth[0] + depth[1]);
-    return energy >= upright[0] - depth[1] || energy >= upright[1] - depth[0];
+    return energy + 16 * DBL_EPSILON * (depth[0] + depth[1]) >=
+           steady_potential(model, link, sine, cosine) - depth[1 - link];
+}
+
+bool dpi_can_flip(const dpi_model *model, int direction, const double y[4]) {
+    return dpi_can_reach(model, direction, y, 0, DPI_PI) ||
+           dpi_can_reach(model, direction, y, 1, DPI_PI);
 }

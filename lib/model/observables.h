@@ -16,7 +16,11 @@ dp_momentum dpi_momentum(const dpi_model *model, const double y[4]);
 dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
                     double power[DPI_WORK_KINDS], char *message);
 
-/* False if the energy is too low for either link ever to be upright, in forward time. */
-bool dpi_can_flip(const dpi_model *model, const double y[4]);
+/* False if the energy is too low for `link` ever to reach `angle`, in this direction of time. */
+bool dpi_can_reach(const dpi_model *model, int direction, const double y[4], int link,
+                   double angle);
+
+/* The same for either link and the upright. */
+bool dpi_can_flip(const dpi_model *model, int direction, const double y[4]);
 
 #endif

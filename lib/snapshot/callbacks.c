@@ -82,10 +82,7 @@ static void renumber_angle_events(dp_system *restored) {
         if (events->item[n].link == DPI_FUNCTION || !belongs_to_callback(restored, taken)) {
             continue;
         }
-        int32_t id = dpi_new_id(restored);
-        while (belongs_to_callback(restored, id)) {
-            id = dpi_new_id(restored);
-        }
+        const int32_t id = dpi_new_id(restored);
         for (int32_t other = n; other < events->count; other++) {
             dpi_event *event = &events->item[other];
             event->id = event->link != DPI_FUNCTION && event->id == taken ? id : event->id;

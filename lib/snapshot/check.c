@@ -16,21 +16,17 @@ static bool has_its_shape(const dpi_parameters *parameters) {
     return same;
 }
 
-static double time_between(dpi_clock from, dpi_clock to) {
-    return (to.hi - from.hi) + (to.lo - from.lo);
-}
-
 /* Whether `to` comes `duration` after `from`, to within `margin` and the rounding of the clock. */
 static bool lies_after(const dp_system *system, dpi_clock from, dpi_clock to, double duration,
                        double margin) {
     const double rounding = 1e-28 * fabs(from.hi) + 4 * dpi_grid_slack(&system->run, to.hi);
-    return fabs(time_between(from, to) - duration) <= margin + rounding;
+    return fabs(dpi_time_between(from, to) - duration) <= margin + rounding;
 }
 
 static bool keeps_its_grid(const dp_system *system) {
     const dpi_step *step = &system->run.step;
     const double half_step =
-        system->run.control.off_grid ? system->run.settings.option[DP_OPTION_DT] / 2 : 0;
+        system->run.control.off_grid ? dpi_fixed_step(&system->run.settings) / 2 : 0;
     return system->run.integrator.control != DP_CONTROL_FIXED_STEP ||
            lies_after(system, step->open ? step->end_time : step->start_time,
                       system->run.control.grid, step->direction * half_step, 1.001 * half_step);

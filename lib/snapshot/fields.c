@@ -1,17 +1,13 @@
-/* Version 1 of the snapshot: its fields in order, each with its range.
+/* The records of a snapshot: their fields in order, each with its range.
  *
  * A field is left out while it cannot affect what happens next, so leftovers of earlier steps never
- * reach the bytes. Any change to this list, or to what a method keeps in its workspace, needs a new
- * version number and a way to read the old one. */
+ * reach the bytes. A released record never changes: what is new goes in a new one, at the end. */
 #include "base/exact.h"
 
 #include "math/elementary.h"
 #include "snapshot/snapshot.h"
 
 #include <math.h>
-
-_Static_assert(DPI_PARAMETER_COUNT == 22 && DPI_OPTION_COUNT == 6 && DPI_WORK_KINDS == 3,
-               "a longer list needs a new version of the snapshot");
 
 /* Steps and interpolation overshoot the limits on input, so these leave room beyond them. */
 #define STORED_TIME_LIMIT (1e20 * DPI_MAX_TIME)
@@ -39,19 +35,21 @@ static void transfer_state(dpi_codec *codec, const char *name, dpi_state *state,
     transfer_sized(codec, name, state->turns, 2, DPI_MAX_ANGLE / 2);
 }
 
-static void transfer_model(dpi_codec *codec, dpi_model *model) {
+static void transfer_model(dpi_codec *codec, dp_system *system) {
+    dpi_model *model = &system->run.model;
     dpi_parameters *parameters = &model->parameters;
-    dpi_transfer_raw(codec, "parameters", parameters->value, DPI_PARAMETER_COUNT);
+    dpi_transfer_raw(codec, "parameters", parameters->value, DPI_FORMAT_1_PARAMETERS);
     dpi_transfer_int(codec, "shape", &parameters->shape, DP_SHAPE_POINT_MASSES, DP_SHAPE_LINKS);
     dpi_transfer_int(codec, "forces", &model->callback_count, 0, DP_MAX_FORCES);
 }
 
-static void transfer_settings(dpi_codec *codec, dpi_settings *settings) {
+static void transfer_settings(dpi_codec *codec, dp_system *system) {
+    dpi_settings *settings = &system->run.settings;
     int32_t method = settings->method;
     dpi_transfer_int(codec, "method", &method, DPI_CUSTOM, DPI_METHOD_COUNT - 1);
     settings->method = (dpi_method)method;
     dpi_transfer_int(codec, "formulation", &settings->formulation, DP_LAGRANGIAN, DP_HAMILTONIAN);
-    dpi_transfer_raw(codec, "options", settings->option, DPI_OPTION_COUNT);
+    dpi_transfer_raw(codec, "options", settings->option, DPI_FORMAT_1_OPTIONS);
     if (settings->method == DPI_CUSTOM) {
         dp_integrator *custom = &settings->custom;
         dpi_transfer_int(codec, "integrator", &custom->control, DP_CONTROL_FIXED_STEP,
@@ -73,6 +71,8 @@ static void transfer_history(dpi_codec *codec, dp_system *system) {
     transfer_sized(codec, "watchdog", &watchdog->window_start, 1, STORED_TIME_LIMIT);
     dpi_transfer_double(codec, "watchdog", &watchdog->crawled, 0, DBL_MAX);
     dpi_transfer_int(codec, "watchdog", &watchdog->window_steps, 0, INT32_MAX);
+    watchdog->origin =
+        codec->in != NULL ? watchdog->window_start : watchdog->origin; /* Format 1 has no other. */
 }
 
 /* Without its trailing zeros, which for most methods is most of it. */
@@ -199,20 +199,61 @@ static void transfer_ledger(dpi_codec *codec, dpi_ledger *ledger, const dpi_step
     }
 }
 
-void dpi_transfer_system(dpi_codec *codec, dp_system *system) {
+static void transfer_present(dpi_codec *codec, dp_system *system) {
     transfer_clock(codec, "time", &system->run.now);
     transfer_sized(codec, "time", &system->run.frame_remainder, 1,
                    2 * DBL_EPSILON * fabs(system->run.now.hi));
     transfer_clock(codec, "time", &system->run.goal);
     transfer_state(codec, "state", &system->run.state, STORED_RATE_LIMIT);
-    transfer_model(codec, &system->run.model);
-    transfer_settings(codec, &system->run.settings);
-    transfer_history(codec, system);
-    transfer_step(codec, system);
+}
+
+static void transfer_events_and_ledger(dpi_codec *codec, dp_system *system) {
     dpi_transfer_int(codec, "events", &system->run.events.count, 0, DP_MAX_EVENTS);
     for (int32_t n = 0; n < system->run.events.count; n++) {
         transfer_event(codec, &system->run.events.item[n], &system->run.step);
     }
     transfer_hit(codec, &system->run.events.hit);
     transfer_ledger(codec, &system->run.ledger, &system->run.step);
+}
+
+/* The values from `first` on that differ from their defaults, each behind its index. */
+static void transfer_changed(dpi_codec *codec, const char *name, double *values,
+                             const double *defaults, int32_t first, int32_t end) {
+    for (int32_t index = first; index < end && codec->in == NULL; index++) {
+        if (values[index] != defaults[index]) {
+            dpi_transfer_int(codec, name, &index, first, end - 1);
+            dpi_transfer_raw(codec, name, &values[index], 1);
+        }
+    }
+    while (codec->in != NULL && codec->position < codec->size && codec->fault == NULL) {
+        int32_t index = first;
+        dpi_transfer_int(codec, name, &index, first, end - 1);
+        dpi_transfer_raw(codec, name, &values[index], 1);
+    }
+}
+
+static void transfer_later_options(dpi_codec *codec, dp_system *system) {
+    const dpi_settings defaults = dpi_default_settings();
+    transfer_changed(codec, "or newer option", system->run.settings.option, defaults.option,
+                     DPI_FORMAT_1_OPTIONS, DPI_OPTION_COUNT);
+}
+
+static void transfer_progress(dpi_codec *codec, dp_system *system) {
+    dpi_run *run = &system->run;
+    dpi_transfer_flag(codec, "time", &run->exact_goal);
+    transfer_sized(codec, "watchdog", &run->watchdog.origin, 1, STORED_TIME_LIMIT);
+    dpi_transfer_double(codec, "watchdog", &run->watchdog.waited, 0, DBL_MAX);
+    if (run->step.direction != 0) {
+        dpi_transfer_int(codec, "step", &run->control.short_steps, 0, INT16_MAX);
+    }
+}
+
+const dpi_record *dpi_record_of(size_t tag) {
+    static const dpi_record records[] = {
+        {transfer_present, NULL},       {transfer_model, NULL},
+        {transfer_settings, NULL},      {transfer_history, NULL},
+        {transfer_step, NULL},          {transfer_events_and_ledger, NULL},
+        {transfer_later_options, NULL}, {transfer_progress, NULL},
+    };
+    return tag < sizeof records / sizeof *records ? &records[tag] : NULL;
 }

@@ -1,4 +1,4 @@
-/* Saving and restoring. A snapshot is a header, the fields, and a checksum of both. */
+/* Saving and restoring. A snapshot is a header, tagged records, and a checksum of both. */
 #include "base/exact.h"
 
 #include "snapshot/snapshot.h"
@@ -7,7 +7,8 @@
 
 enum {
     SNAPSHOT_MAGIC = 0x444e5044, /* "DPND" */
-    SNAPSHOT_VERSION = 1,
+    SNAPSHOT_VERSION = 2,
+    SNAPSHOT_END_TAG = 0xffff,
     SNAPSHOT_HEADER_SIZE = 12,
     SNAPSHOT_CHECKSUM_SIZE = 8
 };
@@ -33,32 +34,55 @@ static uint64_t snapshot_checksum(size_t size, const uint8_t *bytes) {
     return hash;
 }
 
+static void transfer_record_header(dpi_codec *codec, uint64_t *tag, uint64_t *length) {
+    dpi_transfer_bits(codec, "record", tag, 2);
+    dpi_transfer_bits(codec, "record", length, 2);
+}
+
+/* An empty record is left out, so a snapshot names only what it uses. */
+static void write_records(dpi_codec *codec, dp_system *system) {
+    uint64_t end[2] = {SNAPSHOT_END_TAG, 0};
+    for (uint64_t tag = 0; dpi_record_of((size_t)tag) != NULL; tag++) {
+        const dpi_record *record = dpi_record_of((size_t)tag);
+        dpi_codec counter = {0};
+        if (record->needed == NULL || record->needed(system)) {
+            record->transfer(&counter, system);
+        }
+        uint64_t length = counter.position;
+        if (length > 0) {
+            transfer_record_header(codec, &tag, &length);
+            record->transfer(codec, system);
+        }
+    }
+    transfer_record_header(codec, &end[0], &end[1]);
+}
+
 dp_status dp_save(const dp_system *system, size_t capacity, uint8_t *buffer, size_t *size) {
     if (system == NULL || size == NULL || (buffer == NULL && capacity > 0)) {
         return DP_ERROR_NULL;
     }
-    if (system->busy) {
-        return DP_ERROR_BUSY;
-    }
+    DPI_REQUIRE(system, !system->busy, DP_ERROR_BUSY,
+                "a callback may not save the system that runs it");
     dp_system saved = *system; /* The list of fields assigns to them in both directions. */
     dpi_codec counter = {0};
-    dpi_transfer_system(&counter, &saved);
+    write_records(&counter, &saved);
     *size = SNAPSHOT_HEADER_SIZE + counter.position + SNAPSHOT_CHECKSUM_SIZE;
     if (buffer == NULL) {
         return DP_OK;
     }
-    if (*size > capacity) {
-        return DP_ERROR_CAPACITY;
-    }
+    DPI_REQUIRE(system, *size <= capacity, DP_ERROR_CAPACITY,
+                "capacity = %lu: the snapshot needs %lu bytes", (unsigned long)capacity,
+                (unsigned long)*size);
     dpi_codec writer = {.out = buffer};
     transfer_header(&writer, &(snapshot_header){SNAPSHOT_MAGIC, SNAPSHOT_VERSION, *size});
-    dpi_transfer_system(&writer, &saved);
+    write_records(&writer, &saved);
     uint64_t checksum = snapshot_checksum(writer.position, buffer);
     dpi_transfer_bits(&writer, "checksum", &checksum, SNAPSHOT_CHECKSUM_SIZE);
     return DP_OK;
 }
 
-static dp_status check_envelope(size_t size, const uint8_t *buffer, char *message) {
+static dp_status check_envelope(size_t size, const uint8_t *buffer, uint64_t *version,
+                                char *message) {
     if (size < SNAPSHOT_HEADER_SIZE + SNAPSHOT_CHECKSUM_SIZE) {
         return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is truncated: size = %lu",
                         (unsigned long)size);
@@ -81,6 +105,7 @@ static dp_status check_envelope(size_t size, const uint8_t *buffer, char *messag
                         size < header.length ? "truncated" : "too long", (unsigned long)size,
                         (unsigned long)header.length);
     }
+    *version = header.version;
     uint64_t checksum = 0;
     reader.position = size - SNAPSHOT_CHECKSUM_SIZE;
     dpi_transfer_bits(&reader, "checksum", &checksum, SNAPSHOT_CHECKSUM_SIZE);
@@ -110,11 +135,44 @@ static dp_status rebuild_derived(dp_system *restored) {
     return DP_OK;
 }
 
-static dp_status read_fields(size_t size, const uint8_t *buffer, dp_system *restored,
-                             char *message) {
+/* Tags ascend, and begin with all of format 1's. To skip an unknown one could drop a force. */
+static dp_status read_records(dpi_codec *reader, dp_system *restored, char *message) {
+    const size_t size = reader->size;
+    for (uint64_t next = 0; reader->fault == NULL;) {
+        uint64_t tag = 0;
+        uint64_t length = 0;
+        transfer_record_header(reader, &tag, &length);
+        if (reader->fault != NULL || length > size - reader->position ||
+            (next < DPI_FORMAT_1_RECORDS ? tag != next : tag < next)) {
+            return DPI_FAIL(message, DP_ERROR_SNAPSHOT, "the snapshot is corrupt: invalid record");
+        }
+        if (tag == SNAPSHOT_END_TAG) {
+            break;
+        }
+        const dpi_record *record = dpi_record_of((size_t)tag);
+        if (record == NULL) {
+            return DPI_FAIL(message, DP_ERROR_SNAPSHOT,
+                            "the snapshot has record %d, which is newer than dpend %s", (int)tag,
+                            dp_version());
+        }
+        reader->size = reader->position + (size_t)length;
+        record->transfer(reader, restored);
+        reader->fault =
+            reader->fault == NULL && reader->position != reader->size ? "length" : reader->fault;
+        reader->size = size;
+        next = tag + 1;
+    }
+    return DP_OK;
+}
+
+static dp_status read_fields(size_t size, const uint8_t *buffer, uint64_t version,
+                             dp_system *restored, char *message) {
     dpi_codec reader = {
         .in = buffer, .size = size - SNAPSHOT_CHECKSUM_SIZE, .position = SNAPSHOT_HEADER_SIZE};
-    dpi_transfer_system(&reader, restored);
+    for (size_t tag = 0; version == 1 && tag < DPI_FORMAT_1_RECORDS; tag++) {
+        dpi_record_of(tag)->transfer(&reader, restored);
+    }
+    DPI_TRY(version == 1 ? DP_OK : read_records(&reader, restored, message));
     const char *fault =
         reader.fault == NULL && reader.position != reader.size ? "length" : reader.fault;
     if (fault == NULL && rebuild_derived(restored) != DP_OK) {
@@ -133,10 +191,13 @@ dp_status dp_restore(dp_system *system, size_t size, const uint8_t *buffer) {
     if (buffer == NULL && size > 0) {
         return DPI_REFUSE(system, DP_ERROR_NULL, "buffer is NULL");
     }
-    DPI_TRY(check_envelope(size, buffer, system->run.message));
+    uint64_t version = 0;
+    DPI_TRY(check_envelope(size, buffer, &version, system->run.message));
     dp_system restored = {.run.step.stepper.instruction_set =
                               system->run.step.stepper.instruction_set};
-    DPI_TRY(read_fields(size, buffer, &restored, system->run.message));
+    restored.run.model.parameters = dpi_default_parameters();
+    restored.run.settings = dpi_default_settings();
+    DPI_TRY(read_fields(size, buffer, version, &restored, system->run.message));
     DPI_TRY(dpi_reattach_callbacks(system, &restored));
     return dp_copy(system, &restored);
 }

@@ -25,8 +25,19 @@ void dpi_transfer_double(dpi_codec *codec, const char *name, double *value, doub
 /* Any bits at all, NaN too. */
 void dpi_transfer_raw(dpi_codec *codec, const char *name, double *values, int32_t count);
 
-/* fields.c: everything but code and derived data. Reading starts from all zeros. */
-void dpi_transfer_system(dpi_codec *codec, dp_system *system);
+/* One part of a snapshot. Format 2 writes it behind its tag and length, if it is `needed`. */
+typedef struct {
+    void (*transfer)(dpi_codec *codec, dp_system *system);
+    bool (*needed)(const dp_system *system); /* NULL for always. */
+} dpi_record;
+
+/* Format 1 is the first records, bare and in order, with its own numbers of parameters and options.
+ */
+enum { DPI_FORMAT_1_RECORDS = 6, DPI_FORMAT_1_PARAMETERS = 22, DPI_FORMAT_1_OPTIONS = 6 };
+
+/* fields.c: the record with a tag, counting from 0, or NULL past the last. Together they hold
+ * everything but code and derived data. Reading starts from zeros and defaults. */
+const dpi_record *dpi_record_of(size_t tag);
 
 /* check.c: names the part of a system that contradicts the rest, or gives NULL. */
 const char *dpi_find_contradiction(const dp_system *system);

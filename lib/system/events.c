@@ -98,9 +98,8 @@ dp_status dp_set_listener(dp_system *system, dp_listener_fn listener, void *user
 
 dp_status dp_get_hit(const dp_system *system, dp_hit *hit) {
     DPI_NEED_POINTERS(system != NULL && hit != NULL);
-    if (system->run.events.hit.event == 0) {
-        return DP_ERROR_NO_SOLUTION;
-    }
+    DPI_REQUIRE(system, system->run.events.hit.event != 0, DP_ERROR_NO_SOLUTION,
+                "no event has fired yet");
     *hit = system->run.events.hit;
     return DP_OK;
 }

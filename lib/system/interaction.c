@@ -45,14 +45,17 @@ dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, double im
 
 dp_status dp_solve_tip(const dp_system *system, double x, double y, dp_state poses[2]) {
     DPI_NEED_POINTERS(system != NULL && poses != NULL);
-    if (!isfinite(x) || !isfinite(y)) {
-        return DP_ERROR_ARGUMENT;
-    }
-    return dpi_solve_tip(&system->run.model, &system->run.state, x, y, poses);
+    DPI_REQUIRE(system, isfinite(x) && isfinite(y), DP_ERROR_ARGUMENT,
+                "x = %.15g and y = %.15g: must be finite", x, y);
+    DPI_REQUIRE(system, dpi_solve_tip(&system->run.model, &system->run.state, x, y, poses) == DP_OK,
+                DP_ERROR_NO_SOLUTION, "x = %.15g and y = %.15g: the tip cannot reach that point", x,
+                y);
+    return DP_OK;
 }
 
 dp_status dp_get_reactions(const dp_system *system, dp_reactions *reactions) {
     DPI_NEED_POINTERS(system != NULL && reactions != NULL);
-    return dpi_find_reactions(&system->run.model, system->run.now.hi, &system->run.state, reactions,
-                              NULL);
+    DPI_TRY_REPORTING(system, dpi_find_reactions(&system->run.model, system->run.now.hi,
+                                                 &system->run.state, reactions, cause));
+    return DP_OK;
 }

@@ -59,7 +59,35 @@ const char *dp_get_message(const dp_system *system) {
     return system != NULL ? system->run.message : "system is NULL";
 }
 
+dp_status dp_set_reporter(dp_system *system, dp_report_fn reporter, void *user) {
+    DPI_TRY(dpi_check_changeable(system));
+    system->reporter = reporter;
+    system->reporter_user = user;
+    return DP_OK;
+}
+
+dp_status dpi_report(const dp_system *system, dp_status status, const char *cause) {
+    if (status < 0 && system->reporter != NULL) {
+        (void)system->reporter(cause[0] != '\0' ? cause : dp_status_text(status),
+                               system->reporter_user);
+    }
+    return status;
+}
+
+static bool is_in_use(const dpi_run *run, int32_t id) {
+    bool found = false;
+    for (int32_t n = 0; n < run->model.callback_count; n++) {
+        found = found || run->model.callback[n].id == id;
+    }
+    for (int32_t n = 0; n < run->events.count; n++) {
+        found = found || run->events.item[n].id == id;
+    }
+    return found;
+}
+
 int32_t dpi_new_id(dp_system *system) {
-    system->last_id = system->last_id % INT32_MAX + 1;
+    do {
+        system->last_id = system->last_id % INT32_MAX + 1;
+    } while (is_in_use(&system->run, system->last_id));
     return system->last_id;
 }

@@ -69,7 +69,7 @@ dp_status dp_set_parameters(dp_system *system, size_t count, const int32_t *para
 
 dp_status dp_get_parameter(const dp_system *system, int32_t parameter, double *value) {
     DPI_NEED_POINTERS(system != NULL && value != NULL);
-    DPI_TRY(dpi_check_parameter_ids(1, &parameter, NULL));
+    DPI_TRY_REPORTING(system, dpi_check_parameter_ids(1, &parameter, cause));
     *value = system->run.model.parameters.value[parameter];
     return DP_OK;
 }

@@ -9,10 +9,12 @@ dp_status dp_derivative_of(const dp_system *system, int32_t formulation, double 
     const dpi_model *model = &system->run.model;
     dpi_variables variables = DPI_RATES;
     dpi_state state;
-    DPI_TRY(dpi_variables_of(formulation, &variables, NULL));
-    DPI_TRY(dpi_check_time("t", t, NULL));
-    DPI_TRY(dpi_read_vector(model, variables, y, &state, NULL));
-    return dpi_derivative(model, variables, t, state.y, state.turns, derivative, NULL);
+    DPI_TRY_REPORTING(system, dpi_variables_of(formulation, &variables, cause));
+    DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
+    DPI_TRY_REPORTING(system, dpi_read_vector(model, variables, y, &state, cause));
+    DPI_TRY_REPORTING(system,
+                      dpi_derivative(model, variables, t, state.y, state.turns, derivative, cause));
+    return DP_OK;
 }
 
 #define NEED_ARRAYS(system, count, in, out)                                                        \
@@ -23,7 +25,7 @@ dp_status dp_canonical_of(const dp_system *system, size_t count, const dp_state 
     NEED_ARRAYS(system, count, states, canonicals);
     for (size_t n = 0; n < count; n++) {
         dpi_state state;
-        DPI_TRY(dpi_read_state(&states[n], &state, NULL));
+        DPI_TRY_REPORTING(system, dpi_read_state(&states[n], &state, cause));
         dpi_convert_from_rates(&system->run.model, DPI_MOMENTA, state.y);
         canonicals[n] = (dp_canonical){states[n].theta1, states[n].theta2, state.y[2], state.y[3]};
     }
@@ -35,7 +37,8 @@ dp_status dp_state_of(const dp_system *system, size_t count, const dp_canonical 
     NEED_ARRAYS(system, count, canonicals, states);
     for (size_t n = 0; n < count; n++) {
         dpi_state state;
-        DPI_TRY(dpi_read_canonical(&system->run.model, &canonicals[n], &state, NULL));
+        DPI_TRY_REPORTING(system,
+                          dpi_read_canonical(&system->run.model, &canonicals[n], &state, cause));
         states[n] = (dp_state){canonicals[n].theta1, canonicals[n].theta2, state.y[2], state.y[3]};
     }
     return DP_OK;
@@ -53,7 +56,7 @@ dp_status dp_state_of(const dp_system *system, size_t count, const dp_canonical 
         NEED_ARRAYS(system, count, states, many);                                                  \
         for (size_t n = 0; n < count; n++) {                                                       \
             dpi_state state;                                                                       \
-            DPI_TRY(dpi_read_state(&states[n], &state, NULL));                                     \
+            DPI_TRY_REPORTING(system, dpi_read_state(&states[n], &state, cause));                  \
             (many)[n] = dpi_##name(&system->run.model, state.y);                                   \
         }                                                                                          \
         return DP_OK;                                                                              \
@@ -65,9 +68,8 @@ DEFINE_OBSERVABLE(points, points, points)
 
 dp_status dp_get_count(const dp_system *system, int32_t counter, uint64_t *count) {
     DPI_NEED_POINTERS(system != NULL && count != NULL);
-    if (counter < DP_COUNT_STEPS || counter > DP_COUNT_EVALUATIONS) {
-        return DP_ERROR_ARGUMENT;
-    }
+    DPI_REQUIRE(system, counter >= DP_COUNT_STEPS && counter <= DP_COUNT_EVALUATIONS,
+                DP_ERROR_ARGUMENT, "counter = %d: must be a DP_COUNT_*", (int)counter);
     const uint64_t counts[] = {system->run.steps, system->run.rejected,
                                system->run.step.stepper.evaluations};
     *count = counts[counter];

@@ -87,7 +87,7 @@ dp_status dp_set_option(dp_system *system, int32_t option, double value) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_option(option, value, system->run.message));
     const bool shapes_steps = option == DP_OPTION_TOLERANCE || option == DP_OPTION_DT ||
-                              option == DP_OPTION_DAMPING_FACTOR;
+                              option == DP_OPTION_DAMPING_FACTOR || option == DP_OPTION_MAX_STEP;
     if (!shapes_steps || value == system->run.settings.option[option]) {
         system->run.settings.option[option] = value;
         return DP_OK;
@@ -99,9 +99,8 @@ dp_status dp_set_option(dp_system *system, int32_t option, double value) {
 
 dp_status dp_get_option(const dp_system *system, int32_t option, double *value) {
     DPI_NEED_POINTERS(system != NULL && value != NULL);
-    if (dp_option_name(option) == NULL) {
-        return DP_ERROR_ARGUMENT;
-    }
+    DPI_REQUIRE(system, dp_option_name(option) != NULL, DP_ERROR_ARGUMENT,
+                "option = %d: there is no such id", (int)option);
     *value = system->run.settings.option[option];
     return DP_OK;
 }

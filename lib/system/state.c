@@ -67,9 +67,8 @@ dp_status dp_set_ledger(dp_system *system, int32_t enabled) {
 
 dp_status dp_get_ledger(const dp_system *system, dp_ledger *ledger) {
     DPI_NEED_POINTERS(system != NULL && ledger != NULL);
-    if (!system->run.ledger.enabled) {
-        return DP_ERROR_UNSUPPORTED;
-    }
+    DPI_REQUIRE(system, system->run.ledger.enabled, DP_ERROR_UNSUPPORTED,
+                "the ledger is off: switch it on before the run");
     const double *work = system->run.ledger.work;
     *ledger = (dp_ledger){.variation = dpi_energy_variation(&system->run),
                           .dissipation = work[DPI_DISSIPATION],

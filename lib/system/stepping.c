@@ -1,12 +1,16 @@
 /* The public calls that move a system through time. */
 #include "base/exact.h"
 
+#include "base/memory.h"
 #include "math/state_lanes.h"
 #include "system/system.h"
 
-static dp_status advance(dp_system *system, double target, double *budget) {
+static dp_status advance(dp_system *system, dpi_clock goal, bool exact, double *budget) {
+    system->run.goal = goal;
+    system->run.exact_goal = exact;
     system->busy = true;
-    const dp_status status = dpi_advance(&system->run, target, budget);
+    const dp_status status =
+        dpi_advance(&system->run, exact ? goal : (dpi_clock){goal.hi, 0}, budget);
     system->busy = false;
     return status;
 }
@@ -15,11 +19,12 @@ dp_status dp_advance_to(dp_system *system, double t) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("t", t, system->run.message));
     double budget = system->run.settings.option[DP_OPTION_BUDGET];
-    return advance(system, t, &budget);
+    return advance(system, (dpi_clock){t, 0}, false, &budget);
 }
 
 /* The state is taken at the rounded time, which dp_get_time reports, so that dp_advance_to gives
- * the same bits for it. What rounding left over counts toward the next frame. */
+ * the same bits for it. What rounding left over counts toward the next frame. But a clock
+ * is not rounded if that would show in the frame and in the motion. */
 dp_status dp_advance_by(dp_system *system, double duration) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("duration", duration, system->run.message));
@@ -27,14 +32,17 @@ dp_status dp_advance_by(dp_system *system, double duration) {
     const dpi_clock goal = lane_clock_plus(clock, duration);
     DPI_TRY(dpi_check_time("t", goal.hi, system->run.message));
     system->run.goal = goal;
+    const double rounding = DBL_EPSILON * fabs(goal.hi);
+    system->run.exact_goal = rounding > 0x1p-12 * fabs(duration) &&
+                             rounding * lane_max(dpi_motion_rate(&system->run), 1) > 0x1p-16;
     return dp_resume(system);
 }
 
 dp_status dp_resume(dp_system *system) {
     DPI_TRY(dpi_check_changeable(system));
     const dpi_clock goal = system->run.goal;
-    const dp_status status = dp_advance_to(system, goal.hi);
-    system->run.goal = goal;
+    double budget = system->run.settings.option[DP_OPTION_BUDGET];
+    const dp_status status = advance(system, goal, system->run.exact_goal, &budget);
     if (status == DP_OK) {
         system->run.frame_remainder = goal.lo - system->run.now.lo;
     }
@@ -58,11 +66,14 @@ dp_status dp_sample(dp_system *system, size_t count, const double *times, dp_sta
     if (count > 0 && (times == NULL || states == NULL)) {
         return DPI_REFUSE(system, DP_ERROR_NULL, "%s is NULL", times == NULL ? "times" : "states");
     }
+    const dpi_array arrays[] = {{"states", states, count * sizeof *states},
+                                {"times", times, count * sizeof *times}};
+    DPI_TRY(dpi_check_overlaps(1, 2, arrays, system->run.message));
     int direction = 0;
     DPI_TRY(dpi_check_times(system->run.now.hi, count, times, &direction, system->run.message));
     double budget = system->run.settings.option[DP_OPTION_BUDGET];
     for (size_t n = 0; n < count; n++) {
-        DPI_TRY(advance(system, times[n], &budget));
+        DPI_TRY(advance(system, (dpi_clock){times[n], 0}, false, &budget));
         states[n] = dpi_public_state(&system->run.state);
         *filled = n + 1;
     }

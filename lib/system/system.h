@@ -9,9 +9,29 @@ struct dp_system {
     int32_t last_id;
     bool busy; /* A call that may run callbacks is under way. */
     dp_allocator allocator;
+    dp_report_fn reporter;
+    void *reporter_user;
 };
 
 #define DPI_REFUSE(system, status, ...) DPI_FAIL((system)->run.message, status, __VA_ARGS__)
+
+/* Passes the cause of a const call's failure to the reporter, and gives the status back. */
+dp_status dpi_report(const dp_system *system, dp_status status, const char *cause);
+
+/* DPI_TRY for a const call. `call` writes its message to `cause`, which this declares. */
+#define DPI_TRY_REPORTING(system, call)                                                            \
+    do {                                                                                           \
+        char cause[DP_MESSAGE_SIZE];                                                               \
+        cause[0] = '\0';                                                                           \
+        const dp_status reported = (call);                                                         \
+        if (reported != DP_OK) {                                                                   \
+            return dpi_report(system, reported, cause);                                            \
+        }                                                                                          \
+    } while (0)
+
+/* Returns from a const call with a reported failure, unless `condition` holds. */
+#define DPI_REQUIRE(system, condition, status, ...)                                                \
+    DPI_TRY_REPORTING(system, (condition) ? DP_OK : DPI_FAIL(cause, status, __VA_ARGS__))
 
 /* Begins every public call that changes a system. */
 DPI_INLINE dp_status dpi_check_changeable(dp_system *system) {
@@ -25,7 +45,7 @@ DPI_INLINE dp_status dpi_check_changeable(dp_system *system) {
     return DP_OK;
 }
 
-/* lifecycle.c: an id for a force or event. */
+/* lifecycle.c: an id that no force or event has. */
 int32_t dpi_new_id(dp_system *system);
 
 #endif

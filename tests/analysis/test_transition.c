@@ -191,14 +191,13 @@ TEST(the_error_follows_the_tolerance) {
     dp_destroy(system);
 }
 
-TEST(the_method_events_budget_and_clock_play_no_part) {
+TEST(the_method_events_and_clock_play_no_part) {
     dp_system *system = new_system();
     double plain[16];
     double configured[16];
     transition(system, 3, plain);
     assert_ok(dp_set_method(system, "rk4"));
     assert_ok(dp_set_formulation(system, DP_HAMILTONIAN));
-    assert_ok(dp_set_option(system, DP_OPTION_BUDGET, 1));
     assert_ok(dp_add_angle_event(system, 1, 0, DP_FALLING, DP_STOP, NULL));
     assert_ok(dp_set_time(system, 1e30));
     transition(system, 3, configured);
@@ -249,7 +248,7 @@ int main(void) {
         cmocka_unit_test(callbacks_see_no_time_outside_the_span),
         cmocka_unit_test(a_light_link_whips_without_spoiling_the_matrix),
         cmocka_unit_test(the_error_follows_the_tolerance),
-        cmocka_unit_test(the_method_events_budget_and_clock_play_no_part),
+        cmocka_unit_test(the_method_events_and_clock_play_no_part),
         cmocka_unit_test(no_time_gives_the_identity_and_long_damping_gives_zero),
         cmocka_unit_test(bad_input_is_refused_and_nothing_is_written),
     };

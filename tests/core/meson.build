@@ -10,9 +10,12 @@ suites = {
   'ensemble': [dpend_dep, dependency('threads')],
 }
 foreach name : [
+  'const_calls',
   'errors',
+  'event_functions',
   'events',
   'extremes',
+  'far_times',
   'flips',
   'forces',
   'integrator',
@@ -23,6 +26,7 @@ foreach name : [
   'properties',
   'reentrancy',
   'reference',
+  'rough_forces',
   'scales',
   'sequences',
   'stepping',

@@ -162,6 +162,7 @@ TEST(options_have_names_and_ranges) {
         [DP_OPTION_BUDGET] = {"budget", {1, INFINITY}, {0, -1, 2.5, -INFINITY}},
         [DP_OPTION_EVENT_RESOLUTION] = {"event_resolution", {0, 1e9}, {-1e-9, -1, -1e9, -INFINITY}},
         [DP_OPTION_CRAWL_LIMIT] = {"crawl_limit", {10, INFINITY}, {-0.5, -1, -1e9, -INFINITY}},
+        [DP_OPTION_MAX_STEP] = {"max_step", {1e-20, INFINITY}, {0, -1, -1e9, -INFINITY}},
     };
     dp_system *victim = new_victim();
     dp_system *system = new_system_with("rk4");

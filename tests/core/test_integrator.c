@@ -380,6 +380,33 @@ TEST(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it) {
     }
 }
 
+/* Euler's method with a step that is far too long, and perhaps a wild dense output. */
+static int32_t reckless_euler(dp_attempt *attempt, void *bulge) {
+    double slope[4];
+    const dp_status status = dp_attempt_derivative(attempt, attempt->t, attempt->y, slope);
+    attempt->h = 0.5;
+    attempt->degree = 2;
+    for (int v = 0; v < 4; v++) {
+        attempt->change[v] = attempt->h * slope[v];
+        attempt->dense[0][v] = attempt->change[v] + *(const double *)bulge;
+        attempt->dense[1][v] = -*(const double *)bulge;
+    }
+    return status;
+}
+
+TEST(a_method_of_its_own_length_cannot_blow_up_in_silence) {
+    double bulges[] = {0, 1e60};
+    for (int n = 0; n < 2; n++) {
+        dp_system *system = new_system();
+        const dp_integrator euler = {
+            .size = sizeof euler, .control = DP_CONTROL_OWN_LENGTH, .attempt = reckless_euler};
+        assert_ok(dp_set_integrator(system, &euler, &bulges[n]));
+        assert_status(dp_advance_to(system, n == 0 ? 3.2 : 0.2), DP_ERROR_DIVERGED);
+        start_from(system, state_now(system));
+        dp_destroy(system);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_control_works_in_every_set_of_variables_with_events_and_frames),
@@ -395,6 +422,7 @@ int main(void) {
         cmocka_unit_test(a_method_that_can_take_no_step_is_named_as_the_cause),
         cmocka_unit_test(a_method_that_gives_no_error_estimate_is_refused),
         cmocka_unit_test(a_failed_force_reaches_the_caller_even_if_the_method_ignores_it),
+        cmocka_unit_test(a_method_of_its_own_length_cannot_blow_up_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

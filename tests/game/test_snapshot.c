@@ -27,7 +27,7 @@ TEST(a_small_buffer_is_left_alone) {
     assert_int_equal(saved.size, needed);
     assert_memory_equal(saved.bytes, blank.bytes, sizeof blank.bytes);
     assert_ok(dp_save(system, needed, saved.bytes, &saved.size));
-    assert_memory_equal(saved.bytes, "DPND\1\0\0\0", 8);
+    assert_memory_equal(saved.bytes, "DPND\2\0\0\0", 8);
     assert_memory_equal(saved.bytes + needed, blank.bytes, sizeof blank.bytes - needed);
 
     assert_status(dp_save(NULL, needed, saved.bytes, &needed), DP_ERROR_NULL);
@@ -64,9 +64,9 @@ TEST(a_right_checksum_does_not_excuse_a_newer_version_or_a_wrong_length) {
     snapshot forged = saved;
     seal(&forged);
     assert_true(same_snapshots(&forged, &saved));
-    forged.bytes[4] = 2;
+    forged.bytes[4] = 3;
     seal(&forged);
-    check_refused_cleanly(system, &forged, DP_ERROR_SNAPSHOT, "version 2, which is newer");
+    check_refused_cleanly(system, &forged, DP_ERROR_SNAPSHOT, "version 3, which is newer");
     for (size_t size = 20; size < saved.size + 16; size++) {
         forged = saved;
         forged.size = size;
@@ -201,6 +201,34 @@ static int32_t intrude(const dp_hit *hit, void *user) {
     return 0;
 }
 
+static int32_t no_force(double t, const dp_state *state, dp_load *load, void *user) {
+    (void)t, (void)state, (void)load, (void)user;
+    return 0;
+}
+
+TEST(ids_that_wrap_pass_over_the_live_ones) {
+    dp_system *system = new_system();
+    int32_t ids[4];
+    assert_ok(dp_add_force(system, no_force, NULL, &ids[0]));
+    assert_ok(dp_add_flip_event(system, DP_EITHER, DP_CONTINUE, &ids[1]));
+    snapshot saved = snapshot_of(system);
+    /* The latest id is the only number that this changes. */
+    assert_ok(dp_add_flip_event(system, DP_EITHER, DP_CONTINUE, &ids[2]));
+    assert_ok(dp_remove_event(system, ids[2]));
+    const snapshot later = snapshot_of(system);
+    size_t at = 0;
+    while (saved.bytes[at] == later.bytes[at]) {
+        at++;
+    }
+    memcpy(&saved.bytes[at], (uint8_t[]){0xff, 0xff, 0xff, 0x7f}, 4);
+    seal(&saved);
+    assert_ok(dp_restore(system, saved.size, saved.bytes));
+    assert_ok(dp_add_force(system, no_force, NULL, &ids[2]));
+    assert_ok(dp_add_flip_event(system, DP_EITHER, DP_CONTINUE, &ids[3]));
+    assert_memory_equal(ids, ((int32_t[]){1, 2, 3, 4}), sizeof ids);
+    dp_destroy(system);
+}
+
 TEST(a_callback_can_neither_copy_nor_replace_its_system) {
     intruder in = {.running = new_scene("taylor", NO_CODE, 0), .other = new_system()};
     in.saved = snapshot_of(in.running);
@@ -247,6 +275,7 @@ int main(void) {
         cmocka_unit_test(a_hostile_number_in_any_place_is_refused_or_harmless),
         cmocka_unit_test(code_must_match_the_saved_systems),
         cmocka_unit_test(callbacks_keep_their_ids_and_angle_events_give_way),
+        cmocka_unit_test(ids_that_wrap_pass_over_the_live_ones),
         cmocka_unit_test(a_callback_can_neither_copy_nor_replace_its_system),
         cmocka_unit_test(the_fullest_system_fits_in_4096_bytes),
     };
