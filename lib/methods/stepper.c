@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "math/elementary.h"
-#include "model/equations_lanes.h"
+#include "math/lane.h"
 
 #include <math.h>
 
@@ -45,25 +45,14 @@ static double rate_noise(const dpi_stepper *stepper, double frequency) {
     return noise + dpi_speed(stepper, stepper->attempt.change) / sqrt(k->aligned_det[0] + s * s);
 }
 
-/* The size of the error in the rates. With a light link 1, a small error in the momenta is a large
- * one in the rates, so it is carried over to them by the mass matrix. The dense output
- * is magnified more than the end, and the factor allows for that. */
-static double rate_error(const dpi_stepper *stepper, const double error[4]) {
-    const dpi_model *model = stepper->model;
-    if (stepper->variables == DPI_RATES || model->coefficients.aligned_det[0] >= 0.25) {
-        return dpi_speed(stepper, error);
-    }
-    double y[4];
-    dpi_pose pose;
-    memcpy(y, stepper->attempt.y, sizeof y);
-    dpi_convert_to_rates(model, stepper->variables, y);
-    lane_find_pose(y, 0, &pose);
-    const double bending = model->coupling * pose.s * (error[0] - error[1]);
-    double rate[2];
-    dpi_solve_mass_matrix(model, &pose,
-                          (const double[2]){error[2] + bending * y[3], error[3] + bending * y[2]},
-                          rate);
-    return 4 * lane_largest(rate);
+/* Where a light link 1 lines up with link 2, an error in the momenta is 1 / det times as large in
+ * the rates. So momenta are held that much tighter, as far as their digits go. */
+static double tolerance_on_variables(const dpi_stepper *stepper) {
+    const double tolerance = stepper->attempt.tolerance;
+    const double det = stepper->model->coefficients.aligned_det[0];
+    return stepper->variables == DPI_RATES || det >= 0.25
+               ? tolerance
+               : lane_max(tolerance * det, lane_min(tolerance, 1e-15));
 }
 
 /* The tolerance is relative to the rates, so it holds for any amplitude. On top of it comes the
@@ -86,12 +75,13 @@ double dpi_error_size(const dpi_stepper *stepper, const double error[4], double 
     const double amplitude = speed < frequency ? speed / frequency : 1;
     const double offset = lane_min(lane_max(lane_largest(attempt->y), model->push_angle), 1);
 
+    const double tolerance = tolerance_on_variables(stepper);
     const double angle_allowance =
-        lane_max(attempt->tolerance * amplitude + rounding * offset, noise * fabs(attempt->h));
-    const double rate_allowance = lane_max(
-        attempt->tolerance * speed + rounding * offset * rate_noise(stepper, frequency), noise);
+        lane_max(tolerance * amplitude + rounding * offset, noise * fabs(attempt->h));
+    const double rate_allowance =
+        lane_max(tolerance * speed + rounding * offset * rate_noise(stepper, frequency), noise);
     return lane_max(lane_largest(error) / (angle_allowance + DPI_SMALLEST_VALUE),
-                    rate_error(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
+                    dpi_speed(stepper, error) / (rate_allowance + DPI_SMALLEST_VALUE));
 }
 
 dp_status dpi_refuse_step(dpi_stepper *stepper, const char *evidence) {
