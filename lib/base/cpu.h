@@ -3,10 +3,14 @@
 #define DPI_BASE_CPU_H
 
 /* The kernels' system headers, which must not fall under DPI_BEGIN_TARGET. */
+#include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__) && defined(__SSE2__)
+/* Emscripten defines __SSE2__ too, for the instructions that it emulates. */
+#if defined(__GNUC__) && defined(__SSE2__) && (defined(__x86_64__) || defined(__i386__))
+#define DPI_HAVE_SSE2
 #define DPI_VECTOR128_NAME "sse2"
 #elif defined(__GNUC__) && defined(__aarch64__)
 #define DPI_VECTOR128_NAME "neon"

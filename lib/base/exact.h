@@ -16,6 +16,10 @@
 #endif
 
 #if defined(__clang__)
+/* Clang announces only the whole of -ffast-math. This undoes any part of it. */
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) && __clang_major__ >= 16
+#pragma float_control(precise, on)
+#endif
 #pragma STDC FP_CONTRACT OFF
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
@@ -26,8 +30,10 @@
 
 #if defined(__GNUC__)
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
+#define DPI_OUTLINE static __attribute__((noinline, unused))
 #else
 #define DPI_INLINE static inline
+#define DPI_OUTLINE static
 #endif
 
 #endif

@@ -3,6 +3,8 @@
 #include "ensemble/batch.h"
 
 #ifdef DPI_HAVE_AVX
+#include <immintrin.h>
+
 DPI_BEGIN_TARGET("avx512f")
 #define LANE_WIDTH 8
 #include "ensemble/batch_lanes.h"

@@ -11,10 +11,8 @@
 #ifndef LANE_H
 #define LANE_H
 
+#include "base/cpu.h"
 #include "base/exact.h"
-
-#include <stdint.h>
-#include <string.h>
 
 #ifndef LANE_WIDTH
 #define LANE_WIDTH 1
@@ -81,10 +79,12 @@ DPI_INLINE lane lane_abs(lane x) {
 DPI_INLINE lane lane_max(lane a, lane b) {
 #if LANE_WIDTH == 1
     return a > b ? a : b;
-#elif LANE_WIDTH == 2 && defined(__SSE2__)
+#elif LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2)
     return __builtin_ia32_maxpd(a, b);
 #elif LANE_WIDTH == 4
     return __builtin_ia32_maxpd256(a, b);
+#elif LANE_WIDTH == 8
+    return _mm512_max_pd(a, b);
 #else
     return lane_select(LANE_MASK(a > b), a, b);
 #endif
@@ -93,10 +93,12 @@ DPI_INLINE lane lane_max(lane a, lane b) {
 DPI_INLINE lane lane_min(lane a, lane b) {
 #if LANE_WIDTH == 1
     return a < b ? a : b;
-#elif LANE_WIDTH == 2 && defined(__SSE2__)
+#elif LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2)
     return __builtin_ia32_minpd(a, b);
 #elif LANE_WIDTH == 4
     return __builtin_ia32_minpd256(a, b);
+#elif LANE_WIDTH == 8
+    return _mm512_min_pd(a, b);
 #else
     return lane_select(LANE_MASK(a < b), a, b);
 #endif
@@ -104,16 +106,68 @@ DPI_INLINE lane lane_min(lane a, lane b) {
 
 /* Bit e is set where element e of the mask is. */
 DPI_INLINE unsigned lane_flags(lane_bits mask) {
-#if LANE_WIDTH == 2 && defined(__SSE2__)
+#if LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2)
     return (unsigned)__builtin_ia32_movmskpd(lane_from_bits(mask));
 #elif LANE_WIDTH == 4
     return (unsigned)__builtin_ia32_movmskpd256(lane_from_bits(mask));
+#elif LANE_WIDTH == 8
+    return _mm512_test_epi64_mask((__m512i)mask, (__m512i)mask);
 #else
     unsigned flags = 0;
     for (unsigned e = 0; e < LANE_WIDTH; e++) {
         flags |= (unsigned)(LANE_AT(mask, e) & 1U) << e;
     }
     return flags;
+#endif
+}
+
+DPI_INLINE bool lane_any(lane_bits mask) {
+    return lane_flags(mask) != 0;
+}
+
+#define LANE_EVERY_ELEMENT ((1U << LANE_WIDTH) - 1)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
+#define LANE_FOR_EACH(e, elements)                                                                 \
+    for (unsigned e = 0; (e) < LANE_WIDTH; (e)++)                                                  \
+        if ((elements) >> (e)&1U)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The inverse of lane_flags. */
+DPI_INLINE lane_bits lane_mask_of(unsigned elements) {
+    lane_bits bit = {0};
+    LANE_FOR_EACH (e, LANE_EVERY_ELEMENT) {
+        LANE_AT(bit, e) = 1U << e;
+    }
+    return LANE_MASK((bit & elements) != 0);
+}
+
+/* `x` where the mask is set, and 0 elsewhere. */
+DPI_INLINE lane lane_where(lane_bits mask, lane x) {
+    return lane_from_bits(mask & lane_to_bits(x));
+}
+
+/* -1, 0 or 1. */
+DPI_INLINE lane lane_sign(lane x) {
+    return lane_where(LANE_MASK(x > 0), lane_all(1)) - lane_where(LANE_MASK(x < 0), lane_all(1));
+}
+
+DPI_INLINE lane_bits lane_is_finite(lane x) {
+    return LANE_MASK(lane_abs(x) <= DBL_MAX);
+}
+
+DPI_INLINE lane lane_sqrt(lane x) {
+#if LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2)
+    return __builtin_ia32_sqrtpd(x);
+#elif LANE_WIDTH == 4
+    return __builtin_ia32_sqrtpd256(x);
+#elif LANE_WIDTH == 8
+    return _mm512_sqrt_pd(x);
+#else
+    LANE_FOR_EACH (e, LANE_EVERY_ELEMENT) {
+        LANE_AT(x, e) = sqrt(LANE_AT(x, e));
+    }
+    return x;
 #endif
 }
 
@@ -139,6 +193,15 @@ DPI_INLINE lane lane_round(lane x) {
 #define LANE_OTHER(x, i) ((x)[1 - (i)])
 #define LANE_SPREAD_SECOND(x) (x)
 #define LANE_BY_LINK(i, first, second) ((i) == 0 ? (first) : (second))
+#endif
+
+/* A model's parameters: an array of lanes, or of plain doubles for one pendulum. */
+#ifdef LANE_PACKED
+typedef double lane_parameter;
+#define LANE_PARAMETER(parameters, id) lane_all((parameters)[id])
+#else
+typedef lane lane_parameter;
+#define LANE_PARAMETER(parameters, id) ((parameters)[id])
 #endif
 
 /* The larger magnitude of the two links' values. */

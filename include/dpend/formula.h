@@ -1,0 +1,38 @@
+/* Forces of your own, as text: "a = 4; w = 2; torque1 = a*sin(w*t)".
+ *
+ * Unlike a callback, a formula keeps the Taylor method, vectorised ensembles, exact derivatives,
+ * snapshots and the same bits everywhere. The manual's page on formulas defines the language. */
+#ifndef DPEND_FORMULA_H
+#define DPEND_FORMULA_H
+
+#include "system.h"
+
+DP_BEGIN_DECLS
+
+/** The limits of a formula. */
+enum {
+    DP_MAX_FORMULA_LENGTH = 4096,   /**< Bytes of UTF-8. */
+    DP_MAX_FORMULA_PARAMETERS = 32, /**< Names that are set to a plain number. */
+    /** The id of a formula's first parameter. The rest follow, in the order of the text. Every call
+     * that takes a parameter takes these too. */
+    DP_FORMULA_PARAMETER = 1024
+};
+
+/** Replaces the system's formula; "" removes it. Its parameters start at the values in the text. A
+ * bad formula gives DP_ERROR_FORMULA, and a message that begins "formula, line L, column C: ". */
+DP_API dp_status dp_set_formula(dp_system *system, const char *text);
+
+/** The text of the formula, or "". It lasts until the system is next given another. */
+DP_API dp_status dp_get_formula(const dp_system *system, const char **text);
+
+/** The name of the formula's parameter DP_FORMULA_PARAMETER + `index`, or NULL past the last. It
+ * lasts as long as the text does. */
+DP_API dp_status dp_get_formula_parameter(const dp_system *system, int32_t index,
+                                          const char **name);
+
+/** The id of a built-in parameter or one of the formula's. DP_ERROR_ARGUMENT if there is none. */
+DP_API dp_status dp_find_parameter(const dp_system *system, const char *name, int32_t *parameter);
+
+DP_END_DECLS
+
+#endif
