@@ -1,5 +1,5 @@
 lib_sources = []
-foreach folder : ['base', 'math', 'model', 'methods', 'driver', 'system', 'snapshot', 'ensemble', 'analysis']
+foreach folder : ['base', 'math', 'formula', 'model', 'methods', 'driver', 'system', 'snapshot', 'ensemble', 'analysis']
   subdir(folder)
 endforeach
 

@@ -53,7 +53,8 @@ enum {
     DP_ERROR_DIVERGED = -12,       /**< The motion left the range of numbers that is supported. */
     DP_ERROR_NO_SOLUTION = -13,    /**< No state meets the request. */
     DP_ERROR_SNAPSHOT = -14,       /**< A snapshot is truncated, corrupt or too new. */
-    DP_ERROR_MEMBER = -15          /**< Some members of an ensemble failed; the rest are good. */
+    DP_ERROR_MEMBER = -15,         /**< Some members of an ensemble failed; the rest are good. */
+    DP_ERROR_FORMULA = -16         /**< A formula cannot be read, or has no value at this state. */
 };
 
 /** A short description of any status. A static string, never NULL. */

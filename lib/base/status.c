@@ -29,6 +29,7 @@ const char *dp_status_text(dp_status status) {
         {DP_ERROR_NO_SOLUTION, "no state meets the request"},
         {DP_ERROR_SNAPSHOT, "the snapshot is truncated, corrupt or too new"},
         {DP_ERROR_MEMBER, "some members of the ensemble failed"},
+        {DP_ERROR_FORMULA, "the formula cannot be read, or has no value at this state"},
     };
     for (size_t n = 0; n < sizeof table / sizeof *table; n++) {
         if (table[n].status == status) {

@@ -6,14 +6,6 @@
 #include "ensemble/batch.h"
 #include "methods/taylor_lanes.h"
 
-#define LANE_EVERY_ELEMENT ((1U << LANE_WIDTH) - 1)
-/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
-#define LANE_FOR_EACH(e, elements)                                                                 \
-    for (unsigned e = 0; (e) < LANE_WIDTH; (e)++)                                                  \
-        if ((elements) >> (e)&1U)
-
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 typedef struct {
     lane_coefficients k;
     lane_state state;
@@ -58,18 +50,6 @@ DPI_INLINE bool lane_load_member(dpi_batch *batch, lane_members *vector, unsigne
     return true;
 }
 
-DPI_INLINE lane_bits lane_mask_of(unsigned elements) {
-    lane_bits bit = {0};
-    LANE_FOR_EACH (e, LANE_EVERY_ELEMENT) {
-        LANE_AT(bit, e) = 1U << e;
-    }
-    return LANE_MASK((bit & elements) != 0);
-}
-
-DPI_INLINE lane lane_clear(lane_bits mask, lane x) {
-    return lane_from_bits(~mask & lane_to_bits(x));
-}
-
 DPI_INLINE void lane_finish_elements(dpi_batch *batch, lane_members *vector, unsigned elements,
                                      dp_status status) {
     LANE_FOR_EACH (e, elements) {
@@ -99,14 +79,14 @@ DPI_INLINE void lane_fill_elements(dpi_batch *batch, lane_members *vector) {
     LANE_UNROLL
     for (int v = 0; v < LANE_VARIABLES; v++) {
         vector->state.y[v] = lane_select(fresh, start.y[v], vector->state.y[v]);
-        vector->state.carry[v] = lane_clear(fresh, vector->state.carry[v]);
+        vector->state.carry[v] = lane_where(~fresh, vector->state.carry[v]);
     }
     LANE_FOR_LINKS (i) {
         vector->state.turns[i] = lane_select(fresh, start.turns[i], vector->state.turns[i]);
     }
     vector->clock =
-        (lane_clock){lane_clear(fresh, vector->clock.hi), lane_clear(fresh, vector->clock.lo)};
-    vector->steps = lane_clear(fresh, vector->steps);
+        (lane_clock){lane_where(~fresh, vector->clock.hi), lane_where(~fresh, vector->clock.lo)};
+    vector->steps = lane_where(~fresh, vector->steps);
     const double budget = batch->run->settings.option[DP_OPTION_BUDGET];
     vector->checkpoint =
         lane_select(fresh, lane_all(budget < DPI_WATCHDOG_WINDOW ? budget : DPI_WATCHDOG_WINDOW),

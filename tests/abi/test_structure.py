@@ -7,7 +7,10 @@ import pytest
 from project import ROOT, project_files, run
 
 LIB = ROOT / "lib"
-LAYERS = ["base", "math", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis"]
+LAYERS = [
+    *("base", "math", "formula", "model", "methods", "driver", "system", "snapshot"),
+    *("ensemble", "analysis"),
+]
 
 # IEEE 754 and C specify each of these to the last bit, unlike sin, exp, pow or hypot.
 EXACT_MATH = {
@@ -17,7 +20,7 @@ EXACT_MATH = {
 # Nothing that prints, exits, starts a thread or touches the floating-point mode.
 PLAIN_LIBC = {
     *("malloc", "free", "memcpy", "memmove", "memset", "memcmp", "strcmp", "strlen"),
-    *("snprintf", "vsnprintf", "__stack_chk_fail"),
+    *("strncmp", "strcspn", "strtod", "snprintf", "vsnprintf", "__stack_chk_fail"),
 }
 
 

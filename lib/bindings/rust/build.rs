@@ -3,7 +3,7 @@
 use std::{env, fs, io};
 
 const FOLDERS: [&str; 7] = [
-    "base", "math", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis",
+    "base", "math", "formula", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis",
 ];
 
 fn main() -> io::Result<()> {
