@@ -19,6 +19,21 @@ extern "Python" {
     int32_t on_attempt(dp_attempt *, void *);
     int32_t on_interpolate(dp_attempt *, void *);
     int32_t on_progress(size_t, void *);
+    int32_t on_report(const char *, void *);
+}
+"""
+
+# Each returns how many rows it converted. A Python call for each would cost 100 times the work.
+LOOPS = """
+static size_t rows_from_convention(int32_t how, size_t count, const double *in, dp_state *out) {
+    size_t n = 0;
+    while (n < count && dp_state_from_convention(how, in + 4 * n, out + n) == DP_OK) n++;
+    return n;
+}
+static size_t rows_to_convention(int32_t how, size_t count, const dp_state *in, double *out) {
+    size_t n = 0;
+    while (n < count && dp_state_to_convention(how, in + n, out + 4 * n) == DP_OK) n++;
+    return n;
 }
 """
 
@@ -40,7 +55,8 @@ def main() -> None:
 
     ffi = cffi.FFI()
     ffi.cdef(preprocessor.sub("", "\n".join(texts.values())) + CALLBACKS)
-    ffi.set_source("dpend._ffi", "#include <dpend/dpend.h>")
+    ffi.cdef(";".join(re.findall(r"static (.*\))", LOOPS)) + ";")
+    ffi.set_source("dpend._ffi", "#include <dpend/dpend.h>" + LOOPS)
     ffi.emit_c_code(output)
     headers = " ".join(path.as_posix().replace(" ", r"\ ") for path in texts)
     Path(depfile).write_text(f"{output}: {headers}\n", encoding="utf-8")

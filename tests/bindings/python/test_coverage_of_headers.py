@@ -10,7 +10,15 @@ import pytest
 from dpend._ffi import ffi, lib
 from support import ROOT
 
-HEADERS = "".join(path.read_text() for path in (ROOT / "include/dpend").glob("*.h"))
+INCLUDE = ROOT / "include/dpend"
+
+
+def with_includes(name):
+    included = re.findall(r'#include "(.+)"', (INCLUDE / name).read_text())
+    return {name}.union(*map(with_includes, included))
+
+
+HEADERS = "".join((INCLUDE / name).read_text() for name in sorted(with_includes("dpend.h")))
 CODE = re.sub(r"/\*.*?\*/|^#[^\n]*", "", HEADERS, flags=re.DOTALL | re.MULTILINE)
 FUNCTIONS = re.findall(r"DP_API[^(;]*\b(dp_\w+)\(", CODE)
 STRUCTS = re.findall(r"typedef struct (dp_\w+) \{", CODE)
@@ -25,6 +33,7 @@ def test_the_low_level_layer_has_every_function_and_constant():
 
 def test_the_package_uses_every_function():
     source = "".join(path.read_text() for path in PACKAGE.glob("*.py"))
+    source += (ROOT / "lib/bindings/python/generate_ffi.py").read_text()
     assert [name for name in FUNCTIONS if not re.search(rf"\b{name}\b", source)] == []
 
 
@@ -49,9 +58,9 @@ def test_records_have_the_fields_of_their_structs_in_order(name):
 def test_every_status_parameter_and_option_has_a_name():
     statuses = re.search(r"enum \{\s*DP_OK.*?\}", CODE, re.DOTALL)[0]
     assert sorted(map(int, re.findall(r"= (-?\d+)", statuses))) == sorted(dpend.Status)
-    from dpend._settings import OPTIONS, PARAMETERS
+    from dpend._settings import OPTIONS
 
-    assert {*PARAMETERS, *OPTIONS} <= dpend.Settings.__annotations__.keys()
+    assert {*dpend.System().parameters, *OPTIONS} <= dpend.Settings.__annotations__.keys()
     assert all(hasattr(dpend.System(), name) for name in dpend.Settings.__annotations__)
 
 

@@ -5,11 +5,14 @@ y up, and the pivot is the origin. Start with `System` and `solve`.
 """
 
 from . import chaos, control, ensemble
+from ._dense_output import DenseOutput
 from ._errors import Error, InputError, IntegrationError, MemberError, NoSolutionError, Status
 from ._events import Crossing, Flip, Hit
 from ._ffi import ffi as _c
 from ._ffi import lib as _library
 from ._integrator import Attempt, Integrator
+from ._parameters import PARAMETERS, Parameter
+from ._saved_callback import SavedCallback
 from ._settings import METHODS, Settings
 from ._solution import Solution
 from ._solve import solve
@@ -25,16 +28,19 @@ from ._values import (
     Points,
     Reactions,
     State,
+    StateArray,
 )
 
 __version__: str = _c.string(_library.dp_version()).decode()
 
 __all__ = [
     "METHODS",
+    "PARAMETERS",
     "Attempt",
     "Canonical",
     "Counts",
     "Crossing",
+    "DenseOutput",
     "Energy",
     "Error",
     "Flip",
@@ -47,12 +53,15 @@ __all__ = [
     "MemberError",
     "Momentum",
     "NoSolutionError",
+    "Parameter",
     "Point",
     "Points",
     "Reactions",
+    "SavedCallback",
     "Settings",
     "Solution",
     "State",
+    "StateArray",
     "Status",
     "System",
     "chaos",

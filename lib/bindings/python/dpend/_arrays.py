@@ -9,18 +9,47 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._errors import InputError
 from ._ffi import ffi
+from ._inputs import TIME_TYPES, as_number, as_seconds, in_seconds, refuse_masked
 
 Array = NDArray[np.float64]
 
+_FLOAT64 = np.dtype(np.float64)
+_PLAIN = frozenset([float, int, np.float64, np.ndarray])
 
-def as_array(values: ArrayLike) -> Array:
-    array = np.asarray(values, dtype=np.float64, order="C")
+
+def _refuse_masked_parts(name: str, values: Any) -> None:
+    if not isinstance(values, list | tuple):
+        refuse_masked(name, values)
+    elif not _PLAIN.issuperset(map(type, values)):
+        for part in values:
+            _refuse_masked_parts(name, part)
+
+
+def _as_floats(name: str, array: NDArray[Any], is_time: bool) -> Array:
+    kind = array.dtype.kind
+    if kind in "mM" and is_time:
+        array = in_seconds(name, array)
+    elif kind in "mMc":
+        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
+    elif kind == "O" and any(isinstance(item, TIME_TYPES) for item in array.flat):
+        convert = as_seconds if is_time else as_number
+        array = np.reshape([convert(name, item) for item in array.flat], array.shape)
+    return np.asarray(array, dtype=np.float64, order="C")
+
+
+def as_array(name: str, values: ArrayLike, *, is_time: bool = False) -> Array:
+    """Times may also be timedeltas."""
+    if type(values) not in _PLAIN:
+        _refuse_masked_parts(name, values)
+    array = np.asarray(values, order="C")
+    if array.dtype is not _FLOAT64:
+        array = _as_floats(name, array, is_time)
     return array if array.flags.aligned else array.copy()
 
 
 def as_vector(name: str, values: ArrayLike, length: int) -> list[float]:
     """A list, which cffi takes for a small array or struct."""
-    array = np.asarray(values, dtype=np.float64)
+    array = as_array(name, values)
     if array.shape != (length,):
         raise InputError(f"{name} must be {length} numbers, but has shape {array.shape}")
     numbers: list[float] = array.tolist()
@@ -32,7 +61,7 @@ def as_state(name: str, values: ArrayLike) -> Any:
 
 
 def as_states(name: str, values: ArrayLike) -> Array:
-    array = as_array(values)
+    array = as_array(name, values)
     if array.shape[-1:] != (4,):
         hint = "; transpose it" if array.shape[:1] == (4,) else ""
         raise InputError(f"{name} must have shape (..., 4), but has shape {array.shape}{hint}")
@@ -40,7 +69,7 @@ def as_states(name: str, values: ArrayLike) -> Array:
 
 
 def as_times(name: str, values: ArrayLike) -> Array:
-    array = as_array(values)
+    array = as_array(name, values, is_time=True)
     if array.ndim != 1:
         raise InputError(f"{name} must have one dimension, but has shape {array.shape}")
     return array
@@ -53,6 +82,8 @@ def output(out: Array | None, shape: tuple[int, ...]) -> Array:
     fits = isinstance(out, np.ndarray) and out.shape == shape and out.dtype == np.float64
     if not (fits and out.flags.carray):
         raise InputError(f"out must be a writable, C-contiguous float64 array of shape {shape}")
+    if type(out) is not np.ndarray:
+        refuse_masked("out", out)
     return out
 
 

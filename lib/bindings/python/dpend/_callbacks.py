@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from ._arrays import as_vector
-from ._errors import pending
+from ._errors import pending, text
 from ._events import Hit
 from ._ffi import ffi
 from ._integrator import Attempt
 from ._progress import stop_if_cancelled
-from ._values import Load, State, state_from
+from ._values import Load, State, state_array_from, state_from
 
 Force: TypeAlias = Callable[[float, State], Load | ArrayLike]
 Listener: TypeAlias = Callable[[Hit], object]
@@ -54,7 +54,7 @@ def on_force(t: float, state: Any, load: Any, user: Any) -> int:
 
 @_callback
 def on_event(t: float, state: Any, value: Any, user: Any) -> int:
-    result = ffi.from_handle(user)(t, state_from(state))
+    result = ffi.from_handle(user)(t, state_array_from(state))
     try:
         value[0] = result
     except TypeError:
@@ -83,4 +83,10 @@ def on_interpolate(attempt: Any, user: Any) -> int:
 @_callback
 def on_progress(finished: int, user: Any) -> int:
     stop_if_cancelled()  # On the main thread, merely running Python code lets Ctrl-C in.
+    return 0 if user == ffi.NULL else _FAILED  # Any user pointer asks for the call to end here.
+
+
+@_callback
+def on_report(message: Any, user: Any) -> int:
+    pending.cause = text(message)
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ._arrays import Array, as_states, doubles, output
@@ -12,6 +13,7 @@ from ._events import Crossing, Event, Flip, direction_of
 from ._ffi import ffi, lib
 from ._handle import Handle
 from ._integrator import Integrator
+from ._parameters import BUILT_IN_IDS
 
 _CONTROLS = {
     "fixed_step": lib.DP_CONTROL_FIXED_STEP,
@@ -47,6 +49,7 @@ class Core(Handle):
         super().__init__(
             "dp_system **", lib.dp_create, ffi.NULL, lib.dp_destroy, lib.dp_get_message
         )
+        lib.dp_set_reporter(self._pointer, lib.on_report, ffi.NULL)
         self.budget = self.allowed = math.inf
         self.forces: dict[int, Any] = {}
         self.event_functions: dict[int, Any] = {}
@@ -69,6 +72,18 @@ class Core(Handle):
     def _release(self) -> None:
         super()._release()
         self.forces, self.event_functions, self.listener, self.integrator = {}, {}, None, None
+
+    @property
+    def calls_python(self) -> bool:
+        """Whether its steps do, even without events."""
+        return bool(self.forces) or self.integrator is not None
+
+    def parameter_ids(self) -> Mapping[str, int]:
+        """The id of each parameter that this system has, by name. Copies have the same."""
+        return BUILT_IN_IDS
+
+    def set_parameters(self, ids: Sequence[int], values: Sequence[float]) -> None:
+        self.call(lib.dp_set_parameters, len(ids), ids, values)
 
     def allow(self, steps: float) -> None:
         if steps != self.allowed:
@@ -127,7 +142,7 @@ class Core(Handle):
         self.call(lib.dp_remove_force, force_id)
         del self.forces[force_id]
 
-    def add_event(self, event: Event, stop: bool) -> int:
+    def add_event(self, event: Event, stop: bool, args: tuple[Any, ...] = ()) -> int:
         how = direction_of(event), lib.DP_STOP if stop else lib.DP_CONTINUE
         if isinstance(event, Flip):
             return self._add(lib.dp_add_flip_event, *how)
@@ -136,6 +151,8 @@ class Core(Handle):
         if isinstance(event, type):
             raise TypeError(f"{event.__name__} is a class; pass {event.__name__}() as the event")
         user = _user_pointer("an event, unless it is a Flip or a Crossing,", event)
+        if args:
+            user = ffi.new_handle(lambda t, y: event(t, y, *args))
         new_id = self._add(lib.dp_add_function_event, lib.on_event, user, *how)
         self.event_functions[new_id] = user
         return new_id

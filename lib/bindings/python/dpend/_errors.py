@@ -33,6 +33,7 @@ class Status(enum.IntEnum):
     NO_SOLUTION = lib.DP_ERROR_NO_SOLUTION
     SNAPSHOT = lib.DP_ERROR_SNAPSHOT
     MEMBER = lib.DP_ERROR_MEMBER
+    FORMULA = lib.DP_ERROR_FORMULA
 
 
 class Error(Exception):
@@ -78,9 +79,12 @@ _CLASSES: dict[int, type[Error]] = {
 
 
 class _Pending(threading.local):
-    """A callback's exception, which waits here while the C call that it ended returns."""
+    """What callbacks leave here while the C call that failed returns."""
 
     exception: BaseException | None = None
+    """A callback's own."""
+    cause: str | None = None
+    """Why a const call failed."""
 
 
 pending = _Pending()
@@ -101,6 +105,12 @@ def failure(status: int, message: str) -> BaseException:
     if raised is not None:
         return raised
     return _CLASSES.get(status, InputError)(message, Status(status))
+
+
+def take_cause(status: int) -> str:
+    """Why the const call that has just returned `status` failed."""
+    cause, pending.cause = pending.cause, None
+    return cause or status_text(status)
 
 
 def check(status: int, subject: str) -> None:

@@ -10,7 +10,8 @@ from typing import TypeAlias
 from ._errors import InputError
 from ._values import State
 
-EventFunction: TypeAlias = Callable[[float, State], float]
+EventFunction: TypeAlias = Callable[..., float]
+"""Takes the time, a `StateArray`, and in `solve` any `args`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +61,6 @@ def direction_of(event: Event) -> int:
 def hits_to_stop(event: Event) -> int:
     """How many hits end a run, or 0 if none do."""
     terminal = getattr(event, "terminal", None) or 0
-    if terminal < 0 or terminal != int(terminal):
+    if isinstance(terminal, str | bytes) or terminal < 0 or terminal != int(terminal):
         raise InputError(f"terminal = {terminal!r}: must be a bool or a positive whole number")
     return int(terminal)

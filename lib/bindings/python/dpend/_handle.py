@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ._errors import Error, InputError, Status, check, failure, text
+from ._errors import Error, InputError, Status, failure, take_cause, text
 from ._ffi import ffi, lib
 
 T = TypeVar("T")
@@ -62,12 +62,14 @@ class Handle:
             raise failure(status, text(self._get_message(self._pointer)))
         return status
 
-    def read(self, function: Any, *arguments: Any, subject: str | None = None) -> None:
+    def read(self, function: Any, *arguments: Any, subject: str | None = None) -> int:
         """Calls a C function that takes a const handle."""
         with self.lock:
-            status = self.hold(function, self.pointer, *arguments)
+            status: int = self.hold(function, self.pointer, *arguments)
         if status < 0:
-            check(status, subject or function.__name__.removeprefix("dp_"))
+            subject = subject or function.__name__.removeprefix("dp_")
+            raise failure(status, f"{subject}: {take_cause(status)}")
+        return status
 
     def get(self, function: Any, kind: str, *arguments: Any) -> Any:
         """As `read`, for a function whose last argument receives a value of the type `kind`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -12,37 +13,50 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_array, as_states, doubles
 from ._errors import InputError
 from ._ffi import ffi
-from ._settings import PARAMETERS, suggestion, write_all
+from ._settings import suggestion, write_all
 from ._system import System
 from ._values import State
 
 _COMPONENTS = {name: index for index, name in enumerate(State._fields)}
+_STRUCT_SIZE = ffi.sizeof("dp_members")
+_NO_VALUES = np.empty((0, 0))
+
+SMALL = 4096
+"""The most members in one C call on a thread."""
 
 
 class Batch(NamedTuple):
     """Consecutive members, with a row of `starts` and of `values` for each."""
 
     starts: Array
-    names: list[str]
+    parameter_ids: list[int]
     values: Array
 
     def struct(self) -> tuple[Any, object]:
         """A dp_members, and what must stay alive while it is in use."""
-        starts, values = ffi.from_buffer("dp_state[]", self.starts), doubles(self.values)
-        varied = ffi.new("int32_t[]", [PARAMETERS[name] for name in self.names])
-        fields = [ffi.sizeof("dp_members"), len(self.starts), starts, len(varied), varied, values]
+        fields = [_STRUCT_SIZE, len(self.starts), ffi.from_buffer("dp_state[]", self.starts)]
+        if ids := self.parameter_ids:
+            fields += len(ids), ffi.new("int32_t[]", ids), doubles(self.values)
         return ffi.new("dp_members *", fields), fields
 
     def member(self, system: System, row: int) -> System:
         """The member as a system of its own, at time 0."""
         member = system.copy()
-        varied = dict(zip(self.names, self.values[row]))
-        write_all(member._core, {**varied, "t": 0.0, "state": self.starts[row]})
+        if self.parameter_ids:
+            member._core.set_parameters(self.parameter_ids, self.values[row].tolist())
+        write_all(member._core, {"t": 0.0, "state": self.starts[row]})
         return member
 
 
 def _apart(array: Array, out: Array | None) -> Array:
     return array.copy() if out is not None and np.may_share_memory(array, out) else array
+
+
+def _flat_part(array: Array, part: slice) -> Array:
+    return array[part] if array.ndim == 1 else array.flat[part]
+
+
+_broadcast_shapes = functools.lru_cache(maxsize=16)(np.broadcast_shapes)
 
 
 class Members:
@@ -56,35 +70,52 @@ class Members:
         out: Array | None = None,
     ) -> None:
         states = as_states("starts", system.state if starts is None else starts)
-        varied = {name: _apart(as_array(values), out) for name, values in (vary or {}).items()}
-        if out is not states:  # In place, each member overwrites its own start alone.
+        # In place, each member overwrites its own start alone. But a small job may be begun twice.
+        if out is not states or states.size <= 4 * SMALL:
             states = _apart(states, out)
-        known = {**_COMPONENTS, **PARAMETERS}
-        for name in varied:
-            if name not in known:
+        self._starts = states
+        self._components: dict[int, Array] = {}
+        self._parameters: dict[int, Array] = {}
+        self.shape: tuple[int, ...] = states.shape[:-1]
+        if vary:
+            self._add_varied(system._core.parameter_ids(), vary, out)
+        self.count = math.prod(self.shape)
+
+    def _add_varied(
+        self, ids: Mapping[str, int], vary: Mapping[str, ArrayLike], out: Array | None
+    ) -> None:
+        varied = {name: _apart(as_array(name, values), out) for name, values in vary.items()}
+        if any(values.shape != self.shape for values in varied.values()):
+            shapes = {"starts": self.shape, **{name: v.shape for name, v in varied.items()}}
+            try:
+                self.shape = _broadcast_shapes(*shapes.values())
+            except ValueError:
+                raise InputError(f"these shapes of members do not broadcast: {shapes}") from None
+        for name, values in varied.items():
+            column = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
+            if name in _COMPONENTS:
+                self._components[_COMPONENTS[name]] = column
+            elif name in ids:
+                self._parameters[ids[name]] = column
+            else:
                 raise InputError(
                     f"vary takes parameters and parts of the state, not {name!r}"
-                    + suggestion(name, known)
+                    + suggestion(name, [*_COMPONENTS, *ids])
                 )
-        shapes = {"starts": states.shape[:-1], **{name: v.shape for name, v in varied.items()}}
-        try:
-            self.shape: tuple[int, ...] = np.broadcast_shapes(*shapes.values())
-        except ValueError:
-            raise InputError(f"these shapes of members do not broadcast: {shapes}") from None
-        self.count = math.prod(self.shape)
-        self._starts = states
-        self._varied = {name: np.broadcast_to(v, self.shape) for name, v in varied.items()}
 
     def batch(self, part: slice) -> Batch:
-        columns = {name: values.flat[part] for name, values in self._varied.items()}
-        if self._starts.shape[:-1] == self.shape and columns.keys().isdisjoint(_COMPONENTS):
+        count = part.stop - part.start
+        if self._starts.shape[:-1] == self.shape:
             starts = self._starts.reshape(-1, 4)[part]
+            starts = starts.copy() if self._components else starts
+        elif self._starts.size == 4:
+            starts = self._starts.reshape(1, 4).repeat(count, axis=0)
         else:
             every = np.broadcast_to(self._starts, (*self.shape, 4))
             starts = every.flat[4 * part.start : 4 * part.stop].reshape(-1, 4)
-        for name in columns.keys() & _COMPONENTS.keys():
-            starts[:, _COMPONENTS[name]] = columns.pop(name)
-        values = np.empty((len(starts), len(columns)))
-        for index, column in enumerate(columns.values()):
-            values[:, index] = column
-        return Batch(starts, list(columns), values)
+        for index, column in self._components.items():
+            starts[:, index] = _flat_part(column, part)
+        values = np.empty((count, len(self._parameters))) if self._parameters else _NO_VALUES
+        for index, column in enumerate(self._parameters.values()):
+            values[:, index] = _flat_part(column, part)
+        return Batch(starts, list(self._parameters), values)

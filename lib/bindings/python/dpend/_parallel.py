@@ -6,7 +6,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ._errors import InputError
@@ -30,10 +30,10 @@ def thread_count(workers: int | None) -> int:
     return workers
 
 
-def _slices(count: int, workers: int, grain: int, largest: int) -> Iterator[slice]:
-    size = min(count // (_SLICES_PER_WORKER * workers), largest)
+def _slices(count: int, workers: int, grain: int, largest: int, start: int = 0) -> Iterator[slice]:
+    size = min((count - start) // (_SLICES_PER_WORKER * workers), largest)
     size = max(size - size % grain, grain)
-    return (slice(first, min(first + size, count)) for first in range(0, count, size))
+    return (slice(first, min(first + size, count)) for first in range(start, count, size))
 
 
 def on_threads(
@@ -43,17 +43,18 @@ def on_threads(
     largest: int,
     threads: int,
     report: Reporter,
+    start: int = 0,
 ) -> None:
-    """Calls `work` on slices of range(count): multiples of `grain`, up to about `largest`."""
-    slices = _slices(count, threads, grain, largest)
-    threads = min(threads, -(-count // grain))
+    """Calls `work` on slices of range(start, count): multiples of `grain`, up to `largest`."""
+    slices = _slices(count, threads, grain, largest, start)
+    threads = min(threads, -((start - count) // grain))
     if threads <= 1:
         for part in slices:
             work(part)
             report(part.stop / count)
         return
 
-    cancelled, lock, done = threading.Event(), threading.Lock(), 0
+    cancelled, lock, done = threading.Event(), threading.Lock(), start
 
     def drain() -> None:
         nonlocal done
@@ -115,20 +116,3 @@ def on_cluster(
     finally:
         if parts:
             client.cancel(list(parts))
-
-
-def interruptibly(work: Callable[[], None]) -> None:
-    """For a C call that cannot be cut into pieces. After Ctrl-C it ends in the background."""
-    outcome: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            work()
-            outcome.set_result(None)
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="dpend", daemon=True).start()
-    while wait([outcome], _SECONDS_PER_REPORT).not_done:
-        stop_if_cancelled()
-    outcome.result()

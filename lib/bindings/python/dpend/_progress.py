@@ -7,6 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any, TypeAlias
 
+from ._inputs import as_flag
+
 Progress: TypeAlias = bool | Callable[[float], object]
 
 
@@ -16,7 +18,7 @@ class Reporter:
     def __init__(self, progress: Progress) -> None:
         self._function = progress if callable(progress) else None
         self._bar: Any = None
-        if progress and self._function is None:
+        if self._function is None and as_flag("progress", progress):
             from tqdm.auto import tqdm
 
             self._bar = tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")

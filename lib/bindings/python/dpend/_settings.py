@@ -3,35 +3,25 @@
 from __future__ import annotations
 
 import difflib
-import itertools
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypedDict, TypeVar, overload
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
 from ._arrays import as_state, as_vector
 from ._core import Core, target
-from ._errors import InputError, choose, text
+from ._errors import InputError, Status, choose, text
 from ._ffi import ffi, lib
+from ._inputs import as_flag, as_number, as_seconds
 from ._integrator import Integrator
+from ._parameters import PARAMETERS, names_from
 from ._values import Canonical, State
-
-if TYPE_CHECKING:
-    from ._system import System
 
 Shape: TypeAlias = Literal["point_masses", "rods", "links"]
 Formulation: TypeAlias = Literal["lagrangian", "hamiltonian"]
-Read = TypeVar("Read")
-Written = TypeVar("Written")
 
-
-def _names(name_of: Any) -> Iterator[str]:
-    return map(text, itertools.takewhile(bool, map(name_of, itertools.count())))
-
-
-METHODS = tuple(_names(lib.dp_method_name))
-PARAMETERS = {name: index for index, name in enumerate(_names(lib.dp_parameter_name))}
-OPTIONS = {name: index for index, name in enumerate(_names(lib.dp_option_name))}
+METHODS = tuple(names_from(lib.dp_method_name))
+OPTIONS = {name: index for index, name in enumerate(names_from(lib.dp_option_name))}
 FORMULATIONS = {"lagrangian": lib.DP_LAGRANGIAN, "hamiltonian": lib.DP_HAMILTONIAN}
 _SHAPES = {
     "point_masses": lib.DP_SHAPE_POINT_MASSES,
@@ -39,82 +29,31 @@ _SHAPES = {
     "links": lib.DP_SHAPE_LINKS,
 }
 _OTHER_NAMES = {"g": "gravity", "rtol": "tol", "tolerance": "tol", "y0": "state", "time": "t"}
+_TIMES = {"t", "dt", "event_resolution", "max_step"}
 
+AFTER_MODEL: dict[str, Any] = {
+    "method": str | Integrator,
+    "formulation": Formulation,
+    "instruction_set": str,
+    **dict.fromkeys(OPTIONS, float),
+    "t": float,
+    "state": ArrayLike,
+    "canonical": ArrayLike,
+    "keep_ledger": bool,
+}
+"""The types of the settings that follow the shape and parameters, in the order to apply them."""
 
-class Settings(TypedDict, total=False):
-    """The keywords of `System` and `System.update`. Each is also an attribute of a system."""
-
-    shape: Shape
-    l1: float
-    l2: float
-    m1: float
-    m2: float
-    c1: float
-    c2: float
-    i1: float
-    i2: float
-    gravity: float
-    drag1: float
-    drag2: float
-    wind_force: float
-    wind_angle: float
-    charge1: float
-    charge2: float
-    bz: float
-    friction1: float
-    friction2: float
-    torque1: float
-    torque2: float
-    pivot_ax: float
-    pivot_ay: float
-    method: str | Integrator
-    formulation: Formulation
-    instruction_set: str
-    tol: float
-    dt: float
-    damping_factor: float
-    budget: float
-    event_resolution: float
-    crawl_limit: float
-    t: float
-    state: ArrayLike
-    canonical: ArrayLike
-    keep_ledger: bool
-
-
-_ORDER = {name: place for place, name in enumerate(Settings.__annotations__)}
-
-
-class Setting(Generic[Read, Written]):
-    """An attribute of a system that lives in the C handle."""
-
-    def __init__(self, doc: str) -> None:
-        self.__doc__ = doc
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    @overload
-    def __get__(self, system: None, owner: type) -> Setting[Read, Written]: ...
-    @overload
-    def __get__(self, system: System, owner: type) -> Read: ...
-    def __get__(self, system: System | None, owner: type) -> Any:
-        if system is None:
-            return self
-        with system._core.lock:
-            return read(system._core, self._name)
-
-    def __set__(self, system: System, value: Written) -> None:
-        system._core.edit(write, system._core, self._name, value)
-
-
-class Number(Setting[float, float]):
-    pass
+if TYPE_CHECKING:
+    Settings: TypeAlias = dict[str, Any]  # Only the running library knows its parameters.
+else:
+    _MODEL = {"shape": Shape, **{row.name: float for row in PARAMETERS}}
+    Settings = TypedDict("Settings", _MODEL | AFTER_MODEL, total=False)
+    Settings.__doc__ = "The keywords of `System` and `System.update`. Each is also an attribute."
 
 
 def read(core: Core, name: str) -> Any:
-    if name in PARAMETERS:
-        return core.get(lib.dp_get_parameter, "double *", PARAMETERS[name])
+    if name in (ids := core.parameter_ids()):
+        return core.get(lib.dp_get_parameter, "double *", ids[name])
     if name in OPTIONS:
         value = core.get(lib.dp_get_option, "double *", OPTIONS[name])
         return core.budget if name == "budget" else value
@@ -134,15 +73,17 @@ def read(core: Core, name: str) -> Any:
     if name == "instruction_set":
         return text(core.get(lib.dp_get_instruction_set, "char **"))
     assert name == "keep_ledger"
-    status = core.hold(lib.dp_get_ledger, core.pointer, ffi.new("dp_ledger *"))
-    return status != lib.DP_ERROR_UNSUPPORTED
+    try:
+        core.get(lib.dp_get_ledger, "dp_ledger *")
+    except InputError as error:
+        if error.status == Status.UNSUPPORTED:
+            return False
+        raise
+    return True
 
 
 def _number(name: str, value: Any) -> float:
-    try:
-        return float(value + 0.0)  # The sum keeps strings out.
-    except TypeError:
-        raise TypeError(f"{name} must be a real number, not {value!r}") from None
+    return as_seconds(name, value) if name in _TIMES else as_number(name, value)
 
 
 def _word(name: str, value: Any) -> bytes:
@@ -152,8 +93,8 @@ def _word(name: str, value: Any) -> bytes:
 
 
 def write(core: Core, name: str, value: Any) -> None:
-    if name in PARAMETERS:
-        core.call(lib.dp_set_parameter, PARAMETERS[name], _number(name, value))
+    if name in (ids := core.parameter_ids()):
+        core.call(lib.dp_set_parameter, ids[name], as_number(name, value))
     elif name == "budget":
         core.call(lib.dp_set_option, lib.DP_OPTION_BUDGET, _number(name, value))
         core.budget = core.allowed = float(value)
@@ -178,28 +119,29 @@ def write(core: Core, name: str, value: Any) -> None:
         core.call(lib.dp_set_instruction_set, _word(name, value))
     else:
         assert name == "keep_ledger"
-        core.call(lib.dp_set_ledger, bool(value))
+        core.call(lib.dp_set_ledger, as_flag(name, value))
 
 
 def write_all(core: Core, settings: Mapping[str, Any]) -> None:
     """Applies settings in the order that makes each valid: the model, the method, the state."""
-    for name in settings:
-        if name not in _ORDER:
-            raise TypeError(f"there is no setting {name!r}{suggestion(name, _ORDER)}")
     if "state" in settings and "canonical" in settings:
         raise InputError("give state or canonical, not both")
     if "shape" in settings:
         write(core, "shape", settings["shape"])
-    if names := [name for name in settings if name in PARAMETERS]:
-        values = [_number(name, settings[name]) for name in names]
-        core.call(lib.dp_set_parameters, len(names), [PARAMETERS[name] for name in names], values)
+    ids = core.parameter_ids()
+    for name in settings:
+        if not (name in ids or name in AFTER_MODEL or name == "shape"):
+            known = ["shape", *ids, *AFTER_MODEL]
+            raise TypeError(f"there is no setting {name!r}{suggestion(name, known)}")
+    if varied := {ids[name]: as_number(name, settings[name]) for name in settings if name in ids}:
+        core.set_parameters(list(varied), list(varied.values()))
     if "damping_factor" in settings and "method" in settings:
         write(core, "damping_factor", 1.0)  # The old factor must not bar the new method.
-    for name in sorted(settings.keys() - {"shape", *names}, key=_ORDER.__getitem__):
+    for name in filter(settings.__contains__, AFTER_MODEL):
         write(core, name, settings[name])
 
 
-def suggestion(name: str, known: Mapping[str, object]) -> str:
+def suggestion(name: str, known: list[str]) -> str:
     """The end of a message about an unknown name."""
     if name in State._fields and "state" in known:
         return "; pass state=(theta1, theta2, omega1, omega2)"

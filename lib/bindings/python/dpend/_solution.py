@@ -2,29 +2,48 @@
 
 from __future__ import annotations
 
+import copy
+import threading
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from . import _stepping, _storage
-from ._arrays import Array, as_array
-from ._core import Core
-from ._errors import InputError, Status, status_text
+from . import _storage
+from ._arrays import Array
+from ._dense_output import DenseOutput
+from ._errors import Status, status_text
+from ._saved_callback import picklable
 from ._system import System
 from ._values import Energy, Momentum, Points
 
+_STORED = ("t", "states", "t_events", "y_events", "nfev")
+_KEYS = "t y sol t_events y_events nfev njev nlu status message success".split()  # noqa: SIM905
 
-def sample_through_events(core: Core, times: Array) -> Array:
-    """Samples a private handle, whatever its events and budget."""
-    core.set_listener(None)
-    core.budget = np.inf
-    states = np.empty((len(times), 4))
-    sampler = _stepping.Sampler(core, times, states)
-    while not sampler.done:
-        _stepping.run(core, sampler.piece, times[-1], progress=False)
-    return states
+
+class _Pickling(threading.local):
+    """A callback may refer to a solution, which trying to pickle the callback then meets."""
+
+    is_trying_callbacks = False
+
+
+_pickling = _Pickling()
+
+
+def _with_picklable_callbacks(systems: list[System]) -> list[System]:
+    if _pickling.is_trying_callbacks:
+        return systems
+    replacements: dict[int, Any] = {}
+
+    def replace(function: Any) -> Any:
+        if id(function) not in replacements:
+            replacements[id(function)] = picklable(function)
+        return replacements[id(function)]
+
+    try:
+        _pickling.is_trying_callbacks = True
+        cores = [_storage.with_callbacks_replaced(each._core, replace) for each in systems]
+    finally:
+        _pickling.is_trying_callbacks = False
+    return [System._around(core) for core in cores]
 
 
 class Solution:
@@ -45,6 +64,8 @@ class Solution:
     """0 at the end of the span, 1 at a terminal event, 2 if the budget was spent."""
     nfev: int
     """Evaluations of the derivative. A Taylor series counts as one."""
+    njev = nlu = 0
+    """No built-in method evaluates or factorises a Jacobian."""
 
     def __init__(self, end: System, t: Array, states: Array, status: Status, nfev: int) -> None:
         self.t, self.states, self.status, self.nfev = t, states, status, nfev
@@ -112,39 +133,53 @@ class Solution:
     def points(self) -> Points[Array]:
         return self._end.points_of(self.states)
 
-    def sol(self, t: ArrayLike) -> Array:
-        """The state at any times within the run, with shape (4, ...). It needs `dense_output`."""
-        if not self._checkpoints:
-            raise InputError("sol needs a run with dense_output=True")
-        times = as_array(t)
-        start, end = self._checkpoints[0].t, self._end.t
-        if not np.all((times >= min(start, end)) & (times <= max(start, end))):
-            raise InputError(f"t must lie within the run, from {start} to {end}")
-        sense = 1.0 if end >= start else -1.0
-        order = np.argsort(sense * times, axis=None)
-        ordered = times.reshape(-1)[order]
-        # A checkpoint's time is rounded, so each serves the times strictly beyond it.
-        owners = np.searchsorted(sense * self._checkpoint_times[1:], sense * ordered)
-        states = np.empty((times.size, 4))
-        for owner, first, count in zip(*np.unique(owners, return_index=True, return_counts=True)):
-            part = slice(first, first + count)
-            core = self._checkpoints[owner]._core.copy()
-            states[order[part]] = sample_through_events(core, ordered[part])
-        return states.T.reshape(4, *times.shape)
-
     @cached_property
-    def _checkpoint_times(self) -> Array:
-        return np.array([system.t for system in self._checkpoints])
+    def sol(self) -> DenseOutput:
+        """`sol(t)` is the state at any times within the run. It needs `dense_output`."""
+        return DenseOutput(self._checkpoints, self._end.t)
+
+    def keys(self) -> list[str]:
+        """The fields of solve_ivp's result, which can also be read as `solution["t"]`."""
+        return list(_KEYS)
+
+    def items(self) -> list[tuple[str, Any]]:
+        return [(key, self[key]) for key in _KEYS]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in _KEYS else default
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in _KEYS:
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in _KEYS
+
+    __iter__ = None  # Code that takes one solution or several tells them apart by this.
 
     def __repr__(self) -> str:
         span = f" from {self.t[0]:g} to {self.t[-1]:g}" if len(self.t) else ""
         return f"<Solution at {len(self.t)} times{span}: {self.message}>"
 
     def __getstate__(self) -> dict[str, Any]:
+        return self._stored(*_with_picklable_callbacks([self._end, *self._checkpoints]))
+
+    def __copy__(self) -> Solution:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Solution:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__setstate__(copy.deepcopy(self._stored(self._end, *self._checkpoints), memo))
+        return twin
+
+    def _stored(self, end: System, *checkpoints: System) -> dict[str, Any]:
         return {
             "format": _storage.PICKLE_FORMAT,
-            "system": self._end,
-            "checkpoints": self._checkpoints,
+            "system": end,
+            "checkpoints": list(checkpoints),
             "status": int(self.status),
             **{name: getattr(self, name) for name in _STORED},
         }
@@ -154,6 +189,3 @@ class Solution:
         self._end, self._checkpoints = stored["system"], stored["checkpoints"]
         self.status = Status(stored["status"])
         vars(self).update({name: stored[name] for name in _STORED})
-
-
-_STORED = ("t", "states", "t_events", "y_events", "nfev")

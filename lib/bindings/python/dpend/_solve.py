@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 import math
-from array import array
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _stepping
-from ._arrays import Array, as_times
-from ._core import Core, target
-from ._errors import Error, InputError, Status
-from ._events import Event, Hit, hits_to_stop
-from ._ffi import ffi, lib
+from ._arrays import Array, as_array
+from ._core import Core
+from ._errors import Error, InputError, IntegrationError, Status
+from ._events import Event, hits_to_stop
+from ._ffi import lib
+from ._inputs import as_flag, as_seconds
 from ._integrator import Integrator
 from ._progress import Progress
-from ._settings import write_all
+from ._recorders import ChosenTimes, EachStep, EventRecorder
+from ._settings import read, write, write_all
 from ._solution import Solution
 from ._system import System, core_of
 
 _STEPS_PER_CHECKPOINT = 64
-
-_NOT_NEEDED = {
-    "atol": "the error bound is relative to the size of the motion; give tol alone",
-    "max_step": "crossings of an angle are never missed; for event functions, see event_resolution",
-    "first_step": "the methods choose it; for a fixed-step method, give dt",
-    "args": "bind an event's arguments with functools.partial",
-}
+_TIGHTEST_TOLERANCE, _LOOSEST_TOLERANCE = 2.2e-16, 1e-3
+_LAST_TIME = 1e60
+"""The latest time that the library takes. It stands for infinity."""
 
 
 def solve(
@@ -40,25 +37,39 @@ def solve(
     t_eval: ArrayLike | None = None,
     dense_output: bool = False,
     events: Event | Iterable[Event] | None = None,
+    vectorized: bool = False,
+    args: Iterable[Any] | None = None,
     *,
+    rtol: ArrayLike | None = None,
+    atol: ArrayLike | None = None,
+    first_step: float | None = None,
     progress: Progress = False,
     **settings: Any,
 ) -> Solution:
     """Runs a copy of `system` over `t_span` = (start, end), forward or backward.
 
     Args:
+        t_span: The end may be infinite if one of `events` is terminal.
         y0: The start (theta1, theta2, omega1, omega2). By default, the system's state.
         method: One of `METHODS` or an `Integrator`. By default, the system's.
         t_eval: The times to report, in order. By default, the start and the end of each step.
         dense_output: Whether `Solution.sol` can give the state at other times later.
         events: Any number of `Flip`, `Crossing` and `event(t, y)`, as in `System.add_event`.
+        vectorized: Has no effect, since the right-hand side is built in.
+        args: Further arguments for the functions in `events`.
+        rtol: Means `tol`, but is brought into its range. Of an array, the least counts.
+        atol: Tightens `tol` to its least positive value.
+        first_step: The longest that the first step may be.
         progress: True for a bar, or a function that receives the fraction done.
-        settings: Any of `System`'s, for this run alone. `rtol` means `tol`.
+        settings: Any of `System`'s, for this run alone, such as `max_step`.
 
     A failure raises an `Error`, whose `partial` is the solution up to there.
     """
     core = core_of(system).copy()
-    start, end = _span(t_span)
+    event_list = [] if events is None else [*events] if isinstance(events, Iterable) else [events]
+    start, end = _span(t_span, event_list)
+    is_endless, end = math.isinf(end), math.copysign(_LAST_TIME, end) if math.isinf(end) else end
+    dense_output = as_flag("dense_output", dense_output)
     if start != core.time():
         _override(settings, "t", "t_span", start)
     elif "t" in settings:
@@ -67,37 +78,53 @@ def solve(
         _override(settings, "state", "y0", y0)
     if method is not None:
         settings["method"] = method
+    if rtol is not None:
+        _override(settings, "tol", "rtol", _tolerance(_least("rtol", rtol)))
     if settings:
-        _apply(core, settings)
+        write_all(core, settings)
+    if atol is not None and (least := _least("atol", atol, skip_zeros=True)) < read(core, "tol"):
+        write(core, "tol", _tolerance(least))
 
-    output = _EachStep(core, end) if t_eval is None else _ChosenTimes(core, t_eval, start, end)
-    watch = None if events is None else _Watch(core, events)
+    output = EachStep(core, end) if t_eval is None else ChosenTimes(core, t_eval, start, end)
+    event_args = () if args is None else _event_args(args, event_list)
+    hits = None if events is None else EventRecorder(core, event_list, event_args)
+    opening = None if first_step is None else _FirstStep(core, first_step)
     checkpoints = [core.copy()] if dense_output else []
     evaluations = core.count(lib.DP_COUNT_EVALUATIONS)
-    steps = _STEPS_PER_CHECKPOINT if dense_output else _stepping.PIECE
+    steps = _STEPS_PER_CHECKPOINT if dense_output else _stepping.STEPS_PER_PIECE
     next_checkpoint = core.count(lib.DP_COUNT_STEPS) + steps if dense_output else 0
 
     def piece() -> int:
-        nonlocal next_checkpoint
+        nonlocal next_checkpoint, opening
+        if opening is not None:
+            core.allow(1)
         status = output.piece()
+        if opening is not None and opening.is_taken():
+            opening.lift()
+            opening, next_checkpoint = None, 0
         if dense_output and (taken := core.count(lib.DP_COUNT_STEPS)) >= next_checkpoint:
             checkpoints.append(core.copy())
             next_checkpoint = taken + steps
         return status
 
     def finish(status: Status) -> Solution:
+        if opening is not None:
+            opening.lift()
         nfev = core.count(lib.DP_COUNT_EVALUATIONS) - evaluations
         solution = Solution(System._around(core), *output.rows(), status, nfev)
         solution._checkpoints = [System._around(each) for each in checkpoints]
-        if watch is not None:
-            solution.t_events, solution.y_events = watch.results()
+        if hits is not None:
+            solution.t_events, solution.y_events = hits.results()
             for each in [core, *checkpoints]:
-                watch.detach(each)
+                hits.detach(each)
         return solution
 
     try:
         most = 1 if t_eval is None else steps
-        status = _stepping.run(core, watch.around(piece) if watch else piece, end, progress, most)
+        status = _stepping.run(core, hits.around(piece) if hits else piece, end, progress, most)
+        if is_endless and status == Status.OK:
+            message = "t_span is infinite, but the pendulum came to rest before a terminal event"
+            raise IntegrationError(message, Status.TOO_MANY_STEPS)
     except Error as error:
         if error.partial is None and error.status != Status.ARGUMENT:
             error.partial = finish(error.status)
@@ -105,14 +132,20 @@ def solve(
     return finish(status)
 
 
-def _span(t_span: Sequence[float] | Array) -> tuple[float, float]:
+def _span(t_span: Sequence[float] | Array, events: list[Event]) -> tuple[float, float]:
     try:
-        start, end = map(float, t_span)
+        start, end = t_span
     except (TypeError, ValueError):
         raise InputError("t_span must be (start, end); output times go in t_eval") from None
-    if not (math.isfinite(start) and math.isfinite(end)):
+    if type(start) not in (int, float) or type(end) not in (int, float):
+        start, end = (as_array("t_span", t, is_time=True).item() for t in (start, end))
+    if not math.isfinite(start) or math.isnan(end):
         raise InputError(f"t_span = ({start}, {end}): must be finite")
-    return start, end
+    if math.isinf(end) and not any(map(hits_to_stop, events)):
+        raise InputError(
+            f"t_span = ({start}, {end}): must be finite, unless one of events is terminal"
+        )
+    return float(start), float(end)
 
 
 def _override(settings: dict[str, Any], name: str, source: str, value: Any) -> None:
@@ -121,107 +154,42 @@ def _override(settings: dict[str, Any], name: str, source: str, value: Any) -> N
     settings[name] = value
 
 
-def _apply(core: Core, settings: dict[str, Any]) -> None:
-    for name in settings.keys() & _NOT_NEEDED.keys():
-        raise TypeError(f"solve has no {name}: {_NOT_NEEDED[name]}")
-    if "rtol" in settings:
-        _override(settings, "tol", "rtol", settings.pop("rtol"))
-    write_all(core, settings)
+def _least(name: str, tolerances: ArrayLike, skip_zeros: bool = False) -> float:
+    values = as_array(name, tolerances)
+    if values.shape not in ((), (4,)) or not (values >= 0).all():
+        raise InputError(f"{name} = {tolerances!r}: must be one number or four, and not negative")
+    return float(values.min(where=values > 0 if skip_zeros else True, initial=math.inf))
 
 
-class _ChosenTimes:
-    def __init__(self, core: Core, t_eval: ArrayLike, start: float, end: float) -> None:
-        self._core, self._end = core, end
-        self._times = times = as_times("t_eval", t_eval).copy()
-        if len(times):
-            first, last = times.item(0), times.item(-1)
-            if not (start <= first <= last <= end or start >= first >= last >= end):
-                raise InputError(
-                    f"t_eval runs from {first} to {last}: it must lie within "
-                    f"t_span = ({start}, {end}), in the same order"
-                )
-        self._states = np.empty((len(times), 4))
-        self._sampler = _stepping.Sampler(core, times, self._states)
-
-    def piece(self) -> int:
-        if self._sampler.done:
-            return self._core.call(lib.dp_advance_to, self._end)
-        status = self._sampler.piece()
-        more = status == Status.OK and self._times.item(-1) != self._end
-        return Status.BUDGET_SPENT if more else status
-
-    def rows(self) -> tuple[Array, Array]:
-        return self._times[: self._sampler.filled], self._states[: self._sampler.filled]
+def _tolerance(wanted: float) -> float:
+    return min(max(wanted, _TIGHTEST_TOLERANCE), _LOOSEST_TOLERANCE)
 
 
-class _EachStep:
-    """Records the state after each piece, which is one step long."""
-
-    def __init__(self, core: Core, end: float) -> None:
-        self._core, self._end = core, end
-        self._t, self._state = ffi.new("double *"), ffi.new("dp_state *")
-        self._state_bytes = ffi.buffer(self._state)
-        self._times, self._states = array("d"), bytearray()
-        self._record()
-
-    def _record(self) -> None:
-        pointer = self._core.pointer
-        lib.dp_get_time(pointer, self._t)
-        lib.dp_get_state(pointer, self._state)
-        if not self._times or self._times[-1] != self._t[0]:
-            self._times.append(self._t[0])
-            self._states += self._state_bytes
-
-    def piece(self) -> int:
-        status = self._core.call(lib.dp_advance_to, self._end)
-        self._record()
-        return status
-
-    def rows(self) -> tuple[Array, Array]:
-        return np.frombuffer(self._times), np.frombuffer(self._states).reshape(-1, 4)
+def _event_args(args: Iterable[Any], events: list[Event]) -> tuple[Any, ...]:
+    if not isinstance(args, Iterable):
+        raise TypeError(f"args must be a tuple; for one argument, write args=({args!r},)")
+    given = tuple(args)
+    if given and not any(map(callable, events)):
+        message = "args has no effect: it goes to event functions alone, and not to the system"
+        warnings.warn(message, stacklevel=3)
+    return given
 
 
-class _Watch:
-    """Adds solve's events to a handle, and collects their hits."""
+class _FirstStep:
+    """Lowers `max_step` for the start of a run."""
 
-    def __init__(self, core: Core, events: Event | Iterable[Event]) -> None:
-        self._listener = target(core.listener)
-        self._hits: dict[int, array[float]] = {}
-        self._left: dict[int, int] = {}
-        self._unfinished = self._finished = False
-        for event in events if isinstance(events, Iterable) else [events]:
-            hits = hits_to_stop(event)
-            event_id = core.add_event(event, stop=hits > 0)
-            self._hits[event_id], self._left[event_id] = array("d"), hits
-        core.set_listener(self._hear)
+    def __init__(self, core: Core, first_step: float) -> None:
+        self._length = as_seconds("first_step", first_step)
+        if not self._length > 0:
+            raise InputError(f"first_step = {first_step}: must be positive")
+        self._core, self._max_step = core, read(core, "max_step")
+        self._start, self._steps = core.time(), core.count(lib.DP_COUNT_STEPS)
+        write(core, "max_step", min(self._length, self._max_step))
 
-    def _hear(self, hit: Hit) -> None:
-        if hit.event in self._hits:
-            self._hits[hit.event].extend((hit.t, *hit.state))
-            if self._left[hit.event] > 0:
-                self._left[hit.event] -= 1
-                self._unfinished |= self._left[hit.event] > 0
-                self._finished |= self._left[hit.event] == 0
-        elif self._listener is not None:
-            self._listener(hit)
+    def is_taken(self) -> bool:
+        """A step counts once it begins, and may end short of the length allowed."""
+        moved = abs(self._core.time() - self._start)
+        return moved >= self._length or self._core.count(lib.DP_COUNT_STEPS) > self._steps + 1
 
-    def around(self, piece: _stepping.Piece) -> _stepping.Piece:
-        """Goes on past a terminal event that has more hits to wait for."""
-
-        def counting_piece() -> int:
-            self._unfinished = False
-            status = piece()
-            if status == Status.STOPPED_AT_EVENT and self._unfinished and not self._finished:
-                return Status.BUDGET_SPENT
-            return status
-
-        return counting_piece
-
-    def results(self) -> tuple[list[Array], list[Array]]:
-        tables = [np.frombuffer(hits).reshape(-1, 5) for hits in self._hits.values()]
-        return [table[:, 0].copy() for table in tables], [table[:, 1:].copy() for table in tables]
-
-    def detach(self, core: Core) -> None:
-        for event_id in self._hits:
-            core.remove_event(event_id)
-        core.set_listener(self._listener)
+    def lift(self) -> None:
+        write(self._core, "max_step", self._max_step)

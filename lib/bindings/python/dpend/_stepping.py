@@ -11,10 +11,10 @@ from ._errors import Status
 from ._ffi import ffi, lib
 from ._progress import Progress, Reporter, stop_if_cancelled
 
-PIECE = 10_000
+STEPS_PER_PIECE = 10_000
 """Steps in one C call: some milliseconds of work."""
 
-_WINDOW = 65_536
+_TIMES_PER_PIECE = 65_536
 """Output times in one C call, which checks them all."""
 
 Piece = Callable[[], int]
@@ -22,7 +22,9 @@ Piece = Callable[[], int]
 _STATUSES = {status.value: status for status in Status}  # Faster than calling the enum.
 
 
-def run(core: Core, piece: Piece, end: float, progress: Progress, steps: int = PIECE) -> Status:
+def run(
+    core: Core, piece: Piece, end: float, progress: Progress, steps: int = STEPS_PER_PIECE
+) -> Status:
     """Repeats `piece`, a call that leads to the time `end`, within the user's budget."""
     if not progress:
         return _repeat(core, piece, steps)
@@ -56,7 +58,7 @@ def advance_to(core: Core, t: float, progress: Progress) -> Status:
 
 
 def resume(core: Core) -> Status:
-    return _repeat(core, lambda: core.call(lib.dp_resume), PIECE)
+    return _repeat(core, lambda: core.call(lib.dp_resume), STEPS_PER_PIECE)
 
 
 def advance_by(core: Core, duration: float, progress: Progress) -> Status:
@@ -89,7 +91,7 @@ class Sampler:
 
     def piece(self) -> int:
         first, stored = self.filled, ffi.new("size_t *")
-        count, self._window = min(self._window, self._count - first), _WINDOW
+        count, self._window = min(self._window, self._count - first), _TIMES_PER_PIECE
         try:
             status = self._core.call(
                 lib.dp_sample, count, self._times + first, self._states + first, stored

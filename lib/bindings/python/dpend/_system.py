@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,24 +10,16 @@ from numpy.typing import ArrayLike
 
 from . import _stepping, _storage
 from ._arrays import Array, as_times, as_vector, output
+from ._attributes import Number, Setting, with_parameters
 from ._callbacks import Force, Listener, hit_from
 from ._core import Core, target
 from ._errors import Error, InputError, NoSolutionError, Status, choose
 from ._events import Event, Hit, hits_to_stop
 from ._ffi import ffi, lib
+from ._inputs import as_flag, as_seconds
 from ._integrator import Integrator
 from ._progress import Progress
-from ._settings import (
-    FORMULATIONS,
-    PARAMETERS,
-    Formulation,
-    Number,
-    Setting,
-    Settings,
-    Shape,
-    read,
-    write_all,
-)
+from ._settings import AFTER_MODEL, FORMULATIONS, Formulation, Shape, read, write_all
 from ._values import (
     Canonical,
     Counts,
@@ -41,9 +34,10 @@ from ._values import (
 )
 
 if TYPE_CHECKING:
-    from typing_extensions import Self, Unpack
+    from typing_extensions import Self
 
 
+@with_parameters
 class System:
     """One double pendulum: its model, state, integrator, forces and events.
 
@@ -55,28 +49,11 @@ class System:
     __slots__ = ("__weakref__", "_core")
 
     shape = Setting[Shape, Shape]('How mass is spread: "point_masses", "rods" or "links".')
-    l1 = Number("Length of link 1, m.")
-    l2 = Number("Length of link 2, m.")
-    m1 = Number("Mass of link 1, kg.")
-    m2 = Number("Mass of link 2, kg.")
-    c1 = Number("From the pivot to link 1's centre of mass, m.")
-    c2 = Number("From the elbow to link 2's centre of mass, m.")
-    i1 = Number("Inertia of link 1 about its centre of mass (not its joint), kg m^2.")
-    i2 = Number("Inertia of link 2 about its centre of mass (not its joint), kg m^2.")
-    gravity = Number("Downward acceleration, m/s^2.")
-    drag1 = Number("Force -drag1 * velocity at link 1's centre of mass, kg/s.")
-    drag2 = Number("Force -drag2 * velocity at link 2's centre of mass, kg/s.")
-    wind_force = Number("A constant force at each centre of mass, N.")
-    wind_angle = Number("The wind's direction, counter-clockwise from +x, rad.")
-    charge1 = Number("Charge at link 1's centre of mass, C.")
-    charge2 = Number("Charge at link 2's centre of mass, C.")
-    bz = Number("Magnetic field out of the plane, T.")
-    friction1 = Number("Viscous friction at the pivot, on omega1, N m s.")
-    friction2 = Number("Viscous friction at the elbow, on omega2 - omega1, N m s.")
-    torque1 = Number("Motor torque between the ground and link 1, N m.")
-    torque2 = Number("Motor torque between the links, N m.")
-    pivot_ax = Number("The pivot's acceleration along x, m/s^2.")
-    pivot_ay = Number("The pivot's acceleration along y, m/s^2.")
+
+    if TYPE_CHECKING:  # The parameters, which come from the library's table.
+
+        def __getattr__(self, name: str) -> float: ...
+        def __setattr__(self, name: str, value: float) -> None: ...
 
     method = Setting[str | Integrator, str | Integrator]("One of `METHODS`, or an `Integrator`.")
     formulation = Setting[Formulation, Formulation]("The variables that rk4 and dop853 integrate.")
@@ -87,13 +64,14 @@ class System:
     budget = Number("The most steps that one call may take.")
     event_resolution = Number("The longest time between evaluations of an event function, s.")
     crawl_limit = Number("How many very short steps in a row make a run fail.")
+    max_step = Number("The longest step, s. A force that acts for longer is certain to be seen.")
 
     t = Number("The time, s. Setting it leaves the pendulum where it is.")
     state = Setting[State, ArrayLike]("(theta1, theta2, omega1, omega2).")
     canonical = Setting[Canonical, ArrayLike]("(theta1, theta2, p1, p2).")
     keep_ledger = Setting[bool, bool]("Whether `ledger` is kept, which costs time.")
 
-    def __init__(self, **settings: Unpack[Settings]) -> None:
+    def __init__(self, **settings: Any) -> None:
         self._core = Core()
         write_all(self._core, settings)
 
@@ -103,7 +81,7 @@ class System:
         system._core = core
         return system
 
-    def update(self, **settings: Unpack[Settings]) -> None:
+    def update(self, **settings: Any) -> None:
         """Changes several settings, all or none. Their order does not matter."""
 
         def work() -> None:
@@ -117,20 +95,21 @@ class System:
     def parameters(self) -> dict[str, float]:
         """The model's parameters by name, in a new dict."""
         with self._core.lock:
-            return {name: read(self._core, name) for name in PARAMETERS}
+            return {name: read(self._core, name) for name in self._core.parameter_ids()}
 
     def __repr__(self) -> str:
         with self._core.lock:
             if self._core.closed:
                 return "<closed System>"
-            settings = {name: read(self._core, name) for name in Settings.__annotations__}
+            names = "shape", *self._core.parameter_ids(), *AFTER_MODEL
+            settings = {name: read(self._core, name) for name in names}
         default = System(shape=settings["shape"])
         implied = () if settings["shape"] == "links" else ("c1", "c2", "i1", "i2")
         hidden = ("shape", "canonical", "instruction_set", *implied)
         shown = [
-            f"{name}={value!r}"
+            f"{name}={_literal(value)}"
             for name, value in settings.items()
-            if name not in hidden and value != getattr(default, name)
+            if name not in hidden and value != getattr(default, name, None)
         ]
         return f"System({', '.join([f'shape={default.shape!r}', *shown])})"
 
@@ -142,10 +121,11 @@ class System:
         It stops early at a terminal event or when the budget is spent, and the status says so.
         `progress` is True for a bar, or a function that receives the fraction done.
         """
-        return self._core.edit(_stepping.advance_to, self._core, t, progress)
+        return self._core.edit(_stepping.advance_to, self._core, as_seconds("t", t), progress)
 
     def advance_by(self, duration: float, *, progress: Progress = False) -> Status:
         """As `advance_to`, by `duration` from now. Frames add up without drift."""
+        duration = as_seconds("duration", duration)
         return self._core.edit(_stepping.advance_by, self._core, duration, progress)
 
     def resume(self) -> Status:
@@ -236,6 +216,7 @@ class System:
     def derivative(self, t: float, y: ArrayLike, formulation: Formulation = "lagrangian") -> Array:
         """The right-hand side, with every force: the `fun` of a solver of your own."""
         variables = choose("formulation", formulation, FORMULATIONS)
+        t = as_seconds("t", t)
         return self._core.matrix(lib.dp_derivative_of, (4,), variables, t, as_vector("y", y, 4))
 
     # Forces and events
@@ -251,9 +232,10 @@ class System:
         self._core.edit(self._core.remove_force, force_id)
 
     def add_event(self, event: Event) -> int:
-        """Watches for a `Flip`, a `Crossing`, or `event(t, state)` changing sign. Returns its id.
+        """Adds a `Flip`, a `Crossing`, or a function `event(t, y)` with zeros. Returns its id.
 
-        A function may have the attributes `terminal` and `direction`, as for solve_ivp.
+        `y` is a `StateArray`. A function may have the attributes `terminal` and `direction`, as
+        for solve_ivp.
         """
         hits = hits_to_stop(event)
         if hits > 1:
@@ -292,7 +274,7 @@ class System:
 
         Out of reach it raises `NoSolutionError`, or with `nearest` gives the closest pose twice.
         """
-        poses = ffi.new("dp_state[2]")
+        poses, nearest = ffi.new("dp_state[2]"), as_flag("nearest", nearest)
         try:
             self._core.read(lib.dp_solve_tip, x, y, poses, subject=f"the tip at ({x}, {y})")
         except NoSolutionError:
@@ -338,6 +320,10 @@ class System:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _literal(value: object) -> str:
+    return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)
 
 
 def core_of(system: System) -> Core:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from ._arrays import Array
 
 Value = TypeVar("Value", float, Array)
@@ -17,6 +19,35 @@ class State(NamedTuple):
     theta2: float
     omega1: float = 0.0
     omega2: float = 0.0
+
+
+def _component(index: int) -> Any:
+    def get(array: StateArray) -> float:
+        if array.shape != (4,):
+            raise AttributeError("only a whole state has named parts")
+        return float(array[index])
+
+    return property(get)
+
+
+class StateArray(np.ndarray[tuple[int], np.dtype[np.float64]]):
+    """The `y` of an event function: an array as in solve_ivp, with the names of a `State`."""
+
+    theta1: float = _component(0)
+    theta2: float = _component(1)
+    omega1: float = _component(2)
+    omega2: float = _component(3)
+    _fields = State._fields
+
+    def _asdict(self) -> dict[str, float]:
+        return State(*self.tolist())._asdict()
+
+    def _replace(self, **parts: float) -> State:
+        return State(*self.tolist())._replace(**parts)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: Any = False, /) -> Any:
+        """What is computed from a state is a plain array or number."""
+        return array[()] if array.ndim == 0 else array.view(np.ndarray)
 
 
 class Canonical(NamedTuple):
@@ -119,6 +150,10 @@ class Counts:
 
 def state_from(struct: Any) -> State:
     return State(struct.theta1, struct.theta2, struct.omega1, struct.omega2)
+
+
+def state_array_from(struct: Any) -> StateArray:
+    return np.array((struct.theta1, struct.theta2, struct.omega1, struct.omega2)).view(StateArray)
 
 
 def points_from(fields: Any) -> Points[Any]:

@@ -7,21 +7,21 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_vector, copy_of, doubles
+from ._arrays import Array, as_vector, copy_of
 from ._errors import IntegrationError, Status, check, choose, status_text, text
 from ._events import Crossing
 from ._ffi import ffi, lib
 from ._handle import Handle
-from ._parallel import interruptibly
+from ._inputs import as_seconds
 from ._progress import Progress, Reporter, stop_if_cancelled
 from ._settings import FORMULATIONS, Formulation
 from ._solution import Solution
 from ._solve import solve
-from ._stepping import PIECE
+from ._stepping import STEPS_PER_PIECE
 from ._system import System, core_of
+from ._transition import find_transition
 from ._values import State, state_from
 
 if TYPE_CHECKING:
@@ -47,27 +47,19 @@ def jacobian(
 ) -> Array:
     """The 4 x 4 Jacobian of `System.derivative`. It is exact, except for force callbacks."""
     variables = choose("formulation", formulation, FORMULATIONS)
+    t = as_seconds("t", t)
     return core_of(system).matrix(lib.dp_jacobian_of, (4, 4), variables, t, as_vector("y", y, 4))
 
 
 def transition_matrix(
     system: System, duration: float, formulation: Formulation = "lagrangian"
 ) -> tuple[Array, Array]:
-    """The matrix d(end)/d(start) over `duration` from the system's state, and that end."""
-    core = core_of(system).copy()
+    """The matrix d(end)/d(start) over `duration` from the system's state, and that end.
+
+    Spending the system's budget is an error.
+    """
     variables = choose("formulation", formulation, FORMULATIONS)
-    matrix, end = np.empty((4, 4)), np.empty(4)
-
-    def work() -> None:
-        outputs = doubles(matrix), doubles(end)
-        subject = f"the transition over {duration}"
-        core.read(lib.dp_transition_matrix, variables, duration, *outputs, subject=subject)
-
-    if core.forces:
-        work()
-    else:
-        interruptibly(work)
-    return matrix, end
+    return find_transition(core_of(system).copy(), variables, as_seconds("duration", duration))
 
 
 @dataclass(frozen=True)
@@ -104,8 +96,8 @@ class Lyapunov:
         self._source = source = core_of(system).copy()  # It keeps the force callbacks alive.
         # The C object's budget is fixed, so the user's becomes a number of equal pieces.
         limited = source.budget < math.inf
-        self._pieces = math.ceil(source.budget / PIECE) if limited else math.inf
-        source.allow(source.budget // self._pieces if limited else PIECE)
+        self._pieces = math.ceil(source.budget / STEPS_PER_PIECE) if limited else math.inf
+        source.allow(source.budget // self._pieces if limited else STEPS_PER_PIECE)
         self._handle = Handle(
             "dp_lyapunov **",
             lib.dp_lyapunov_create,
@@ -116,6 +108,7 @@ class Lyapunov:
 
     def advance_to(self, duration: float, *, progress: Progress = False) -> Status:
         """Extends the run until it covers `duration` in all, or the system's budget is spent."""
+        duration = as_seconds("duration", duration)
 
         def work() -> Status:
             with Reporter(progress) as report:
@@ -167,7 +160,7 @@ def section(
     system: System, duration: float, y0: ArrayLike | None = None, *, progress: Progress = False
 ) -> Solution:
     """The Poincare section theta1 = 0, omega1 > 0, as a solution with a row for each crossing."""
-    start = core_of(system).time()
+    start, duration = core_of(system).time(), as_seconds("duration", duration)
     crossing = Crossing(link=1, angle=0.0, direction=1)
     run = solve(
         system, (start, start + duration), y0, t_eval=(), events=crossing, progress=progress

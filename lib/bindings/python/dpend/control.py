@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_state, as_states, as_vector, copy_of, doubles
-from ._errors import check, choose
+from ._errors import InputError, Status, check, choose
 from ._ffi import ffi, lib
+from ._inputs import as_flag, as_seconds
 from ._system import System, core_of
+from ._values import State
 
 __all__ = [
     "Modes",
@@ -51,7 +53,7 @@ class Modes:
 
 
 def _moment(system: System, t: float | None, state: ArrayLike) -> tuple[float, Any]:
-    return system.t if t is None else t, as_state("state", state)
+    return system.t if t is None else as_seconds("t", t), as_state("state", state)
 
 
 def mass_matrix(system: System, state: ArrayLike) -> Array:
@@ -102,13 +104,16 @@ def normal_modes(system: System, equilibrium: _Equilibrium = "down_down") -> Mod
 def _convert(
     function: Any, kinds: tuple[str, str], values: ArrayLike, relative: bool, upright: bool
 ) -> Array:
-    convention = bool(relative) * lib.DP_RELATIVE_ELBOW | bool(upright) * lib.DP_FROM_UPRIGHT
+    convention = as_flag("relative_elbow", relative) * lib.DP_RELATIVE_ELBOW
+    convention |= as_flag("from_upright", upright) * lib.DP_FROM_UPRIGHT
     inputs = as_states("the coordinates", values)
-    results = np.empty(inputs.shape)
-    for row, result in zip(inputs.reshape(-1, 4), results.reshape(-1, 4)):
-        status = function(convention, *map(ffi.from_buffer, kinds, (row, result)))
-        if status < 0:
-            check(status, str(row))
+    results, count = np.empty(inputs.shape), inputs.size // 4
+    converted = function(convention, count, *map(ffi.from_buffer, kinds, (inputs, results)))
+    if converted < count:
+        row = inputs.reshape(-1, 4)[converted]
+        culprit = State._fields[np.argmax(np.abs(row))]
+        message = f"row {converted}, {row}: {culprit} is not finite, or is too large"
+        raise InputError(message, Status.STATE)
     return results
 
 
@@ -121,7 +126,7 @@ def from_convention(
     their absolute angles are counter-clockwise from straight up.
     """
     kinds = "double[]", "dp_state[]"
-    return _convert(lib.dp_state_from_convention, kinds, coordinates, relative_elbow, from_upright)
+    return _convert(lib.rows_from_convention, kinds, coordinates, relative_elbow, from_upright)
 
 
 def to_convention(
@@ -129,7 +134,7 @@ def to_convention(
 ) -> Array:
     """The inverse of `from_convention`."""
     kinds = "dp_state[]", "double[]"
-    return _convert(lib.dp_state_to_convention, kinds, states, relative_elbow, from_upright)
+    return _convert(lib.rows_to_convention, kinds, states, relative_elbow, from_upright)
 
 
 def _shift_inertia(function: Any, mass: float, centre: float, inertia: float) -> float:

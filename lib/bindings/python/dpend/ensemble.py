@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import functools
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
@@ -21,9 +22,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_state, as_times, doubles, output
-from ._errors import InputError, MemberError, Status, check, pending, status_text
+from ._errors import InputError, MemberError, Status, failure, pending, status_text, take_cause
 from ._ffi import ffi, lib
-from ._members import Batch, Members
+from ._inputs import as_seconds
+from ._members import SMALL, Batch, Members
 from ._parallel import on_cluster, on_threads, thread_count
 from ._progress import Progress, Reporter, stop_if_cancelled
 from ._system import System, core_of
@@ -50,8 +52,8 @@ _CALLS = {
     "sample": lib.dp_ensemble_sample,
     "first_flip": lib.dp_ensemble_first_flip,
 }
+_END_AT_FIRST_REPORT = ffi.cast("void *", 1)
 _GRAIN = 16  # Members that fill the widest vector unit twice.
-_LARGEST_ON_THREAD = 4096
 _NUMBERS_PER_TASK = 2**22
 
 
@@ -68,26 +70,37 @@ class Options(TypedDict, total=False):
 
 def _unpack(
     system: System, workers: int | None = None, client: Any = None, progress: Progress = False
-) -> tuple[int, Any, Progress]:
+) -> tuple[int | None, Any, Progress]:
     if workers is not None and client is not None:
         raise InputError("give workers or client, not both")
-    calls_python = system._core.forces or system._core.integrator is not None
-    return 1 if workers is None and calls_python else thread_count(workers), client, progress
+    if workers is None:
+        return 1 if system._core.calls_python else None, client, progress
+    return thread_count(workers), client, progress
 
 
 def _private(system: System) -> System:
     """A copy that threads may read at once, with the user's budget in force."""
     core = core_of(system).copy()
     core.allow(core.budget)
-    core.set_listener(None)
+    if core.listener is not None:
+        core.set_listener(None)
     return System._around(core)
 
 
 def _compute(
-    kind: str, system: System, batch: Batch, when: Any, results: Array, statuses: Any
-) -> None:
+    kind: str,
+    system: System,
+    batch: Batch,
+    when: Any,
+    results: Array,
+    statuses: Any,
+    briefly: bool = False,
+) -> tuple[int, str]:
+    """The status and the cause of any failure. `briefly` ends it after some milliseconds."""
     members, _alive = batch.struct()
     members.progress = lib.on_progress
+    if briefly:
+        members.user = _END_AT_FIRST_REPORT
     times = (len(when), doubles(when)) if kind == "sample" else (when,)
     status = _CALLS[kind](
         system._core.pointer,
@@ -96,17 +109,18 @@ def _compute(
         ffi.from_buffer("double[]" if kind == "first_flip" else "dp_state[]", results),
         ffi.from_buffer("dp_status[]", statuses),
     )
-    if pending.exception is not None:
-        check(Status.CALLBACK, kind)
-    if status != Status.MEMBER:
-        check(status, "times (which must lead away from 0)" if kind == "sample" else "duration")
+    if status >= 0 and pending.exception is None:
+        return status, ""
+    cause = take_cause(status)
+    if pending.exception is None and status in (Status.MEMBER, Status.CALLBACK):
+        return status, cause
+    raise failure(status, f"{'times' if kind == 'sample' else 'duration'}: {cause}")
 
 
 def _remote(kind: str, system: System, batch: Batch, when: Any, row: tuple[int, ...]) -> Any:
     count = len(batch.starts)
     results, statuses = np.empty((count, *row)), np.zeros(count, np.int32)
-    _compute(kind, _private(system), batch, when, results, statuses)
-    return results, statuses
+    return results, statuses, _compute(kind, _private(system), batch, when, results, statuses)[1]
 
 
 def _run(
@@ -119,43 +133,58 @@ def _run(
     options: Options,
 ) -> Array:
     threads, client, progress = _unpack(system, **options)
-    results = output(out, (*members.shape, *row))
-    rows, statuses = results.reshape(members.count, *row), np.zeros(members.count, np.int32)
+    count, results = members.count, output(out, (*members.shape, *row))
+    rows, statuses = results.reshape(count, *row), np.zeros(count, np.int32)
+    causes: dict[int, str] = {}
+
+    # Starting threads costs more than many a small job, so that begins here, in one call.
+    done = 0
+    may_share = threads != 1 and count > _GRAIN
+    may_repeat = not system._core.calls_python
+    if 0 < count <= SMALL and client is None and not progress and (may_repeat or not may_share):
+        batch = members.batch(slice(0, count))
+        status, cause = _compute(kind, system, batch, when, rows, statuses, briefly=may_share)
+        if status == lib.DP_OK:
+            return results
+        done = int(np.argmax(statuses != 0)) if status == Status.CALLBACK else count
+        causes[0] = cause
 
     def work(part: slice) -> None:
-        _compute(kind, system, members.batch(part), when, rows[part], statuses[part])
+        batch = members.batch(part)
+        causes[part.start] = _compute(kind, system, batch, when, rows[part], statuses[part])[1]
 
     def task_for(part: slice) -> Callable[[], Any]:
         return functools.partial(_remote, kind, system, members.batch(part), when, row)
 
     def store(part: slice, computed: Any) -> None:
-        rows[part], statuses[part] = computed
+        rows[part], statuses[part], causes[part.start] = computed
 
     with Reporter(progress) as report:
         if client is None:
-            on_threads(work, members.count, _GRAIN, _LARGEST_ON_THREAD, threads, report)
+            on_threads(work, count, _GRAIN, SMALL, thread_count(threads), report, done)
         else:
             largest = _NUMBERS_PER_TASK // max(math.prod(row), 256)
-            on_cluster(task_for, store, members.count, _GRAIN, largest, client, report)
+            on_cluster(task_for, store, count, _GRAIN, largest, client, report)
     if statuses.any():
-        raise _member_error(system, members, statuses, results)
+        raise _member_error(statuses.reshape(members.shape), causes, results)
     return results
 
 
-def _member_error(system: System, members: Members, statuses: Any, results: Array) -> MemberError:
+def _member_error(statuses: Any, causes: dict[int, str], results: Array) -> MemberError:
+    """`causes` has the library's message for each slice, by its first member."""
     failed = np.flatnonzero(statuses)
-    first = int(failed[0])
-    cause = status_text(statuses[first])
-    try:
-        members.batch(slice(first, first + 1)).member(system, 0)
-    except InputError as refusal:  # Only a handle of its own can name the field.
-        cause = str(refusal)
-    place = [int(index) for index in np.unravel_index(first, members.shape or (1,))]
+    member, cause = int(failed[0]), status_text(statuses.flat[failed[0]])
+    for start in sorted(causes):
+        if named := re.fullmatch(r"member (\d+): (.+)", causes[start]):
+            member, cause = start + int(named[1]), named[2]
+            break
+    index = [int(each) for each in np.unravel_index(member, statuses.shape or (1,))]
+    which = "the first" if member == failed[0] else "one"
     error = MemberError(
-        f"{len(failed)} of {members.count} members did not finish; the first is {place}: {cause}",
+        f"{len(failed)} of {statuses.size} members did not finish; {which} is {index}: {cause}",
         Status.MEMBER if statuses.min() < 0 else Status.BUDGET_SPENT,
     )
-    error.partial, error.statuses = results, statuses.reshape(members.shape)
+    error.partial, error.statuses = results, statuses
     return error
 
 
@@ -171,7 +200,7 @@ def advance(
     """Each member's state after `duration`, with shape (..., 4). `out` may be `starts`."""
     system = _private(system)
     members = Members(system, starts, vary, out)
-    return _run("advance", system, members, float(duration), (4,), out, options)
+    return _run("advance", system, members, as_seconds("duration", duration), (4,), out, options)
 
 
 def sample(
@@ -200,7 +229,7 @@ def first_flip(
     """The time at which either link first passes the upright: infinity if not within `duration`."""
     system = _private(system)
     members = Members(system, starts, vary)
-    return _run("first_flip", system, members, float(duration), (), None, options)
+    return _run("first_flip", system, members, as_seconds("duration", duration), (), None, options)
 
 
 def can_flip(system: System, state: ArrayLike) -> bool:
@@ -237,7 +266,7 @@ def flip_map(
     )
     vary = {"theta1": across, "theta2": up[:, np.newaxis]}
     times = first_flip(system, duration, np.zeros(4), vary=vary, **options)
-    return FlipMap(across, up, times, float(duration))
+    return FlipMap(across, up, times, as_seconds("duration", duration))
 
 
 def _apply(function: Callable[[System], Any], system: System, batch: Batch) -> list[Any]:
@@ -277,7 +306,7 @@ def sweep(
 
     with Reporter(progress) as report:
         if client is None:
-            on_threads(work, members.count, 1, _LARGEST_ON_THREAD, threads, report)
+            on_threads(work, members.count, 1, SMALL, thread_count(threads), report)
         else:
-            on_cluster(task_for, store, members.count, 1, _LARGEST_ON_THREAD, client, report)
+            on_cluster(task_for, store, members.count, 1, SMALL, client, report)
     return results.reshape(members.shape).tolist()

@@ -21,9 +21,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator
 
 from ._arrays import Array
+from ._dense_output import sample_through_events
 from ._errors import InputError, choose
+from ._inputs import as_flag
 from ._settings import write_all
-from ._solution import Solution, sample_through_events
+from ._solution import Solution
 from .ensemble import FlipMap
 
 __all__ = ["angles", "animate", "energy", "flip_map", "phase_portrait", "section"]
@@ -66,6 +68,7 @@ def _legend_above(ax: Axes, **options: Any) -> None:
 
 def angles(solution: Solution, ax: Axes | None = None, *, wrap: bool = False) -> Axes:
     """Both angles against time. `wrap` keeps them within half a turn of hanging down."""
+    wrap = as_flag("wrap", wrap)
     ax = _axes(ax, _TIME, "angle (rad)")
     for link, theta in enumerate([solution.theta1, solution.theta2], 1):
         angle, t = _wrapped_curve(theta, solution.t) if wrap else (theta, solution.t)
@@ -80,14 +83,16 @@ def phase_portrait(
     """One link's rate against its angle."""
     theta, omega = solution.y[choose("link", link, {1: 0, 2: 1}) :: 2]
     ax = _axes(ax, rf"$\theta_{link}$ (rad)", rf"$\omega_{link}$ (rad/s)")
-    ax.plot(*(_wrapped_curve(theta, omega) if wrap else (theta, omega)), linewidth=0.8)
+    ax.plot(
+        *(_wrapped_curve(theta, omega) if as_flag("wrap", wrap) else (theta, omega)), linewidth=0.8
+    )
     return ax
 
 
 def energy(solution: Solution, ax: Axes | None = None, *, variation: bool = False) -> Axes:
     """Kinetic, potential and total energy against time; or the total's `variation` alone."""
     energies = solution.energy
-    if variation:
+    if as_flag("variation", variation):
         ax = _axes(ax, _TIME, "change of total energy (J)")
         ax.plot(solution.t, energies.above_rest - energies.above_rest[:1])
         return ax
