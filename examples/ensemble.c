@@ -1,6 +1,6 @@
 /* dp-ensemble: where do many nearby starts end up? */
 #include "common/console.h"
-#include "common/setup.h"
+#include "common/run.h"
 #include "common/workers.h"
 
 #include <math.h>
@@ -89,6 +89,16 @@ static size_t advance_all(batch *shared, size_t count, const flag *threads, size
     return failures;
 }
 
+/* The first member, the last, and some evenly between. */
+static void audit_members(const setup *flags, const batch *shared, size_t count) {
+    dp_state starts[16];
+    const size_t audited = count < COUNT(starts) ? count : COUNT(starts);
+    for (size_t i = 0; i < audited; i++) {
+        starts[i] = start_of(shared, i ? i * (count - 1) / (audited - 1) : 0);
+    }
+    audit_starts(flags, audited, starts, false);
+}
+
 int main(int argc, char **argv) {
     flag members = {.name = "members",
                     .help = "how many pendulums [1000]",
@@ -130,6 +140,7 @@ int main(int argc, char **argv) {
         fail("%ld of %ld members failed, and their rows are nan; member %ld: %s", (long)failures,
              (long)count, (long)first_failure, explain_failure(system, &start, shared.duration));
     }
+    audit_members(&flags, &shared, count);
     dp_destroy(system);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* dp-flipmap: how long does each start take to flip? */
 #include "common/console.h"
 #include "common/outfile.h"
-#include "common/setup.h"
+#include "common/run.h"
 #include "common/workers.h"
 #include "pictures/flip_image.h"
 
@@ -95,6 +95,23 @@ static void map_slice(size_t job, void *user) {
     }
 }
 
+/* Those of an even grid of pixels that were run. */
+static void audit_pixels(const setup *flags, const map *plane) {
+    enum { MOST_ACROSS = 8 };
+    const size_t across = plane->size < MOST_ACROSS ? plane->size : MOST_ACROSS;
+    dp_state starts[MOST_ACROSS * MOST_ACROSS];
+    size_t count = 0;
+    for (size_t cell = 0; cell < across * across; cell++) {
+        const size_t row = (2 * (cell / across) + 1) * plane->size / (2 * across);
+        const size_t column = (2 * (cell % across) + 1) * plane->size / (2 * across);
+        const size_t pixel = row * plane->size + column;
+        if (plane->shares[pixel] != CANNOT_FLIP) {
+            starts[count++] = start_of(plane, pixel);
+        }
+    }
+    audit_starts(flags, count, starts, true);
+}
+
 int main(int argc, char **argv) {
     flag size = {.name = "size",
                  .help = "width and height in pixels [512]",
@@ -143,6 +160,7 @@ int main(int argc, char **argv) {
     const double quick = write_flip_image(&out, plane.size, plane.shares);
     note("wrote %s; its colours run from %.3g s (light) to %g s (dark), on a log scale", out.text,
          quick * fabs(plane.duration), fabs(plane.duration));
+    audit_pixels(&flags, &plane);
     free(plane.shares);
     dp_destroy(system);
     return 0;

@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
         note_unused_start(&flags);
     }
     if (whole && !conserves_energy(&flags)) {
-        note("these forces do work, so the orbits only start at %g J", energy.value);
+        note("these forces can do work, so the orbits only start at %g J", energy.value);
     }
 
     print_text(whole ? "t,theta1,theta2,omega1,omega2,p1,p2,orbit\n"

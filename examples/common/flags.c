@@ -108,8 +108,9 @@ static void read_number(flag *target) {
     if (end == digits || (*skip_spaces(end) && !read_unit(target, end))) {
         refuse("--%s takes %s, not '%s'", name, KINDS[target->kind].expected, text);
     }
-    if (!isfinite(size)) {
-        refuse("--%s must be finite, not '%s'", name, text);
+    if (isnan(size) || (isinf(size) && !target->may_be_infinite)) {
+        refuse("--%s must be %s, not '%s'", name, target->may_be_infinite ? "a number" : "finite",
+               text);
     }
 }
 

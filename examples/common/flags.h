@@ -24,6 +24,7 @@ typedef struct flag {
     double value;                          /* The default, until the flag is read. */
     double most;                           /* For counts. */
     const char *(*choices)(int32_t index); /* For choices: NULL past the last. */
+    bool may_be_infinite;
 
     const char *text; /* The value as it was typed, or NULL if the flag was not given. */
     bool repeated;

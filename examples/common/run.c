@@ -8,6 +8,8 @@
 /* The energy error that earns a warning, as a share of the energy above rest. */
 static const double LARGE_ERROR = 1e-3;
 
+enum { LOOKS_AT_A_REPLAY = 256 };
+
 static void audit_energy(run *current) {
     dp_ledger ledger = {0};
     if (current->audit == AUDIT_LEDGER) {
@@ -21,6 +23,16 @@ static void audit_energy(run *current) {
     current->energy_scale = fmax(current->energy_scale, energy.above_rest);
 }
 
+static bool is_at_full_precision(const dp_system *system, const setup *flags) {
+    const char *method = NULL;
+    require(dp_get_method(system, &method));
+    return strcmp(method, "taylor") == 0 && !flags->tol.text;
+}
+
+static bool has_large_error(const run *current) {
+    return current->energy_error > LARGE_ERROR * current->energy_scale;
+}
+
 run start_run(const setup *flags) {
     run started = {.system = create_pendulum(flags),
                    .duration = flags->duration.value,
@@ -31,9 +43,7 @@ run start_run(const setup *flags) {
     /* Once forces do work, only the ledger can tell that from error. It costs time, which Taylor
      * at full precision need not spend. */
     if (!conserves_energy(flags)) {
-        const char *method = NULL;
-        require(dp_get_method(started.system, &method));
-        const bool trusted = strcmp(method, "taylor") == 0 && !flags->tol.text;
+        const bool trusted = is_at_full_precision(started.system, flags);
         started.audit = trusted ? AUDIT_NOTHING : AUDIT_LEDGER;
         require(dp_set_ledger(started.system, !trusted));
     }
@@ -66,11 +76,31 @@ bool run_to(run *current, double t) {
 }
 
 void finish_run(run *current) {
-    if (current->energy_error > LARGE_ERROR * current->energy_scale) {
+    if (has_large_error(current)) {
         note("warning: the numerical energy error reached %.3g J, against %.3g J above rest; "
              "use a smaller --dt or --tol, or the default method",
              current->energy_error, current->energy_scale);
     }
     dp_destroy(current->system);
     current->system = NULL;
+}
+
+void audit_starts(const setup *flags, size_t count, const dp_state *starts, bool until_flip) {
+    run replay = start_run(flags);
+    replay.progress_from = 1;
+    replay.progress_share = 0;
+    if (until_flip) {
+        require(dp_add_flip_event(replay.system, DP_EITHER, DP_STOP, NULL));
+    }
+    const bool needed = replay.duration != 0 && !is_at_full_precision(replay.system, flags);
+    for (size_t i = 0; needed && i < count && !has_large_error(&replay); i++) {
+        restart_run(&replay, &starts[i]);
+        replay.energy_error = replay.energy_scale = 0;
+        audit_energy(&replay);
+        bool going = true;
+        for (int look = 1; going && look <= LOOKS_AT_A_REPLAY; look++) {
+            going = run_to(&replay, replay.duration * look / LOOKS_AT_A_REPLAY);
+        }
+    }
+    finish_run(&replay);
 }

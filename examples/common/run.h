@@ -29,4 +29,8 @@ bool run_to(run *current, double t);
 /* Frees the pendulum, and warns if the run's energy error was large. */
 void finish_run(run *current);
 
+/* Ensembles keep no account of energy. This replays some of their starts, and gives finish_run's
+ * warning for the first that earns it. */
+void audit_starts(const setup *flags, size_t count, const dp_state *starts, bool until_flip);
+
 #endif

@@ -7,32 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double MAX_FIXED_STEPS = 1e12;
-
-static const char *const PARAMETER_HELP[MAX_PARAMETERS] = {
-    [DP_L1] = "length of link 1, m [1]",
-    [DP_L2] = "length of link 2, m [1]",
-    [DP_M1] = "mass of link 1, kg [1]",
-    [DP_M2] = "mass of link 2, kg [1]",
-    [DP_C1] = "from the pivot to link 1's centre of mass, m [by --model]",
-    [DP_C2] = "from the elbow to link 2's centre of mass, m [by --model]",
-    [DP_I1] = "inertia of link 1 about its centre of mass, kg m^2 [by --model]",
-    [DP_I2] = "inertia of link 2 about its centre of mass, kg m^2 [by --model]",
-    [DP_GRAVITY] = "downward acceleration, m/s^2 [9.80665]",
-    [DP_DRAG1] = "linear drag at link 1's centre of mass, kg/s [0]",
-    [DP_DRAG2] = "linear drag at link 2's centre of mass, kg/s [0]",
-    [DP_WIND_FORCE] = "constant force at each centre of mass, N [0]",
-    [DP_WIND_ANGLE] = "the wind's direction, counter-clockwise from +x [0]",
-    [DP_CHARGE1] = "charge on link 1, C; it does not affect the motion [0]",
-    [DP_CHARGE2] = "charge on link 2, C [0]",
-    [DP_BZ] = "magnetic field out of the plane, T [0]",
-    [DP_FRICTION1] = "viscous friction at the pivot, N m s [0]",
-    [DP_FRICTION2] = "viscous friction at the elbow, N m s [0]",
-    [DP_TORQUE1] = "motor torque at the pivot, N m [0]",
-    [DP_TORQUE2] = "motor torque at the elbow, N m [0]",
-    [DP_PIVOT_AX] = "the pivot's acceleration to the right, m/s^2 [0]",
-    [DP_PIVOT_AY] = "the pivot's acceleration upward, m/s^2 [0]",
-};
+static const double MAX_STEPS = 1e12;
 
 static const char *shape_name(int32_t shape) {
     static const char *const NAMES[] = {
@@ -53,8 +28,34 @@ static void add(setup *flags, flag *added, const char *name, flag_kind kind, con
     for (char *c = strchr(spelled, '_'); c; c = strchr(c, '_')) {
         *c = '-';
     }
-    *added = (flag){.name = spelled, .kind = kind, .help = help ? help : ""};
+    *added = (flag){.name = spelled, .kind = kind, .help = help};
     flags->all[flags->count++] = added;
+}
+
+static flag_kind kind_of_unit(const char *unit) {
+    if (strcmp(unit, "rad") == 0) {
+        return FLAG_ANGLE;
+    }
+    if (strcmp(unit, "rad/s") == 0) {
+        return FLAG_RATE;
+    }
+    return strcmp(unit, "s") == 0 ? FLAG_TIME : FLAG_NUMBER;
+}
+
+static void add_parameters(setup *flags) {
+    dp_parameter_info info;
+    for (int32_t id = 0; id < MAX_PARAMETERS && dp_describe_parameter(id, &info) == DP_OK; id++) {
+        char initial[32] = "by --model";
+        if (id < DP_C1 || id > DP_I2) {
+            snprintf(initial, sizeof initial, "%g", info.initial);
+        }
+        snprintf(flags->parameter_help[id], MAX_FLAG_HELP, "%s%s%s [%s]", info.help,
+                 info.unit[0] ? ", " : "", info.unit, initial);
+        flag *added = &flags->parameters[id];
+        add(flags, added, info.name, kind_of_unit(info.unit), flags->parameter_help[id]);
+        added->value = info.initial;
+        added->may_be_infinite = isinf(info.lowest) || isinf(info.highest);
+    }
 }
 
 void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t own_count,
@@ -69,10 +70,7 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
     add(flags, &flags->omega1, "omega1", FLAG_RATE, "start rate of link 1 [0]");
     add(flags, &flags->omega2, "omega2", FLAG_RATE, "start rate of link 2 [0]");
     add(flags, &flags->model, "model", FLAG_CHOICE, "how mass is spread [point-masses]");
-    for (int32_t id = 0; id < MAX_PARAMETERS && dp_parameter_name(id); id++) {
-        add(flags, &flags->parameters[id], dp_parameter_name(id),
-            id == DP_WIND_ANGLE ? FLAG_ANGLE : FLAG_NUMBER, PARAMETER_HELP[id]);
-    }
+    add_parameters(flags);
     add(flags, &flags->method, "method", FLAG_CHOICE, "the integrator [auto]");
     add(flags, &flags->formulation, "formulation", FLAG_CHOICE,
         "the variables of rk4 and dop853 [lagrangian]");
@@ -80,11 +78,15 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
         "error of one adaptive step, up to 1e-3 [2.2e-16]");
     add(flags, &flags->dt, dp_option_name(DP_OPTION_DT), FLAG_TIME,
         "step of the fixed-step methods, s [0.001]");
+    add(flags, &flags->max_step, dp_option_name(DP_OPTION_MAX_STEP), FLAG_TIME,
+        "longest step of any method, s [inf]");
     add(flags, &flags->damping_factor, dp_option_name(DP_OPTION_DAMPING_FACTOR), FLAG_NUMBER,
         "multiplies the rates after each fixed step [1]");
     add(flags, &flags->crawl_limit, dp_option_name(DP_OPTION_CRAWL_LIMIT), FLAG_NUMBER,
         "tiny adaptive steps in a row before giving up [2e6]");
     flags->duration.value = 10;
+    flags->max_step.value = INFINITY;
+    flags->max_step.may_be_infinite = true;
     flags->model.choices = shape_name;
     flags->method.choices = dp_method_name;
     flags->formulation.choices = formulation_name;
@@ -170,12 +172,10 @@ static bool takes_fixed_steps(dp_system *system) {
     return accepted;
 }
 
-static void check_step_count(dp_system *system, double duration) {
-    double dt = 0;
-    require(dp_get_option(system, DP_OPTION_DT, &dt));
-    if (takes_fixed_steps(system) && fabs(duration) > MAX_FIXED_STEPS * dt) {
-        refuse("--duration %g at --dt %g takes more than the limit of %g steps", duration, dt,
-               MAX_FIXED_STEPS);
+static void check_step_count(double duration, const char *step_flag, double step) {
+    if (fabs(duration) > MAX_STEPS * step) {
+        refuse("--duration %g at --%s %g takes more than the limit of %g steps", duration,
+               step_flag, step, MAX_STEPS);
     }
 }
 
@@ -195,9 +195,15 @@ dp_system *create_pendulum(const setup *flags) {
     require(dp_set_formulation(system, (int32_t)flags->formulation.value));
     set_option(system, DP_OPTION_TOLERANCE, &flags->tol);
     set_option(system, DP_OPTION_DT, &flags->dt);
+    set_option(system, DP_OPTION_MAX_STEP, &flags->max_step);
     set_option(system, DP_OPTION_DAMPING_FACTOR, &flags->damping_factor);
     set_option(system, DP_OPTION_CRAWL_LIMIT, &flags->crawl_limit);
-    check_step_count(system, duration->value);
+    check_step_count(duration->value, flags->max_step.name, flags->max_step.value);
+    if (takes_fixed_steps(system)) {
+        double dt = 0;
+        require(dp_get_option(system, DP_OPTION_DT, &dt));
+        check_step_count(duration->value, flags->dt.name, dt);
+    }
     set_start(system, flags);
     return system;
 }
@@ -209,12 +215,16 @@ const char *explain_failure(dp_system *system, const dp_state *start, double dur
     return dp_get_message(system);
 }
 
+/* Any parameter that is not named here is taken to do work, which at worst costs a ledger. */
+static bool does_no_work(int32_t id, const dp_parameter_info *info) {
+    return strcmp(info->group, "links") == 0 || id == DP_GRAVITY || id == DP_WIND_ANGLE ||
+           id == DP_CHARGE1 || id == DP_CHARGE2 || id == DP_BZ;
+}
+
 bool conserves_energy(const setup *flags) {
-    static const int32_t WORKING[] = {DP_DRAG1,     DP_DRAG2,     DP_WIND_FORCE,
-                                      DP_FRICTION1, DP_FRICTION2, DP_TORQUE1,
-                                      DP_TORQUE2,   DP_PIVOT_AX,  DP_PIVOT_AY};
-    for (size_t i = 0; i < COUNT(WORKING); i++) {
-        if (flags->parameters[WORKING[i]].value != 0) {
+    dp_parameter_info info;
+    for (int32_t id = 0; id < MAX_PARAMETERS && dp_describe_parameter(id, &info) == DP_OK; id++) {
+        if (flags->parameters[id].value != info.initial && !does_no_work(id, &info)) {
             return false;
         }
     }

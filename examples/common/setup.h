@@ -6,7 +6,7 @@
 
 #include <dpend/dpend.h>
 
-enum { MAX_PARAMETERS = 48, MAX_FLAGS = 80, MAX_FLAG_NAME = 32 };
+enum { MAX_PARAMETERS = 96, MAX_FLAGS = 128, MAX_FLAG_NAME = 32, MAX_FLAG_HELP = 128 };
 
 typedef struct setup {
     flag theta1, theta2, omega1, omega2;
@@ -14,11 +14,12 @@ typedef struct setup {
     flag model;
     flag parameters[MAX_PARAMETERS]; /* By their DP_ ids. */
     flag method, formulation;
-    flag tol, dt, damping_factor, crawl_limit;
+    flag tol, dt, max_step, damping_factor, crawl_limit;
 
     flag *all[MAX_FLAGS]; /* The program's own flags, and then the ones above. */
     size_t count;
     char names[MAX_FLAGS][MAX_FLAG_NAME];
+    char parameter_help[MAX_PARAMETERS][MAX_FLAG_HELP];
 } setup;
 
 /* Reads the shared flags and the program's own. Bad input exits. */
@@ -31,7 +32,7 @@ dp_system *create_pendulum(const setup *flags);
 /* Ensembles give a status alone. This replays a failed member on `system`, for the full message. */
 const char *explain_failure(dp_system *system, const dp_state *start, double duration);
 
-/* Whether the flags bring in no force that does work. */
+/* Whether the flags are known to bring in no force that does work. */
 bool conserves_energy(const setup *flags);
 
 /* Points out doubtful flags. Call these once all input has passed, so that an error stands alone.

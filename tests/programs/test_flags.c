@@ -22,6 +22,29 @@ TEST(help_lists_every_parameter_and_method) {
     }
 }
 
+TEST(each_parameter_flag_follows_the_description_in_the_library) {
+    dp_parameter_info info;
+    for (int32_t id = 0; dp_describe_parameter(id, &info) == DP_OK; id++) {
+        assert_runs("dp-simulate --help");
+        assert_contains(printed(), info.help);
+        char command[128];
+        snprintf(command, sizeof command, "dp-simulate --duration 0.1 --%s %.17g%s", info.name,
+                 info.initial, strcmp(info.unit, "rad") == 0 ? "rad" : "");
+        assert_same_output(command, "dp-simulate --duration 0.1");
+    }
+    assert_runs("dp-simulate --help");
+    assert_contains(printed(), "m/s^2 [9.80665]");
+}
+
+TEST(max_step_bounds_the_steps) {
+    assert_same_output("dp-simulate --method rk4 --dt 0.1 --max-step 10ms",
+                       "dp-simulate --method rk4 --dt 0.01");
+    assert_same_output("dp-simulate --max-step inf", "dp-simulate");
+    assert_bad_input("dp-simulate --max-step 0", "--max-step");
+    assert_bad_input("dp-simulate --max-step nan", "--max-step");
+    assert_bad_input("dp-simulate --max-step 1e-20", "--max-step");
+}
+
 TEST(spellings_of_one_value_agree) {
     static const char *const SAME[][2] = {
         {"", "--theta1 120deg --theta2 -30deg"},
@@ -229,6 +252,8 @@ TEST(progress_shows_on_a_terminal_only) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_lists_every_parameter_and_method),
+        cmocka_unit_test(each_parameter_flag_follows_the_description_in_the_library),
+        cmocka_unit_test(max_step_bounds_the_steps),
         cmocka_unit_test(spellings_of_one_value_agree),
         cmocka_unit_test(every_program_names_the_bad_flag),
         cmocka_unit_test(programs_refuse_their_own_bad_flags),

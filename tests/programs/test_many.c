@@ -58,6 +58,33 @@ TEST(a_failed_member_is_nan_and_spoils_no_other) {
     assert_contains(messages(), "dt");
 }
 
+TEST(numerical_energy_error_earns_one_warning_and_real_work_none) {
+    static const char *const MANY[] = {"dp-ensemble --members 40", "dp-flipmap --size 12 --out a"};
+    static const struct {
+        const char *flags;
+        size_t warnings;
+    } RUNS[] = {
+        {"--method rk4 --dt 0.2 --duration 0.6", 1},
+        {"--method rk4 --dt 0.1 --duration -1", 1},
+        {"--method rk4 --dt 0.1 --duration 2 --drag1 0.01 --torque1 0.1", 1},
+        {"", 0},
+        {"--method rk4 --duration 2", 0},
+        {"--method rk4 --duration 2 --drag1 1 --torque2 3", 0},
+        {"--method dop853 --duration 2 --wind-force 2", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(MANY); i++) {
+        for (size_t k = 0; k < COUNT_OF(RUNS); k++) {
+            assert_runs("%s %s", MANY[i], RUNS[k].flags);
+            assert_int_equal(occurrences(messages(), "warning: the numerical energy error"),
+                             RUNS[k].warnings);
+        }
+    }
+    /* Member 0 hangs at rest, and has no error. */
+    assert_runs(
+        "dp-ensemble --members 99 --theta1 0 --theta2 0 --spread 0.02 --method rk4 --dt 0.07");
+    assert_contains(messages(), "warning");
+}
+
 enum { SIZE = 24, PIXELS = SIZE * SIZE };
 static const char PPM_HEADER[] = "P6\n24 24\n255\n";
 
@@ -155,6 +182,7 @@ int main(void) {
         cmocka_unit_test(each_member_has_the_bits_of_its_run_alone),
         cmocka_unit_test(the_thread_count_changes_nothing),
         cmocka_unit_test(a_failed_member_is_nan_and_spoils_no_other),
+        cmocka_unit_test(numerical_energy_error_earns_one_warning_and_real_work_none),
         cmocka_unit_test(black_is_where_equal_rods_lack_the_energy),
         cmocka_unit_test(pixels_darken_with_the_flip_time_of_their_replay),
         cmocka_unit_test(png_holds_the_same_pixels),
