@@ -2,9 +2,7 @@
 
 use std::{env, fs, io};
 
-const FOLDERS: [&str; 7] = [
-    "base", "math", "formula", "model", "methods", "driver", "system", "snapshot", "ensemble", "analysis",
-];
+const LAYERS: &str = "base math formula model methods driver system snapshot ensemble analysis";
 
 fn main() -> io::Result<()> {
     let mut build = cc::Build::new();
@@ -29,7 +27,7 @@ fn main() -> io::Result<()> {
 
     println!("cargo::rerun-if-changed=include");
     let mut sources = Vec::new();
-    for folder in FOLDERS {
+    for folder in LAYERS.split(' ') {
         println!("cargo::rerun-if-changed=lib/{folder}");
         for entry in fs::read_dir(format!("lib/{folder}"))? {
             sources.push(entry?.path());

@@ -1,6 +1,7 @@
 //! Tests of the safe API.
 
 mod callbacks;
+mod causes;
 mod ensembles;
 mod integrators;
 mod lifetimes;

@@ -154,3 +154,30 @@ fn a_closure_whose_drop_panics_does_not_lose_its_successor() -> Result<()> {
     assert!(is_alive(&watcher));
     Ok(())
 }
+
+/// Makes the system's latest id the greatest there is, through its snapshot.
+fn exhaust_ids(system: &mut System) -> Result<()> {
+    let before = system.save()?;
+    let event = system.add_flip_event(Direction::Either, Action::Continue)?;
+    system.remove_event(event)?;
+    let mut bytes = system.save()?;
+    let at = before.iter().zip(&bytes).position(|(a, b)| a != b).unwrap();
+    bytes[at..at + 4].copy_from_slice(&i32::MAX.to_le_bytes());
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    let fnv = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3);
+    *checksum = body.iter().fold(0xcbf29ce484222325, fnv).to_le_bytes();
+    system.restore(&bytes)
+}
+
+#[test]
+fn ids_that_wrap_drop_no_live_closure() -> Result<()> {
+    let (mut system, torque) = (System::new(), Arc::new(1.0));
+    let held = Arc::clone(&torque);
+    let first = system.add_force(move |_, _, load| load.q1 = *held)?;
+    exhaust_ids(&mut system)?;
+    let second = system.add_force(|_, _, _| ())?;
+    assert_eq!(format!("{first:?} {second:?}"), "ForceId(1) ForceId(2)");
+    system.remove_force(second)?;
+    assert_eq!(Arc::strong_count(&torque), 2);
+    system.advance_to(1.0).map(drop)
+}

@@ -229,3 +229,29 @@ fn conventions_and_inertias_convert() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn parameters_describe_themselves() {
+    let (system, gravity) = (System::new(), Parameter::Gravity.info());
+    assert_eq!((gravity.unit, gravity.default), ("m/s^2", 9.80665));
+    for &parameter in Parameter::ALL {
+        let info = parameter.info();
+        assert_eq!(info.name, parameter.name());
+        assert_eq!(info.default, system.parameter(parameter));
+        assert!(info.range.contains(&info.default));
+    }
+}
+
+#[test]
+fn a_short_pulse_is_not_stepped_over() -> Result<()> {
+    for max_step in [f64::INFINITY, 0.01] {
+        let mut system = System::new();
+        system.set_state(State::default())?;
+        system.set_option(Setting::MaxStep, max_step)?;
+        system.add_force(|t, _, load| load.q1 = f64::from(1.1 < t && t < 1.2))?;
+        system.advance_to(4.0)?;
+        assert!((system.state().theta1 + 0.007025086).abs() < 1e-9);
+        assert!(system.count(Counter::Steps) as f64 >= 4.0 / max_step);
+    }
+    Ok(())
+}

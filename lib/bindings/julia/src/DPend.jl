@@ -10,7 +10,7 @@ module DPend
 import Libdl
 import Serialization
 
-export System, State, Canonical, DPendError, configure!, snapshot, restore!
+export System, State, Canonical, DPendError, configure!, snapshot, restore!, describe_parameters
 export advance_to!, advance_by!, resume!, step!, sample!, counts
 export derivative, canonical, state_of, energy, momentum, points
 export energy_variation, set_ledger!, ledger

@@ -7,7 +7,7 @@ module LibDPend
 libdpend::String = ""
 
 const DP_VERSION_MAJOR = Int32(1)
-const DP_VERSION_MINOR = Int32(0)
+const DP_VERSION_MINOR = Int32(1)
 const DP_VERSION_PATCH = Int32(0)
 dp_version() =
     @ccall libdpend.dp_version()::Ptr{Cchar}
@@ -30,6 +30,7 @@ const DP_ERROR_DIVERGED = Int32(-12)
 const DP_ERROR_NO_SOLUTION = Int32(-13)
 const DP_ERROR_SNAPSHOT = Int32(-14)
 const DP_ERROR_MEMBER = Int32(-15)
+const DP_ERROR_FORMULA = Int32(-16)
 dp_status_text(status) =
     @ccall libdpend.dp_status_text(status::Int32)::Ptr{Cchar}
 
@@ -62,6 +63,8 @@ dp_destroy(system) =
     @ccall libdpend.dp_destroy(system::Ptr{System})::Int32
 dp_get_message(system) =
     @ccall libdpend.dp_get_message(system::Ptr{System})::Ptr{Cchar}
+dp_set_reporter(system, reporter, user) =
+    @ccall libdpend.dp_set_reporter(system::Ptr{System}, reporter::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
 dp_set_state(system, state) =
     @ccall libdpend.dp_set_state(system::Ptr{System}, state::Ptr{State})::Int32
 dp_get_state(system, state) =
@@ -293,6 +296,18 @@ const DP_PIVOT_AY = Int32(21)
 dp_parameter_name(parameter) =
     @ccall libdpend.dp_parameter_name(parameter::Int32)::Ptr{Cchar}
 
+struct ParameterInfo # dp_parameter_info
+    initial::Cdouble
+    lowest::Cdouble
+    highest::Cdouble
+    name::Ptr{Cchar}
+    unit::Ptr{Cchar}
+    help::Ptr{Cchar}
+    group::Ptr{Cchar}
+end
+dp_describe_parameter(parameter, info) =
+    @ccall libdpend.dp_describe_parameter(parameter::Int32, info::Ptr{ParameterInfo})::Int32
+
 const DP_SHAPE_POINT_MASSES = Int32(0)
 const DP_SHAPE_RODS = Int32(1)
 const DP_SHAPE_LINKS = Int32(2)
@@ -403,6 +418,7 @@ const DP_OPTION_DAMPING_FACTOR = Int32(2)
 const DP_OPTION_BUDGET = Int32(3)
 const DP_OPTION_EVENT_RESOLUTION = Int32(4)
 const DP_OPTION_CRAWL_LIMIT = Int32(5)
+const DP_OPTION_MAX_STEP = Int32(6)
 dp_option_name(option) =
     @ccall libdpend.dp_option_name(option::Int32)::Ptr{Cchar}
 dp_set_option(system, option, value) =

@@ -29,8 +29,9 @@ end
 function enter(call::F) where {F}
     # Ctrl-C waits until C returns or the user's code runs.
     return disable_sigint() do
-        status = call()
         storage = task_local_storage()
+        delete!(storage, CAUSE)
+        status = call()
         haskey(storage, PENDING) && throw_again(pop!(storage, PENDING))
         status
     end

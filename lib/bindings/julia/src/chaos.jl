@@ -15,15 +15,19 @@ end
     transition_matrix(system, duration; formulation = :lagrangian) -> (; matrix, final)
 
 How the state after `duration` (s, of either sign) depends on the current one: `matrix[i, j]` is
-`d(final[i]) / d(start[j])`. It uses the system's tolerance, but not its method, events or budget.
+`d(final[i]) / d(start[j])`. It uses the system's tolerance and budget, but not its method or events.
+It cannot be resumed, so a spent budget throws.
 """
 function transition_matrix(system::System, duration::Real; formulation = :lagrangian)
     id = formulation_id(formulation)
-    rows = Ref{NTuple{16, Float64}}()
-    final = query(NTuple{4, Float64}, C.dp_transition_matrix, system, id, duration, rows)
-    return (; matrix = from_rows(rows[], 4), final = (id == C.DP_HAMILTONIAN ? Canonical : State)(
-        final,
-    ))
+    rows, final = Ref{NTuple{16, Float64}}(), Ref{NTuple{4, Float64}}()
+    status = check(read_status(C.dp_transition_matrix, system, id, duration, rows, final))
+    if status == C.DP_BUDGET_SPENT
+        message = "budget = $(system.budget): the transition matrix needs more steps"
+        throw(DPendError(:too_many_steps, message))
+    end
+    type = id == C.DP_HAMILTONIAN ? Canonical : State
+    return (; matrix = from_rows(rows[], 4), final = type(final[]))
 end
 
 """
@@ -63,7 +67,12 @@ function advance_to!(estimate::Lyapunov, duration::Real)
     return name_of(STATUSES, status)
 end
 
-raw_spectrum(estimate) = output_of(C.Spectrum, C.dp_lyapunov_get_spectrum, estimate)
+raw_spectrum(estimate) = output_of(
+    C.Spectrum,
+    C.dp_lyapunov_get_spectrum,
+    estimate;
+    estimate.handle,
+)
 
 """
     spectrum(estimate) -> (; exponents, uncertainty, duration, verdict)
@@ -85,7 +94,15 @@ rounding alone. A regular motion gives `Inf`, and an undecided one throws.
 """
 function predictability_horizon(estimate::Lyapunov, start_error::Real, allowed_error::Real)
     raw = Ref(raw_spectrum(estimate))
-    return output_of(Float64, C.dp_predictability_horizon, raw, start_error, allowed_error)
+    inputs = (; spectrum(estimate).verdict, start_error, allowed_error)
+    return output_of(
+        Float64,
+        C.dp_predictability_horizon,
+        raw,
+        start_error,
+        allowed_error;
+        inputs...,
+    )
 end
 
 """

@@ -82,7 +82,7 @@ straight up.
 function from_convention(coordinates; relative_elbow = false, from_upright = false)
     flags = convention_flags(relative_elbow, from_upright)
     input = Ref(doubles(Val(4), "coordinates", coordinates))
-    return output_of(State, C.dp_state_from_convention, flags, input)
+    return output_of(State, C.dp_state_from_convention, flags, input; coordinates)
 end
 
 """
@@ -96,7 +96,8 @@ function to_convention(state; relative_elbow = false, from_upright = false)
         NTuple{4, Float64},
         C.dp_state_to_convention,
         flags,
-        Ref{State}(state),
+        Ref{State}(state);
+        state,
     ))
 end
 
@@ -111,6 +112,9 @@ inertia_about_centre(; mass::Real, centre::Real, about_joint::Real) = output_of(
     C.dp_inertia_about_centre,
     mass,
     centre,
+    about_joint;
+    mass,
+    centre,
     about_joint,
 )
 
@@ -122,6 +126,9 @@ The inverse of [`inertia_about_centre`](@ref).
 inertia_about_joint(; mass::Real, centre::Real, about_centre::Real) = output_of(
     Float64,
     C.dp_inertia_about_joint,
+    mass,
+    centre,
+    about_centre;
     mass,
     centre,
     about_centre,

@@ -4,12 +4,16 @@
     EnsembleError
 
 Some members of an ensemble did not finish. `values` is the whole result, and `statuses` has one
-symbol a member: `:done`, `:budget_spent`, or the kind of a [`DPendError`](@ref).
+symbol a member: `:done`, `:budget_spent`, or the kind of a [`DPendError`](@ref). `causes` explains
+some of the failures, by the member's linear index.
 """
 struct EnsembleError{Values, Statuses} <: Exception
     values::Values
     statuses::Statuses
+    causes::Dict{Int, String}
 end
+
+EnsembleError(values, statuses) = EnsembleError(values, statuses, Dict{Int, String}())
 
 function Base.showerror(io::IO, failure::EnsembleError)
     (; statuses) = failure
@@ -22,6 +26,9 @@ function Base.showerror(io::IO, failure::EnsembleError)
         "]: ",
         statuses[index],
     )
+    isempty(failure.causes) && return
+    explained, cause = minimum(failure.causes)
+    print(io, "\n  [", join(Tuple(CartesianIndices(statuses)[explained]), ", "), "]: ", cause)
 end
 
 # Slices fill the widest vectors many times over, yet share out uneven work.
@@ -88,6 +95,12 @@ call_progress(finished, callback) = guarded(() -> callback.f(Int(finished)))
 
 progress_pointer(::T) where {T <: Callback} = @cfunction(call_progress, Int32, (Csize_t, Ref{T}))
 
+"The member of `slice` that the library explained, and why it failed. C counts from 0."
+function member_cause(slice)
+    offset, cause = match(r"^member (\d+): (.*)"s, take_cause(C.DP_ERROR_MEMBER))
+    return first(slice) + parse(Int, offset) => String(cause)
+end
+
 "Makes an ensemble call, whose result for each member is an array of `T` with the size `each`."
 function run_ensemble(
     ::Type{T},
@@ -108,6 +121,7 @@ function run_ensemble(
     ids, table = parameter_table(varied, shape)
     results = Array{T}(undef, each..., shape...)
     statuses = zeros(Int32, shape)
+    causes = Channel{Pair{Int, String}}(Inf)
     each_slice(length(members), tasks, progress) do slice, report
         callback = Callback(report)
         at(array, stride) = pointer(array, (first(slice) - 1) * stride + 1)
@@ -117,12 +131,13 @@ function run_ensemble(
             raw = Ref(C.Members(sizeof(C.Members), length(slice), at(members, 1), rows..., hook...))
             outputs = (at(results, prod(each)), at(statuses, 1))
             status = read_status(c_function, system, raw, inputs..., outputs...)
-            status == C.DP_ERROR_MEMBER || check(status)
+            status == C.DP_ERROR_MEMBER ? put!(causes, member_cause(slice)) : check(status)
         end
     end
-    all(iszero, statuses) ||
-        throw(EnsembleError(results, map(status -> name_of(STATUSES, status), statuses)))
-    return results
+    close(causes)
+    all(iszero, statuses) && return results
+    kinds = map(status -> name_of(STATUSES, status), statuses)
+    throw(EnsembleError(results, kinds, Dict{Int, String}(collect(causes))))
 end
 
 """

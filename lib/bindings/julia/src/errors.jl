@@ -19,6 +19,7 @@ const STATUSES = (
     no_solution = C.DP_ERROR_NO_SOLUTION,
     snapshot = C.DP_ERROR_SNAPSHOT,
     member = C.DP_ERROR_MEMBER,
+    formula = C.DP_ERROR_FORMULA,
 )
 
 """
@@ -31,8 +32,6 @@ struct DPendError <: Exception
     kind::Symbol
     message::String
 end
-
-DPendError(status::Int32) = DPendError(name_of(STATUSES, status), status_text(status))
 
 Base.showerror(io::IO, failure::DPendError) = print(io, "DPendError: ", failure.message)
 
@@ -50,12 +49,33 @@ function constant_of(table::NamedTuple, what, name)
     throw(ArgumentError("$what must be $choices, not $(repr(name))"))
 end
 
-"Throws for a failure that has no message of its own."
-check(status) = status < 0 ? throw(DPendError(status)) : status
+# A const call passes its cause to the reporter, on the task that made the call.
+const CAUSE = :DPend_cause
 
-"Calls a C function that runs no callback, and whose last argument receives a `T`."
-function output_of(::Type{T}, c_function, arguments...) where {T}
+function note_cause(message, _)
+    task_local_storage(CAUSE, unsafe_string(message))
+    return C.DP_OK
+end
+
+reporter_pointer() = @cfunction(note_cause, Int32, (Ptr{Cchar}, Ptr{Cvoid}))
+
+"Why the latest const call on this task failed with `status`."
+take_cause(status) = pop!(task_local_storage(), CAUSE, status_text(status))::String
+
+"Throws for the failure of a const call."
+function check(status)
+    status < 0 && throw(DPendError(name_of(STATUSES, status), take_cause(status)))
+    return status
+end
+
+"""
+Calls a C function that has no system, and whose last argument receives a `T`. It gives no cause, so
+an error shows the values of `inputs`.
+"""
+function output_of(::Type{T}, c_function, arguments...; inputs...) where {T}
     output = Ref{T}()
-    check(c_function(arguments..., output))
-    return output[]
+    status = c_function(arguments..., output)
+    status < 0 || return output[]
+    given = join(("$name = $value" for (name, value) in inputs), ", ")
+    throw(DPendError(name_of(STATUSES, status), "$given: $(status_text(status))"))
 end

@@ -11,6 +11,7 @@ Attaches `force(t, state)`, which returns a named tuple with any of these fields
 
 It is called at trial states and out of time order, so it should depend on its arguments, and on
 data that changes only between calls. An exception that it throws comes out of the running call.
+It is certain to be seen only if it acts for longer than a step, which `max_step` bounds.
 
 ```julia
 add_force!((t, state) -> (; q1 = -0.1 * state.omega1^3), system)

@@ -15,6 +15,20 @@ formulation_id(name) = constant_of(FORMULATIONS, "formulation", name)
 
 by_id(ids) = sort!(collect(keys(ids)); by = name -> ids[name])
 
+"""
+    describe_parameters() -> NamedTuple
+
+For each parameter of the model, its `unit`, `default`, `lowest` and `highest` values, `help` and
+`group`: `describe_parameters().gravity.unit` is `"m/s^2"`.
+"""
+describe_parameters() = NamedTuple(name => describe_parameter(name) for name in by_id(PARAMETERS))
+
+function describe_parameter(name)
+    info = output_of(C.ParameterInfo, C.dp_describe_parameter, PARAMETERS[name]; name)
+    unit, help, group = unsafe_string.((info.unit, info.help, info.group))
+    return (; unit, default = info.initial, info.lowest, info.highest, help, group = Symbol(group))
+end
+
 Base.propertynames(::System, ::Bool = false) = (
     MOTION...,
     CHOICES...,

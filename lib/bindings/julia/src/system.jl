@@ -7,13 +7,11 @@ One double pendulum. The default has point masses of 1 kg on links of 1 m, at re
 at time 0. Keywords set properties, as in [`configure!`](@ref).
 
 - Motion: `t`, `state`, `canonical`; `theta1`, `theta2`, `omega1`, `omega2`.
-- Links: `shape` (`:point_masses`, `:rods` or `:links`), `l1`, `l2`, `m1`, `m2`; `c1` and `c2`, from
-  each joint to its link's centre of mass; `i1` and `i2`, the inertias about those centres.
-- Forces: `gravity`, `drag1`, `drag2`, `wind_force`, `wind_angle`, `charge1`, `charge2`, `bz`,
-  `friction1`, `friction2`, `torque1`, `torque2`, `pivot_ax`, `pivot_ay`.
+- Model: `shape` (`:point_masses`, `:rods` or `:links`), and the parameters, such as `l1`, `m2`,
+  `gravity` and `drag1`. [`describe_parameters`](@ref) lists them all.
 - Stepping: `method` (`:auto`, `:taylor`, `:dop853`, `:rk4`, `:gauss2`, `:gauss4` or `:gauss8`),
-  `formulation` (`:lagrangian` or `:hamiltonian`), `tol`, `dt`, `damping_factor`, `budget`,
-  `event_resolution`, `crawl_limit`, `instruction_set`.
+  `formulation` (`:lagrangian` or `:hamiltonian`), `tol`, `dt`, `max_step`, `damping_factor`,
+  `budget`, `event_resolution`, `crawl_limit`, `instruction_set`.
 
 `copy` and `copy!` give a system that continues bit for bit, and shares the original's callbacks.
 The garbage collector frees a system. Many tasks may read one at once, but a call that changes it
@@ -29,6 +27,7 @@ mutable struct System
 
     function System(; properties...)
         handle = create((out, size, message) -> C.dp_create(C_NULL, out, size, message), C.System)
+        C.dp_set_reporter(handle, reporter_pointer(), C_NULL)
         system = new(handle, Dict{Any, Callback}(), nothing, Threads.Atomic{Int}(0))
         finalizer(owner -> destroy!(C.dp_destroy, owner), system)
         return isempty(properties) ? system : configure!(system; properties...)
@@ -157,6 +156,8 @@ Base.show(io::IO, system::System) = print(
 
 function Base.show(io::IO, ::MIME"text/plain", system::System)
     print(io, "System at t = ", system.t, ", by ", system.method, "\n  ", system.state)
-    names = filter(name -> getproperty(system, name) != 0, by_id(PARAMETERS))
+    is_shown(name, info) = getproperty(system, name) != info.default ||
+        (info.group == :links || name == :gravity) && info.default != 0
+    names = [name for (name, info) in pairs(describe_parameters()) if is_shown(name, info)]
     print(io, "\n  ", join(("$name = $(getproperty(system, name))" for name in names), ", "))
 end

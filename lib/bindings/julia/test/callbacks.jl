@@ -140,3 +140,31 @@ end
     @test failure_kind(() -> system.t) == failure_kind(() -> step!(system)) == :null
     @test failure_kind(() -> spectrum(estimate)) == :null
 end
+
+@testset "a short pulse is not stepped over" begin
+    for max_step in (Inf, 0.01)
+        system = System(; state = State(), max_step)
+        add_force!((t, state) -> (; q1 = 1.1 < t < 1.2 ? 1.0 : 0.0), system)
+        @test after(system, 4).theta1 ≈ -0.007025086 atol = 1.0e-9
+        @test counts(system).steps >= 4 / max_step
+    end
+end
+
+@testset "ids that wrap replace no live callback" begin
+    system = System()
+    first_id = add_force!((t, state) -> (; q1 = 1.0), system)
+    before = snapshot(system)
+    remove_event!(system, add_flip_event!(system))
+    body = snapshot(system)[1:(end - 8)]
+    at = findfirst(body .!= before[eachindex(body)])
+    body[at:(at + 3)] = reinterpret(UInt8, [typemax(Int32)])
+    checksum = foldl(
+        (hash, byte) -> xor(hash, byte) * 0x00000100000001b3,
+        body;
+        init = 0xcbf29ce484222325,
+    )
+    restore!(system, [body; reinterpret(UInt8, [checksum])])
+    @test (first_id, add_force!(Returns(nothing), system)) == (1, 2)
+    GC.gc()
+    @test advance_to!(system, 1) == :done
+end

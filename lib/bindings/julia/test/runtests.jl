@@ -36,6 +36,7 @@ end
     include("callbacks.jl")
     include("integrators.jl")
     include("ensembles.jl")
+    include("causes.jl")
     # tests/bindings/julia/run supplies the C program's output.
     haskey(ENV, "DPEND_REFERENCE") && include("same_bits.jl")
 end

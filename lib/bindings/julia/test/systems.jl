@@ -126,3 +126,11 @@ end
     @test inertia_about_centre(mass = 2, centre = 0.5, about_joint = 3) == 2.5
     @test inertia_about_joint(mass = 2, centre = 0.5, about_centre = 2.5) == 3
 end
+
+@testset "parameters describe themselves" begin
+    system, table = System(), describe_parameters()
+    @test (table.gravity.unit, table.gravity.default) == ("m/s^2", 9.80665)
+    for (name, info) in pairs(table)
+        @test info.lowest <= getproperty(system, name) == info.default <= info.highest
+    end
+end

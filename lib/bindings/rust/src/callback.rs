@@ -4,11 +4,11 @@
 //! stack, and a callback leaves its panic or error there. Nothing is stored with the closure,
 //! which clones and threads may share.
 
-use crate::error::check;
+use crate::error::{Report, check};
 use crate::{CallbackError, Error, Outcome, Result, System, sys};
 use std::any::Any;
 use std::cell::Cell;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -55,6 +55,7 @@ struct Frame {
     panicked: Cell<bool>,
     panic: Cell<Option<Box<dyn Any + Send>>>,
     error: Cell<Option<CallbackError>>,
+    cause: Cell<Option<String>>,
 }
 
 thread_local! {
@@ -62,11 +63,11 @@ thread_local! {
 }
 
 /// Runs `call`, which enters C and must not panic. Resumes a callback's panic, or returns the
-/// status with the first error that a callback gave.
+/// status with what the callbacks said.
 pub(crate) fn enter_raw(
     system: Option<&System>,
     call: impl FnOnce() -> sys::dp_status,
-) -> (sys::dp_status, Option<CallbackError>) {
+) -> (sys::dp_status, Report) {
     let frame = Frame {
         system: system.map(std::ptr::from_ref),
         ..Frame::default()
@@ -77,7 +78,8 @@ pub(crate) fn enter_raw(
     if let Some(payload) = frame.panic.take() {
         resume_unwind(payload);
     }
-    (status, frame.error.take())
+    let (cause, source) = (frame.cause.take(), frame.error.take());
+    (status, Report { cause, source })
 }
 
 /// As `enter_raw`, with the status as a `Result`.
@@ -85,8 +87,8 @@ pub(crate) fn enter(
     system: Option<&System>,
     call: impl FnOnce() -> sys::dp_status,
 ) -> Result<Outcome> {
-    let (status, source) = enter_raw(system, call);
-    check(status, source)
+    let (status, report) = enter_raw(system, call);
+    check(status, report)
 }
 
 /// As `enter`, for a call that fills in one value.
@@ -123,6 +125,14 @@ pub(crate) unsafe fn run(body: impl FnOnce(Option<&System>) -> Result<(), Callba
         frame.panic.set(Some(payload));
         sys::DP_ERROR_CALLBACK
     })
+}
+
+/// Every system's reporter.
+pub(crate) unsafe extern "C" fn note_cause(message: *const c_char, _user: *mut c_void) -> i32 {
+    // SAFETY: C passes a string, from within `enter`.
+    let (frame, message) = unsafe { (&*INNERMOST.get(), CStr::from_ptr(message)) };
+    frame.cause.set(Some(message.to_string_lossy().into()));
+    sys::DP_OK
 }
 
 /// An integrator that passes on a force's failure should not bury the force's own error.

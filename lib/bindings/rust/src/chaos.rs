@@ -2,7 +2,7 @@
 
 use crate::callback::{Closures, enter, output};
 use crate::mirror::{Mirror, text};
-use crate::{Formulation, Outcome, Result, State, System, sys};
+use crate::{Error, ErrorKind, Formulation, Outcome, Result, Setting, State, System, sys};
 use std::fmt;
 use std::ptr::null_mut;
 
@@ -64,6 +64,12 @@ impl Spectrum {
         // SAFETY: a valid input and output.
         output(|horizon| unsafe {
             sys::dp_predictability_horizon(&raw, start_error, allowed_error, horizon)
+        })
+        .map_err(|error| {
+            error.about(format_args!(
+                "verdict = {}, start_error = {start_error:?}, allowed_error = {allowed_error:?}",
+                self.verdict
+            ))
         })
     }
 }
@@ -181,15 +187,21 @@ impl System {
     }
 
     /// The state-transition matrix from the current state over `duration` (s, of either sign). It
-    /// uses the system's tolerance, but not its method, events or budget.
+    /// uses the system's tolerance and budget, but not its method or events. It cannot be resumed,
+    /// so a spent budget is [`ErrorKind::TooManySteps`].
     pub fn transition(&self, formulation: Formulation, duration: f64) -> Result<Transition> {
-        output(|out: &mut Transition| {
-            let (matrix, end) = (out.matrix.as_mut_ptr().cast(), out.end.as_mut_ptr());
-            // SAFETY: the arrays have 16 and 4 entries.
-            unsafe {
-                sys::dp_transition_matrix(self.raw(), formulation as i32, duration, matrix, end)
-            }
-        })
+        let mut out = Transition::default();
+        let (matrix, end) = (out.matrix.as_mut_ptr().cast(), out.end.as_mut_ptr());
+        // SAFETY: the arrays have 16 and 4 entries.
+        let outcome = enter(None, || unsafe {
+            sys::dp_transition_matrix(self.raw(), formulation as i32, duration, matrix, end)
+        })?;
+        if outcome == Outcome::BudgetSpent {
+            let budget = self.option(Setting::Budget);
+            let message = format!("budget = {budget}: the transition matrix needs more steps");
+            return Err(Error::new(ErrorKind::TooManySteps, message, None));
+        }
+        Ok(out)
     }
 
     /// The state with total `energy` (J) at the point (`theta2`, `p2`) of the section `theta1 = 0`,

@@ -136,6 +136,7 @@ impl State {
                 state.as_raw_mut(),
             )
         })
+        .map_err(|error| error.about(format_args!("coordinates = {coordinates:?}")))
     }
 
     /// The inverse of [`from_convention`](Self::from_convention).
@@ -144,6 +145,7 @@ impl State {
         output(|coordinates: &mut [f64; 4]| unsafe {
             sys::dp_state_to_convention(convention.flags(), self.as_raw(), coordinates.as_mut_ptr())
         })
+        .map_err(|error| error.about(format_args!("{self:?}")))
     }
 }
 
@@ -153,10 +155,20 @@ impl State {
 pub fn inertia_about_centre(mass: f64, centre: f64, about_joint: f64) -> Result<f64> {
     // SAFETY: a valid output.
     output(|inertia| unsafe { sys::dp_inertia_about_centre(mass, centre, about_joint, inertia) })
+        .map_err(|error| {
+            error.about(format_args!(
+                "mass = {mass:?}, centre = {centre:?}, about_joint = {about_joint:?}"
+            ))
+        })
 }
 
 /// The inverse of [`inertia_about_centre`].
 pub fn inertia_about_joint(mass: f64, centre: f64, about_centre: f64) -> Result<f64> {
     // SAFETY: a valid output.
     output(|inertia| unsafe { sys::dp_inertia_about_joint(mass, centre, about_centre, inertia) })
+        .map_err(|error| {
+            error.about(format_args!(
+                "mass = {mass:?}, centre = {centre:?}, about_centre = {about_centre:?}"
+            ))
+        })
 }

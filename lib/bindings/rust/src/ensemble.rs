@@ -1,9 +1,9 @@
 //! Many pendulums at once, across the lanes of the vector unit.
 
 use crate::callback::{self, enter_raw, output};
-use crate::error::{check, classify};
+use crate::error::{Report, check, classify};
 use crate::mirror::Mirror;
-use crate::{CallbackError, Error, ErrorKind, Outcome, Parameter, Result, State, System, sys};
+use crate::{Error, ErrorKind, Outcome, Parameter, Result, State, System, sys};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -78,7 +78,7 @@ impl<'a, Starts: AsRef<[State]> + ?Sized> From<&'a Starts> for Members<'a> {
 pub struct Batch<T> {
     values: Vec<T>,
     statuses: Vec<sys::dp_status>,
-    source: Option<CallbackError>,
+    report: Report,
 }
 
 impl<T> Batch<T> {
@@ -91,12 +91,20 @@ impl<T> Batch<T> {
         else {
             return Ok(self.values);
         };
-        let cause = match classify(self.statuses[index]) {
+        let status = match classify(self.statuses[index]) {
             Ok(outcome) => outcome.to_string(),
             Err(kind) => kind.to_string(),
         };
+        // The library explains the member that failed soonest, which may be a later one.
+        let cause = match self.report.cause {
+            Some(cause) => match cause.strip_prefix(&format!("member {index}: ")) {
+                Some(own) => own.to_owned(),
+                None => format!("{status}; {cause}"),
+            },
+            None => status,
+        };
         let message = format!("member {index} did not finish: {cause}");
-        Err(Error::new(ErrorKind::Member, message, self.source))
+        Err(Error::new(ErrorKind::Member, message, self.report.source))
     }
 
     /// The values of all members, finished or not.
@@ -199,17 +207,17 @@ fn run<T: Default + Clone>(
     // A length that overflows saturates, and `vec!` refuses it.
     let mut values = vec![T::default(); count.saturating_mul(row_length)];
     let mut statuses = vec![sys::DP_OK; count];
-    let (status, source) = enter_raw(None, || {
+    let (status, report) = enter_raw(None, || {
         call(&raw, values.as_mut_ptr(), statuses.as_mut_ptr())
     });
-    // These two leave a status for each member.
-    if !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {
-        check(status, None)?;
+    // These leave a status for each member.
+    if status < 0 && !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {
+        return Err(check(status, report).expect_err("a negative status is an error"));
     }
     Ok(Batch {
         values,
         statuses,
-        source,
+        report,
     })
 }
 

@@ -58,6 +58,8 @@ mirror_enum! {
         Snapshot = DP_ERROR_SNAPSHOT,
         /// Some members of an ensemble did not finish.
         Member = DP_ERROR_MEMBER,
+        /// A formula cannot be read, or has no value at this state.
+        Formula = DP_ERROR_FORMULA,
     }
 }
 
@@ -86,6 +88,12 @@ impl Error {
             message,
             source,
         }
+    }
+
+    /// Names the arguments of a call that has no handle, and so no message.
+    pub(crate) fn about(mut self, arguments: fmt::Arguments<'_>) -> Self {
+        self.message = format!("{arguments}: {}", self.message);
+        self
     }
 
     /// Replaces the general text of the status with one that names the cause.
@@ -136,7 +144,18 @@ pub(crate) fn classify(status: sys::dp_status) -> Result<Outcome, ErrorKind> {
     }
 }
 
-/// The result of a call that has no message of its own.
-pub(crate) fn check(status: sys::dp_status, source: Option<CallbackError>) -> Result<Outcome> {
-    classify(status).map_err(|kind| Error::new(kind, kind.to_string(), source))
+/// What C's callbacks said while a call ran.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    /// Why a const call failed.
+    pub cause: Option<String>,
+    /// The first error that the user's code gave.
+    pub source: Option<CallbackError>,
+}
+
+pub(crate) fn check(status: sys::dp_status, report: Report) -> Result<Outcome> {
+    classify(status).map_err(|kind| {
+        let message = report.cause.unwrap_or_else(|| kind.to_string());
+        Error::new(kind, message, report.source)
+    })
 }

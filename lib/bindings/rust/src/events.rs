@@ -77,7 +77,7 @@ impl Hit {
 /// # Events
 ///
 /// A call that advances from t0 to t1 searches (t0, t1]. So an event does not fire at the start,
-/// nor again on resuming. Events do not alter the steps.
+/// nor again on resuming, nor in a new run that starts from a hit. Events do not alter the steps.
 impl System {
     /// Watches for the absolute angle of `link` crossing `angle` (rad) modulo a turn. Every
     /// crossing is found, however many fall in one step.

@@ -26,6 +26,7 @@ mod integrator;
 mod interaction;
 mod model;
 mod observables;
+mod parameter;
 mod stepping;
 #[allow(clippy::undocumented_unsafe_blocks)]
 pub mod sys;
@@ -41,12 +42,13 @@ pub use events::{Action, Direction, EventId, Hit};
 pub use forces::{ForceId, Load};
 pub use integrator::{Attempt, Control, Integrator, Variables};
 pub use interaction::{Reactions, TipPoses};
-pub use model::{Formulation, Link, Parameter, Shape};
+pub use model::{Formulation, Link, ParameterInfo, Shape};
 pub use observables::{Energy, Ledger, Momentum, Point, Points};
+pub use parameter::Parameter;
 pub use stepping::{Counter, Method, Setting};
 pub use system::{Canonical, State, System};
 
-/// The version of the C library in this crate, such as "1.0.0".
+/// The version of the C library in this crate, such as "1.1.0".
 pub fn version() -> &'static str {
     // SAFETY: the string is static.
     unsafe { mirror::text(sys::dp_version()) }

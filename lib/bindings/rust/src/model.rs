@@ -2,57 +2,25 @@
 
 use crate::callback::{enter, output};
 use crate::mirror::{Mirror, text};
-use crate::{Canonical, Result, State, System, sys};
+use crate::{Canonical, Parameter, Result, State, System, sys};
+use std::ops::RangeInclusive;
 
-mirror_enum! {
-    /// The parameters of the model. Their default is 0, unless one is given here.
-    #[non_exhaustive]
-    Parameter {
-        /// Length of link 1, m. Default 1.
-        L1 = DP_L1,
-        /// Length of link 2, m. Default 1.
-        L2 = DP_L2,
-        /// Mass of link 1, kg. Default 1.
-        M1 = DP_M1,
-        /// Mass of link 2, kg. Default 1.
-        M2 = DP_M2,
-        /// From the pivot to link 1's centre of mass, m. Default `L1`.
-        C1 = DP_C1,
-        /// From the elbow to link 2's centre of mass, m. Default `L2`.
-        C2 = DP_C2,
-        /// Inertia of link 1 about its centre of mass (not its joint), kg m².
-        I1 = DP_I1,
-        /// Inertia of link 2 about its centre of mass (not its joint), kg m².
-        I2 = DP_I2,
-        /// Downward acceleration, m/s², of either sign. Default 9.80665.
-        Gravity = DP_GRAVITY,
-        /// Linear drag at link 1's centre of mass, kg/s.
-        Drag1 = DP_DRAG1,
-        /// Linear drag at link 2's centre of mass, kg/s.
-        Drag2 = DP_DRAG2,
-        /// A constant force at each centre of mass, N.
-        WindForce = DP_WIND_FORCE,
-        /// The wind's direction, counter-clockwise from +x, rad.
-        WindAngle = DP_WIND_ANGLE,
-        /// Charge at link 1's centre of mass, C. It loads only the pivot.
-        Charge1 = DP_CHARGE1,
-        /// Charge at link 2's centre of mass, C.
-        Charge2 = DP_CHARGE2,
-        /// Magnetic field out of the plane, T.
-        Bz = DP_BZ,
-        /// Viscous friction at the pivot, on `omega1`, N m s.
-        Friction1 = DP_FRICTION1,
-        /// Viscous friction at the elbow, on `omega2 - omega1`, N m s.
-        Friction2 = DP_FRICTION2,
-        /// Motor torque between the ground and link 1, N m.
-        Torque1 = DP_TORQUE1,
-        /// Motor torque between the links, N m.
-        Torque2 = DP_TORQUE2,
-        /// The pivot's acceleration along x, m/s². All else is in its frame.
-        PivotAx = DP_PIVOT_AX,
-        /// The pivot's acceleration along y, m/s².
-        PivotAy = DP_PIVOT_AY,
-    }
+/// What a program needs to offer a parameter to its user.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ParameterInfo {
+    /// As [`Parameter::name`].
+    pub name: &'static str,
+    /// The SI unit, such as "kg m^2"; "rad" for an angle, "" for a ratio.
+    pub unit: &'static str,
+    /// A few words on what it is.
+    pub help: &'static str,
+    /// The heading that it belongs under, such as "links" or "joints".
+    pub group: &'static str,
+    /// Its value in a new system.
+    pub default: f64,
+    /// The values allowed.
+    pub range: RangeInclusive<f64>,
 }
 
 impl Parameter {
@@ -60,6 +28,25 @@ impl Parameter {
     pub fn name(self) -> &'static str {
         // SAFETY: every parameter has a static name.
         unsafe { text(sys::dp_parameter_name(self as i32)) }
+    }
+
+    /// Its unit, default, range and help.
+    pub fn info(self) -> ParameterInfo {
+        // SAFETY: a valid output.
+        let raw: sys::dp_parameter_info =
+            output(|info| unsafe { sys::dp_describe_parameter(self as i32, info) })
+                .expect("every parameter has a description");
+        // SAFETY: the strings are static.
+        let [name, unit, help, group] =
+            [raw.name, raw.unit, raw.help, raw.group].map(|field| unsafe { text(field) });
+        ParameterInfo {
+            name,
+            unit,
+            help,
+            group,
+            default: raw.initial,
+            range: raw.lowest..=raw.highest,
+        }
     }
 }
 

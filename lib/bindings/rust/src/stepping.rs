@@ -79,6 +79,10 @@ mirror_enum! {
         /// How many very short steps in a row lead to [`ErrorKind::TooManySteps`]. Infinity lifts
         /// the limit.
         CrawlLimit = DP_OPTION_CRAWL_LIMIT,
+        /// The longest step of any method, s. A force closure is certain to be seen only if it acts
+        /// for longer than a step. With the default, infinity, adaptive methods under a closure
+        /// step no further than 0.08 s, or 1/128 of the motion's age if that is more.
+        MaxStep = DP_OPTION_MAX_STEP,
     }
 }
 

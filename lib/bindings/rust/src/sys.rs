@@ -3,7 +3,7 @@
 #![allow(missing_docs, non_camel_case_types)]
 
 pub const DP_VERSION_MAJOR: i32 = 1;
-pub const DP_VERSION_MINOR: i32 = 0;
+pub const DP_VERSION_MINOR: i32 = 1;
 pub const DP_VERSION_PATCH: i32 = 0;
 pub type dp_status = i32;
 pub const DP_OK: i32 = 0;
@@ -24,6 +24,7 @@ pub const DP_ERROR_DIVERGED: i32 = -12;
 pub const DP_ERROR_NO_SOLUTION: i32 = -13;
 pub const DP_ERROR_SNAPSHOT: i32 = -14;
 pub const DP_ERROR_MEMBER: i32 = -15;
+pub const DP_ERROR_FORMULA: i32 = -16;
 pub const DP_MESSAGE_SIZE: i32 = 320;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -73,6 +74,12 @@ pub struct dp_canonical {
     pub p1: f64,
     pub p2: f64,
 }
+pub type dp_report_fn = ::core::option::Option<
+    unsafe extern "C" fn(
+        message: *const ::core::ffi::c_char,
+        user: *mut ::core::ffi::c_void,
+    ) -> i32,
+>;
 #[repr(C)]
 #[derive(Debug)]
 pub struct dp_lyapunov {
@@ -259,6 +266,26 @@ pub const DP_TORQUE1: i32 = 18;
 pub const DP_TORQUE2: i32 = 19;
 pub const DP_PIVOT_AX: i32 = 20;
 pub const DP_PIVOT_AY: i32 = 21;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct dp_parameter_info {
+    pub initial: f64,
+    pub lowest: f64,
+    pub highest: f64,
+    pub name: *const ::core::ffi::c_char,
+    pub unit: *const ::core::ffi::c_char,
+    pub help: *const ::core::ffi::c_char,
+    pub group: *const ::core::ffi::c_char,
+}
+impl Default for dp_parameter_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 pub const DP_SHAPE_POINT_MASSES: i32 = 0;
 pub const DP_SHAPE_RODS: i32 = 1;
 pub const DP_SHAPE_LINKS: i32 = 2;
@@ -312,6 +339,7 @@ pub const DP_OPTION_DAMPING_FACTOR: i32 = 2;
 pub const DP_OPTION_BUDGET: i32 = 3;
 pub const DP_OPTION_EVENT_RESOLUTION: i32 = 4;
 pub const DP_OPTION_CRAWL_LIMIT: i32 = 5;
+pub const DP_OPTION_MAX_STEP: i32 = 6;
 pub const DP_COUNT_STEPS: i32 = 0;
 pub const DP_COUNT_REJECTED: i32 = 1;
 pub const DP_COUNT_EVALUATIONS: i32 = 2;
@@ -326,6 +354,11 @@ unsafe extern "C" {
     ) -> dp_status;
     pub fn dp_destroy(system: *mut dp_system) -> dp_status;
     pub fn dp_get_message(system: *const dp_system) -> *const ::core::ffi::c_char;
+    pub fn dp_set_reporter(
+        system: *mut dp_system,
+        reporter: dp_report_fn,
+        user: *mut ::core::ffi::c_void,
+    ) -> dp_status;
     pub fn dp_set_state(system: *mut dp_system, state: *const dp_state) -> dp_status;
     pub fn dp_get_state(system: *const dp_system, state: *mut dp_state) -> dp_status;
     pub fn dp_set_canonical(system: *mut dp_system, canonical: *const dp_canonical) -> dp_status;
@@ -520,6 +553,7 @@ unsafe extern "C" {
     ) -> dp_status;
     pub fn dp_get_reactions(system: *const dp_system, reactions: *mut dp_reactions) -> dp_status;
     pub fn dp_parameter_name(parameter: i32) -> *const ::core::ffi::c_char;
+    pub fn dp_describe_parameter(parameter: i32, info: *mut dp_parameter_info) -> dp_status;
     pub fn dp_set_shape(system: *mut dp_system, shape: i32) -> dp_status;
     pub fn dp_get_shape(system: *const dp_system, shape: *mut i32) -> dp_status;
     pub fn dp_set_parameter(system: *mut dp_system, parameter: i32, value: f64) -> dp_status;

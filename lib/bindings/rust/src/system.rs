@@ -1,6 +1,6 @@
 //! The handle, its state and its clock; copies and snapshots.
 
-use crate::callback::{Closures, enter, output};
+use crate::callback::{Closures, enter, note_cause, output};
 use crate::mirror::Mirror;
 use crate::{Outcome, Result, allocator, sys};
 use std::fmt;
@@ -107,6 +107,8 @@ impl System {
             sys::dp_create(&allocator::GLOBAL, &mut raw, 0, null_mut())
         })
         .expect("could not allocate a system");
+        // SAFETY: a live handle, which is idle, so this cannot fail.
+        unsafe { sys::dp_set_reporter(raw, Some(note_cause), null_mut()) };
         Self {
             raw,
             closures: Closures::default(),

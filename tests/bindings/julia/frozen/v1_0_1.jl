@@ -1,0 +1,5 @@
+using DPend
+
+pendulum = System()
+advance_to!(pendulum, 10)
+println(pendulum.theta1)
