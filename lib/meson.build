@@ -6,7 +6,8 @@ endforeach
 lib_private_inc = include_directories('.')
 
 # These keep every operation singly rounded (see base/exact.h), and come after the user's CFLAGS.
-lib_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno')
+# Link-time optimisation would inline the library into its caller, under the caller's flags.
+lib_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-lto')
 if cc.get_id() == 'gcc'
   lib_args += ['-fno-tree-slp-vectorize', '-DDP_EXACT_FLAGS']
 endif
@@ -15,13 +16,28 @@ if get_option('assertions')
   lib_args += '-DDP_ASSERTIONS'
 endif
 
-lib_link_args = []
-version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'dpend.map'
-if cc.get_argument_syntax() == 'msvc'
-  lib_args += '-DDP_BUILDING_DLL'
-elif host_machine.system() != 'darwin'
-  # It also selects a MinGW DLL's exports, so the static library needs no dllexport.
-  lib_link_args += version_script
+# dpend.map lists the exports. A DLL gets the list as a .def file, which every Windows linker reads,
+# and so the objects that it shares with the static library need no dllexport.
+exports = {}
+if host_machine.system() in ['windows', 'cygwin']
+  exported = []
+  foreach word : fs.read('dpend.map').split()
+    if word.startswith('dp_')
+      exported += word.strip(';')
+    endif
+  endforeach
+  exports += {
+    'vs_module_defs': configure_file(
+      input: 'dpend.def.in',
+      output: 'dpend.def',
+      configuration: {'FUNCTIONS': '\n'.join(exported)},
+    ),
+  }
+elif cc.get_define('__ELF__') != ''
+  exports += {
+    'link_args': '-Wl,--version-script=' + meson.current_source_dir() / 'dpend.map',
+    'link_depends': 'dpend.map',
+  }
 endif
 
 dpend_lib = library(
@@ -31,8 +47,7 @@ dpend_lib = library(
   include_directories: [public_inc, lib_private_inc],
   dependencies: m_dep,
   gnu_symbol_visibility: 'hidden',
-  link_args: lib_link_args,
-  link_depends: 'dpend.map',
+  kwargs: exports,
   version: meson.project_version(),
   soversion: '1',
   build_by_default: standalone,

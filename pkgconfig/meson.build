@@ -14,8 +14,9 @@ cmake_values = {
   'INSTALLED_INCLUDE_DIR': get_option('prefix') / get_option('includedir'),
   'INSTALLED_BIN_DIR': get_option('prefix') / get_option('bindir'),
   'SHARED_FILE': get_option('default_library') == 'static' ? '' : fs.name(dpend_lib.full_path()),
+  'SONAME': host_machine.system() == 'darwin' ? '@rpath/libdpend.1.dylib' : 'libdpend.so.1',
   'STATIC_FILE': get_option('default_library') == 'shared' ? '' : 'libdpend.a',
-  'IMPORT_FILE': cc.get_argument_syntax() == 'msvc' ? 'dpend.lib' : 'libdpend.dll.a',
+  'IMPORT_FILE': cc.get_linker_id() in ['link', 'lld-link'] ? 'dpend.lib' : 'libdpend.dll.a',
   'MATH_LIBRARY': m_dep.found() ? 'm' : '',
 }
 foreach name : ['dpendConfig.cmake', 'dpendConfigVersion.cmake']

@@ -16,8 +16,11 @@
 #endif
 
 #if defined(__clang__)
-/* Clang announces only the whole of -ffast-math. This undoes any part of it. */
+/* Clang announces only the whole of -ffast-math, and no pragma undoes the fusing that a part of it
+ * brings. But it rejects this pragma under such a part, and quotes the line. */
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) && __clang_major__ >= 16
+#pragma float_control(except, on, push) /* dpend cannot be compiled with fast-math */
+#pragma float_control(pop)
 #pragma float_control(precise, on)
 #endif
 #pragma STDC FP_CONTRACT OFF

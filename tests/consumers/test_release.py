@@ -38,6 +38,10 @@ def pkg_config(prefix, *options):
     return run("pkg-config", "--cflags", "--libs", *options, "dpend", env=env).split()
 
 
+def installed_version(prefix):
+    return run("pkg-config", "--modversion", prefix / "lib" / "pkgconfig" / "dpend.pc").strip()
+
+
 def needs_shared_library(program):
     return "[libdpend.so.1]" in run("readelf", "--dynamic", program)
 
@@ -97,12 +101,18 @@ def test_cmake_with_a_moved_installation(prefix, tmp_path, prints_theta1):
     for name in ("with-dpend", "with-shared", "with-static", "from-cxx"):
         assert needs_shared_library(build / name) == (name != "with-static")
         prints_theta1(build / name)
+    assert (build / "soname.txt").read_text() == "libdpend.so.1"
 
 
-@pytest.mark.parametrize("version", ["0.9", "1.99", "2"])
+@pytest.mark.parametrize("versions", ["1.0...<2", "0.9...3", "1.0...{installed}"])
+def test_cmake_accepts_a_range_that_holds_the_version(prefix, tmp_path, versions):
+    configure_cmake(prefix, tmp_path, versions.format(installed=installed_version(prefix)))
+
+
+@pytest.mark.parametrize("version", ["0.9", "1.99", "2", "1.99...2", "1.0...<{installed}"])
 def test_cmake_refuses_a_version_that_it_cannot_serve(prefix, tmp_path, version):
     with pytest.raises(CommandError, match=r"compatible\s+with\s+requested\s+version"):
-        configure_cmake(prefix, tmp_path, version)
+        configure_cmake(prefix, tmp_path, version.format(installed=installed_version(prefix)))
 
 
 def test_meson_finds_the_installation(prefix, tmp_path, prints_theta1):

@@ -55,6 +55,31 @@ def test_drop_in_with_no_flags(tmp_path, prints_theta1):
     prints_theta1(tmp_path / "a.out")
 
 
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    """A folder with frames.c and the drop-in pair, and what they print when not optimised."""
+    folder = tmp_path_factory.mktemp("game")
+    run(sys.executable, ROOT / "lib" / "amalgamate.py", folder / "dpend")
+    shutil.copy(HERE / "frames.c", folder)
+    run("gcc", "-I.", "frames.c", "dpend/dpend.c", "-lm", cwd=folder)
+    return folder, run(folder / "a.out")
+
+
+def test_link_time_optimisation_leaves_a_subproject_its_bits(repository, consumer, game):
+    _folder, unoptimised = game
+    run("git", "clone", repository, consumer / "subprojects" / "dpend")
+    shutil.copy(HERE / "frames.c", consumer / "main.c")
+    options = ("-Dbuildtype=release", "-Db_lto=true", "-Dc_args=-march=native")
+    assert run(build_consumer(consumer, "-Ddpend:default_library=static", *options)) == unoptimised
+
+
+def test_link_time_optimisation_leaves_the_drop_in_its_bits(game):
+    folder, unoptimised = game
+    options = ("-O3", "-flto", "-march=native", "-I.")
+    run("gcc", *options, "frames.c", "dpend/dpend.c", "-lm", cwd=folder)
+    assert run(folder / "a.out") == unoptimised
+
+
 def test_plain_setup_is_optimised_and_needs_no_other_library(repository, tmp_path):
     nothing = tmp_path / "nothing"
     env = {"PKG_CONFIG_LIBDIR": nothing, "CMAKE": "false", "SDL2_CONFIG": "false"}

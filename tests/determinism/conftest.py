@@ -1,7 +1,8 @@
 import pytest
-from platforms import PLATFORMS, Build
+from platforms import FOREIGN, PLATFORMS, Build
 
 
 @pytest.fixture(scope="session")
 def builds(tmp_path_factory):
-    return {name: Build(each, tmp_path_factory.mktemp(name)) for name, each in PLATFORMS.items()}
+    platforms = PLATFORMS | FOREIGN
+    return {name: Build(each, tmp_path_factory.mktemp(name)) for name, each in platforms.items()}

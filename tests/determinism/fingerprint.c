@@ -13,7 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SSE2__
+#if defined(__x86_64__) || defined(__i386__)
+#define X86
 #include <xmmintrin.h>
 #endif
 
@@ -328,11 +329,13 @@ static void print_fingerprint(void) {
 }
 
 static void flush_subnormals(void) {
-#if defined(__SSE2__)
+#if defined(X86)
     enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x0040 };
     _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
 #elif defined(__aarch64__)
-    __builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | 1U << 24U);
+    uint64_t control = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"(control | 1U << 24U));
 #endif
     volatile double smallest_normal = DBL_MIN;
     require(smallest_normal / 2 == 0, "flushing to zero");

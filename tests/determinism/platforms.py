@@ -39,8 +39,15 @@ def cross(name: str) -> tuple[str, ...]:
 
 GCC, CLANG = ("gcc",), ("clang",)
 AARCH64, WASM = ("aarch64-linux-gnu-gcc",), ("clang", "--target=wasm32-wasi")
+CLANG_AARCH64 = (*CLANG, "--target=aarch64-linux-gnu")
+CLANG_MINGW = (*CLANG, "--target=x86_64-w64-mingw32")
+# A recent Clang that brings the headers and libraries of other systems. `run` installs it.
+ZIG = (str(ROOT / ".cache" / "zig-0.17.0" / "bin" / "python-zig"), "cc", "-g0")
+QEMU_AARCH64 = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
 NATIVE = ("-O2", "-march=native")
+# Clang does not find libgcc in the folder where Debian's MinGW keeps it.
+MINGW_LIBGCC = tuple(f"-L{path}" for path in Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-win32"))
 
 PLATFORMS = {
     "gcc": Platform(GCC),
@@ -48,11 +55,9 @@ PLATFORMS = {
     "gcc-native": Platform(GCC, meson=("-Dc_args=-march=native",)),
     "clang": Platform(CLANG),
     "clang-debug": Platform(CLANG, meson=("-Dbuildtype=debug",)),
-    "aarch64": Platform(
-        AARCH64,
-        ("scalar", "neon"),
-        cross("aarch64"),
-        runner=("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"),
+    "aarch64": Platform(AARCH64, ("scalar", "neon"), cross("aarch64"), runner=QEMU_AARCH64),
+    "aarch64-clang": Platform(
+        CLANG_AARCH64, ("scalar", "neon"), drop_in=("-O2",), runner=QEMU_AARCH64
     ),
     "i686": Platform(
         ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse"),
@@ -60,10 +65,28 @@ PLATFORMS = {
         link=("-static",),
     ),
     "windows-dll": Platform(("x86_64-w64-mingw32-gcc",), meson=cross("mingw"), runner=("wine",)),
+    "windows-dll-clang": Platform(
+        CLANG_MINGW,
+        meson=(*cross("mingw-clang"), f"-Dc_link_args={' '.join(MINGW_LIBGCC)}"),
+        runner=("wine",),
+        link=("-fuse-ld=lld", *MINGW_LIBGCC),
+    ),
+    "windows-zig": Platform(
+        (*ZIG, "-target", "x86_64-windows-gnu"), drop_in=("-O2",), runner=("wine",)
+    ),
     "wasm": Platform(WASM, ("scalar",), drop_in=("-O2",), runner=NODE),
-    "wasm-simd": Platform(WASM, ("scalar", "wasm"), drop_in=("-O2", "-msimd128"), runner=NODE),
+    # Emscripten defines __SSE2__ under -msse2.
+    "wasm-simd": Platform(
+        WASM, ("scalar", "wasm"), drop_in=("-O2", "-msimd128", "-D__SSE2__"), runner=NODE
+    ),
     "drop-in-gcc-native": Platform(GCC, drop_in=NATIVE),
     "drop-in-clang-native": Platform(CLANG, drop_in=NATIVE),
+}
+
+# These are compiled, linked and disassembled, but cannot run here.
+FOREIGN = {
+    target: Platform((*ZIG, "-target", target), drop_in=("-O2",))
+    for target in ("aarch64-macos", "x86_64-macos")
 }
 
 

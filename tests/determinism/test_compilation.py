@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from platforms import AARCH64, CLANG, GCC, PLATFORMS, write_drop_in
+from platforms import AARCH64, FOREIGN, GCC, PLATFORMS, write_drop_in
 from project import ROOT, CommandError, run
 
 X86_FUSED = r"vfn?m(?:add|sub)\w*"
@@ -37,11 +37,25 @@ def test_the_avx512_kernel_is_among_the_code_checked(builds, name):
     assert re.search(r"vmulpd\s.*%zmm", run("llvm-objdump", "--disassemble", builds[name].code))
 
 
-@pytest.mark.parametrize(
-    "compiler", [AARCH64, (*CLANG, "--target=aarch64-linux-gnu")], ids=["gcc", "clang"]
-)
-def test_drop_in_fuses_nothing_on_aarch64(drop_in, tmp_path, compiler):
-    run(*compiler, "-O2", "-c", drop_in, "-o", tmp_path / "dpend.o")
+@pytest.mark.parametrize("name", FOREIGN)
+def test_macos_links_and_fuses_nothing(builds, name):
+    assert "mach-o" in run("llvm-objdump", "--file-headers", builds[name].program).lower()
+    assert fused(builds[name].code) == set()
+
+
+@pytest.mark.parametrize("name", ["windows-dll", "windows-dll-clang"])
+def test_a_dll_exports_the_api_and_its_static_twin_nothing(builds, name):
+    def exports(file):
+        return set(re.findall(r"Name: (\w+)", run("llvm-readobj", "--coff-exports", file)))
+
+    archive = builds[name].code
+    listed = set(re.findall(r"\bdp_\w+", (ROOT / "lib" / "dpend.map").read_text()))
+    assert exports(archive.with_name("libdpend-1.dll")) == listed
+    assert "export:" not in run("llvm-readobj", "--coff-directives", archive).lower()
+
+
+def test_drop_in_fuses_nothing_on_aarch64(drop_in, tmp_path):
+    run(*AARCH64, "-O2", "-c", drop_in, "-o", tmp_path / "dpend.o")
     assert fused(tmp_path / "dpend.o") == set()
 
 
@@ -68,6 +82,10 @@ def test_i686_does_no_x87_arithmetic(builds):
         ("clang -ffast-math", "fast-math"),
         ("clang -Ofast", "fast-math"),
         ("clang -ffinite-math-only", "fast-math"),
+        ("clang -ffast-math -fno-finite-math-only", "fast-math"),
+        ("clang -funsafe-math-optimizations", "fast-math"),
+        ("clang -freciprocal-math", "fast-math"),
+        ("clang -fno-signed-zeros", "fast-math"),
         ("gcc -mfpmath=387", "x87"),
         ("gcc -mfpmath=both", "x87"),
         ("i686-linux-gnu-gcc", "x87"),
@@ -76,6 +94,7 @@ def test_i686_does_no_x87_arithmetic(builds):
     ],
 )
 def test_inexact_arithmetic_is_refused(drop_in, command, cause):
+    options = ("-fsyntax-only", "-Wfatal-errors", f"-I{ROOT / 'include'}", f"-I{ROOT / 'lib'}")
     for source in (ROOT / "lib" / "math" / "elementary.c", drop_in):
         with pytest.raises(CommandError, match=f"dpend cannot be compiled with {cause}"):
-            run(*command.split(), "-E", f"-I{ROOT / 'include'}", f"-I{ROOT / 'lib'}", source)
+            run(*command.split(), *options, source)

@@ -1,5 +1,7 @@
 """Every platform ends every run of fingerprint.c on the same bits."""
 
+from pathlib import Path
+
 import pytest
 from platforms import HASHES, PLATFORMS, hashes, instruction_sets
 from project import run
@@ -28,6 +30,11 @@ def test_platform_agrees_with_gcc(builds, expected, name):
     assert instruction_sets(builds[name].fingerprint) >= set(PLATFORMS[name].kernels)
 
 
+def test_avx512_runs_where_the_cpu_has_it(builds):
+    has_it = "avx512f" in Path("/proc/cpuinfo").read_text().split()
+    assert ("avx512" in instruction_sets(builds["gcc"].fingerprint)) == has_it
+
+
 def test_cpu_without_avx(builds, expected):
     fingerprint = run("qemu-x86_64", "-cpu", "Nehalem", builds["gcc"].program)
     assert instruction_sets(fingerprint) == {"scalar", "sse2"}
@@ -39,9 +46,10 @@ def test_flushing_subnormals_to_zero_changes_nothing(builds, expected, name):
     assert hashes(builds[name].run("flush")) == expected
 
 
-def test_flushing_changes_nothing_on_the_way_to_rest_on_aarch64(builds, expected):
+@pytest.mark.parametrize("name", ["aarch64", "aarch64-clang"])
+def test_flushing_changes_nothing_on_the_way_to_rest(builds, expected, name):
     at_rest = [line for line in expected if line.startswith("to-rest/")]
-    assert hashes(builds["aarch64"].run("underflow")) == at_rest
+    assert hashes(builds[name].run("underflow")) == at_rest
 
 
 @pytest.mark.parametrize("name", PLATFORMS)

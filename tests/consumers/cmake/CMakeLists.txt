@@ -10,3 +10,6 @@ endforeach()
 
 add_executable(from-cxx ../main.cpp)
 target_link_libraries(from-cxx PRIVATE dpend::dpend)
+
+# A project that ships the library beside its program needs this name.
+file(GENERATE OUTPUT soname.txt CONTENT "$<TARGET_SONAME_FILE_NAME:dpend::shared>")
