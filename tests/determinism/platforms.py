@@ -46,8 +46,12 @@ ZIG = (str(ROOT / ".cache" / "zig-0.17.0" / "bin" / "python-zig"), "cc", "-g0")
 QEMU_AARCH64 = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
 NATIVE = ("-O2", "-march=native")
+# A disassembler would read the tables as instructions.
+NO_DATA_IN_CODE = "-fno-jump-tables"
 # Clang does not find libgcc in the folder where Debian's MinGW keeps it.
-MINGW_LIBGCC = tuple(f"-L{path}" for path in Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-win32"))
+MINGW_LIBGCC = tuple(
+    f"-L{path}" for path in Path("/usr/lib/gcc/x86_64-w64-mingw32").glob("*-win32")
+)
 
 PLATFORMS = {
     "gcc": Platform(GCC),
@@ -67,7 +71,11 @@ PLATFORMS = {
     "windows-dll": Platform(("x86_64-w64-mingw32-gcc",), meson=cross("mingw"), runner=("wine",)),
     "windows-dll-clang": Platform(
         CLANG_MINGW,
-        meson=(*cross("mingw-clang"), f"-Dc_link_args={' '.join(MINGW_LIBGCC)}"),
+        meson=(
+            *cross("mingw-clang"),
+            f"-Dc_args={NO_DATA_IN_CODE}",
+            f"-Dc_link_args={' '.join(MINGW_LIBGCC)}",
+        ),
         runner=("wine",),
         link=("-fuse-ld=lld", *MINGW_LIBGCC),
     ),
@@ -85,7 +93,7 @@ PLATFORMS = {
 
 # These are compiled, linked and disassembled, but cannot run here.
 FOREIGN = {
-    target: Platform((*ZIG, "-target", target), drop_in=("-O2",))
+    target: Platform((*ZIG, "-target", target), drop_in=("-O2", NO_DATA_IN_CODE))
     for target in ("aarch64-macos", "x86_64-macos")
 }
 

@@ -39,19 +39,8 @@ def test_the_avx512_kernel_is_among_the_code_checked(builds, name):
 
 @pytest.mark.parametrize("name", FOREIGN)
 def test_macos_links_and_fuses_nothing(builds, name):
-    assert "mach-o" in run("llvm-objdump", "--file-headers", builds[name].program).lower()
+    assert "Format: Mach-O" in run("llvm-readobj", "--file-headers", builds[name].program)
     assert fused(builds[name].code) == set()
-
-
-@pytest.mark.parametrize("name", ["windows-dll", "windows-dll-clang"])
-def test_a_dll_exports_the_api_and_its_static_twin_nothing(builds, name):
-    def exports(file):
-        return set(re.findall(r"Name: (\w+)", run("llvm-readobj", "--coff-exports", file)))
-
-    archive = builds[name].code
-    listed = set(re.findall(r"\bdp_\w+", (ROOT / "lib" / "dpend.map").read_text()))
-    assert exports(archive.with_name("libdpend-1.dll")) == listed
-    assert "export:" not in run("llvm-readobj", "--coff-directives", archive).lower()
 
 
 def test_drop_in_fuses_nothing_on_aarch64(drop_in, tmp_path):

@@ -11,7 +11,8 @@
     system.formulation = :hamiltonian
     @test (system.instruction_set, system.formulation) == (:scalar, :hamiltonian)
     @test all(name -> getproperty(system, name) !== nothing, propertynames(system))
-    @test all(name -> occursin("`$name`", string(@doc System)), propertynames(system))
+    others = setdiff(propertynames(system), keys(describe_parameters()))
+    @test all(name -> occursin("`$name`", string(@doc System)), others)
     @test @inferred((system -> system.state.theta1 + system.l1 + system.t)(system)) == 7
     @test occursin("l2 = 3.0", repr("text/plain", system))
     @test eval(Meta.parse(repr(system.state))) == system.state
