@@ -13,9 +13,10 @@ X87_ARITHMETIC = r"fadd[lp]?|f(?:subr?|mul|divr?|sqrt)[lsp]?"
 
 
 def instructions(code, pattern):
-    listing = run("llvm-objdump", "--disassemble", "--no-show-raw-insn", code)
+    # Apple's CPUs have the SHA-3 instructions, and its syntax puts a suffix on the mnemonic.
+    listing = run("llvm-objdump", "--disassemble", "--no-show-raw-insn", "--mattr=+sha3", code)
     assert "<unknown>" not in listing
-    return set(re.findall(rf"^ *\w+:\s+({pattern})\s", listing, re.MULTILINE))
+    return set(re.findall(rf"^ *\w+:\s+({pattern})[\s.]", listing, re.MULTILINE))
 
 
 def fused(code):
