@@ -39,3 +39,7 @@ def ignore(hit):
 
 def euler(attempt):
     attempt.change = attempt.derivative(attempt.t, attempt.y) * attempt.h
+
+
+def steady(torque, t, state):
+    return torque, 0

@@ -109,3 +109,29 @@ def test_sweep():
 def test_bad_input(arguments, error, words):
     with pytest.raises(error, match=words):
         ensemble.advance(System(), **{"duration": 1, **arguments})
+
+
+def test_a_small_job_is_one_call_and_starts_no_thread(monkeypatch):
+    calls, call = [], ensemble._CALLS["advance"]
+
+    def counted(*arguments):
+        calls.append(threading.get_ident())
+        return call(*arguments)
+
+    monkeypatch.setitem(ensemble._CALLS, "advance", counted)
+    ensemble.advance(System(), 0.01, np.ones((256, 4)), workers=4)
+    assert calls == [threading.get_ident()]
+
+
+@pytest.mark.parametrize("method", ["taylor", "dop853"])
+def test_a_small_job_that_proves_long_moves_to_threads(method):
+    system, states = System(method=method), STARTS.copy()
+    states[::3] = 0  # These finish at once, in between the others.
+    expected = [System(method=method, state=start).sample([200])[0] for start in states]
+    assert same_bits(ensemble.advance(system, 200, states, out=states, workers=2), expected)
+
+
+def test_a_member_that_fails_on_its_way_is_explained():
+    vary = {"drag2": [0] * 40 + [1e9]}
+    with pytest.raises(dpend.MemberError, match=r"1 of 41.*\[40\]: .*stiff"):
+        ensemble.advance(System(crawl_limit=1e5), 1, vary=vary, workers=2)

@@ -1,4 +1,4 @@
-"""The examples, and every Python block in the README and the manual."""
+"""The examples, and every Python block in the README, the manual and the manual of 1.0."""
 
 import os
 import re
@@ -19,6 +19,8 @@ BLOCKS = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text()), 1)
 }
+FROZEN = sorted(Path(__file__).with_name("frozen").glob("*.py"))
+NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
 
 
 def run(*arguments, cwd=None):
@@ -36,6 +38,15 @@ def test_programs_in_the_docs(name, tmp_path):
         row = next(row for row in rows if (row["case"], row["t"]) == ("default", "10.0"))
         assert float(printed) == pytest.approx(float(row["theta1"]), abs=float(row["tol_theta"]))
         assert float(printed) == dpend.System().sample([10])[0, 0]
+
+
+@pytest.mark.parametrize("program", FROZEN, ids=lambda path: path.stem)
+def test_programs_of_1_0_print_what_they_did(program, tmp_path):
+    now, then = run(program, cwd=tmp_path), program.with_suffix(".txt").read_text()
+    assert NUMBER.sub("", now).split() == NUMBER.sub("", then).split()
+    # The limit on steps under a force callback moves the last digits.
+    expected = pytest.approx([float(number) for number in NUMBER.findall(then)], abs=1e-9)
+    assert [float(number) for number in NUMBER.findall(now)] == expected
 
 
 def test_acrobot_matches_gymnasium():

@@ -10,6 +10,7 @@ import dpend
 import numpy as np
 import pytest
 from dpend import System, chaos, ensemble
+from scipy.linalg import block_diag, expm
 from support import same_bits
 
 ENDLESS = [
@@ -39,7 +40,7 @@ try:
     {call}
 except KeyboardInterrupt:
     system.advance_by(0.1)
-    print("stopped")
+    print("stopped", *(thread for thread in threading.enumerate() if "dpend" in thread.name))
 """
 
 
@@ -114,3 +115,35 @@ def test_close_waits_for_a_call_on_another_thread():
         started.wait()
         system.close()
         assert run.result().shape == (5000, 4)
+
+
+@pytest.mark.parametrize("formulation", ["lagrangian", "hamiltonian"])
+def test_a_transition_too_long_for_one_call(formulation):
+    # The slow mode at a tiny amplitude, whose transition matrix is that of the linear equations.
+    system, duration = System(state=(1e-9, 2**0.5 * 1e-9, 0, 0), max_step=1e-3), 300
+    matrix, end = chaos.transition_matrix(system, duration, formulation)
+    stiffness = 9.80665 * np.array([[2, -1], [-2, 2]])
+    expected = expm(duration * np.block([[0 * stiffness, np.eye(2)], [-stiffness, 0 * stiffness]]))
+    if formulation == "hamiltonian":
+        to_momenta = block_diag(np.eye(2), [[2, 1], [1, 1]])
+        expected = to_momenta @ expected @ np.linalg.inv(to_momenta)
+    assert matrix == pytest.approx(expected, abs=1e-9)
+    assert end == pytest.approx(expected @ system.state, abs=1e-18)
+
+
+@pytest.mark.parametrize(("budget", "duration"), [(10, 10), (300_000, 1e6)])
+def test_a_transition_keeps_to_the_users_budget(budget, duration):
+    system = System(state=(0.1, 0, 0, 0), budget=budget)
+    with pytest.raises(dpend.IntegrationError, match="budget") as caught:
+        chaos.transition_matrix(system, duration)
+    assert caught.value.status == dpend.Status.BUDGET_SPENT
+
+
+@pytest.mark.parametrize("with_flip", [False, True])
+def test_a_run_that_nothing_can_end_is_refused(with_flip):
+    system = System(friction2=0.1, gravity=0, state=(1, 0, 1, 0))
+    if with_flip:
+        system = System(state=(0.1, 0, 0, 0))
+        system.add_event(dpend.Flip(terminal=True))
+    with pytest.raises(dpend.IntegrationError, match="duration"):
+        system.advance_to(1e50)

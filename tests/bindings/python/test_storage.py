@@ -1,4 +1,5 @@
 import copy
+import functools
 import gc
 import pickle
 from pathlib import Path
@@ -7,7 +8,7 @@ import dpend
 import make_pickle
 import pytest
 from dpend import Flip, InputError, Status, System
-from support import aligned, same_bits, spring
+from support import aligned, same_bits, spring, steady
 
 
 def through_pickle(system):
@@ -96,3 +97,30 @@ def test_a_refused_snapshot_changes_nothing():
     with pytest.raises(dpend.InputError) as caught:
         system.restore(make_pickle.with_callbacks().save())
     assert caught.value.status == Status.UNSUPPORTED and system.save() == before
+
+
+def with_latest_id(system, latest):
+    """Edits a snapshot, since counting that far takes an hour."""
+    snapshot = bytearray(system.save())
+    system.remove_event(system.add_event(Flip()))
+    offset = next(n for n, (a, b) in enumerate(zip(snapshot, system.save())) if a != b)
+    snapshot[offset : offset + 4] = latest.to_bytes(4, "little")
+    checksum = 0xCBF29CE484222325  # FNV-1a
+    for byte in snapshot[:-8]:
+        checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
+    snapshot[-8:] = checksum.to_bytes(8, "little")
+    system.restore(snapshot)
+
+
+def test_ids_that_run_out_pass_over_the_live_ones():
+    system = System()
+    ids = [system.add_force(functools.partial(steady, 1))]
+    with_latest_id(system, 2**31 - 2)
+    ids += [system.add_force(functools.partial(steady, torque)) for torque in (2, 4)]
+    assert ids == [1, 2**31 - 1, 2]
+    gc.collect()
+    with pytest.warns(UserWarning, match="new ones"):
+        twin = through_pickle(system)
+    states = system.sample([1])
+    assert states == pytest.approx(System(torque1=7).sample([1]), abs=1e-11)
+    assert same_bits(twin.sample([1]), states)

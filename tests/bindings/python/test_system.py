@@ -197,3 +197,29 @@ def test_a_cycle_through_callbacks_is_collected():
     reference = make()
     gc.collect()
     assert reference() is None
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda s: s.energy_of([0, math.nan, 0, 0]), "theta2 = "),
+        (lambda s: s.derivative(0, [0, 0, 0, math.inf]), "omega2 = "),
+        (lambda s: dpend.control.mass_matrix(s, [math.nan, 0, 0, 0]), "theta1 = "),
+        (lambda s: dpend.chaos.transition_matrix(s, 1), "damping_factor = 0.5"),
+        (lambda s: dpend.ensemble.sample(s, [2, 1]), r"times\[1\] = 1"),
+        (lambda s: dpend.control.to_convention([[0] * 4, [0, 0, math.nan, 0]]), "row 1.*omega1"),
+    ],
+)
+def test_a_call_that_only_reads_names_the_field(call, words):
+    for system in (first := System(method="rk4", damping_factor=0.5)), first.copy():
+        with pytest.raises(InputError, match=words):
+            call(system)
+
+
+def test_conventions_of_many_rows():
+    given = np.random.default_rng(3).normal(size=(5, 7, 4))
+    a, b, c, d = np.moveaxis(given, -1, 0)
+    expected = np.stack([a + math.pi, a + b + math.pi, c, c + d], axis=-1)
+    both = {"relative_elbow": True, "from_upright": True}
+    assert same_bits(dpend.control.from_convention(given, **both), expected)
+    assert dpend.control.to_convention(expected, **both) == pytest.approx(given)

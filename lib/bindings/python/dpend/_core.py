@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,6 +26,9 @@ _VARIABLES = {
     "rates": lib.DP_VARIABLES_RATES,
     "canonical": lib.DP_VARIABLES_CANONICAL,
 }
+
+
+_spares: deque[Core] = deque(maxlen=4)
 
 
 def _user_pointer(what: str, function: object) -> Any:
@@ -64,10 +68,18 @@ class Core(Handle):
         self.listener, self.integrator = source.listener, source.integrator
 
     def copy(self) -> Core:
-        twin = Core()
+        try:
+            twin = _spares.pop()
+        except IndexError:
+            twin = Core()
         with self.lock:
             twin.assign(self)
         return twin
+
+    def recycle(self) -> None:
+        """Gives up a private copy for `copy` to use again: creating a handle costs far more."""
+        if not self.has_callbacks:  # A spare would keep them alive.
+            _spares.append(self)
 
     def _release(self) -> None:
         super()._release()
@@ -77,6 +89,10 @@ class Core(Handle):
     def calls_python(self) -> bool:
         """Whether its steps do, even without events."""
         return bool(self.forces) or self.integrator is not None
+
+    @property
+    def has_callbacks(self) -> bool:
+        return self.calls_python or bool(self.event_functions) or self.listener is not None
 
     def parameter_ids(self) -> Mapping[str, int]:
         """The id of each parameter that this system has, by name. Copies have the same."""

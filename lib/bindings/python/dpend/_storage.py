@@ -75,7 +75,7 @@ def _attach_callbacks(core: Core, forces: dict[int, Any], functions: dict[int, A
 
 def with_callbacks_replaced(core: Core, replace: Callable[[Any], Any]) -> Core:
     """The same system, with `replace(callback)` for each. It is `core` itself if none differs."""
-    if not (core.calls_python or core.event_functions or core.listener is not None):
+    if not core.has_callbacks:
         return core
     stored, changed = to_pickle(core), False
     for group in stored["forces"], stored["event_functions"], stored["integrator"] or {}, stored:

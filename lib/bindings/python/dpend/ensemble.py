@@ -132,6 +132,7 @@ def _run(
     out: Array | None,
     options: Options,
 ) -> Array:
+    """`system` is a private copy, which this uses up."""
     threads, client, progress = _unpack(system, **options)
     count, results = members.count, output(out, (*members.shape, *row))
     rows, statuses = results.reshape(count, *row), np.zeros(count, np.int32)
@@ -145,6 +146,7 @@ def _run(
         batch = members.batch(slice(0, count))
         status, cause = _compute(kind, system, batch, when, rows, statuses, briefly=may_share)
         if status == lib.DP_OK:
+            system._core.recycle()
             return results
         done = int(np.argmax(statuses != 0)) if status == Status.CALLBACK else count
         causes[0] = cause
