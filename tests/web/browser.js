@@ -1,4 +1,4 @@
-// A plain file server, Chromium, and the things that a visitor does.
+// A plain file server, a browser, and the things that a visitor does.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { BUILT, parseCsv } from "./support.js";
 
 // Like a careless host, it serves from a sub-path and does not know .wasm.
@@ -28,10 +28,25 @@ const server = createServer(async (request, response) => {
 await once(server, "listening");
 export const SITE = `http://127.0.0.1:${server.address().port}${PREFIX}`;
 
-export const browser = await chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+export const IS_FIREFOX = process.env.DPEND_BROWSER === "firefox";
+
+function pathOf(program) {
+  return execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+}
+
+// A stock Firefox is driven by WebDriver BiDi, which cannot emulate media features.
+const MEDIA = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
+
+export const browser = await (IS_FIREFOX
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: pathOf("firefox-esr || command -v firefox"),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    })
+  : chromium.launch({
+      executablePath: pathOf("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 
 after(async () => {
   await browser.close();
@@ -41,9 +56,9 @@ after(async () => {
 /** Opens the playground, paused. The test fails on any error, or any request beyond the site. */
 export async function visit(t, query = "", options = {}) {
   const viewport = { width: 1200, height: 640 };
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...options });
+  const page = await browser.newPage({ viewport, ...MEDIA, ...options });
   const problems = [];
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(Number(process.env.DPEND_PATIENCE_MS ?? 120_000));
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (entry) => entry.type() === "error" && problems.push(entry.text()));
   page.on("request", (request) => request.url().startsWith(SITE) || problems.push(request.url()));
@@ -62,15 +77,48 @@ export async function settled(page) {
   await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
-export async function enter(page, flag, text) {
+/** Opens the group that holds a field. */
+export async function unfold(page, flag) {
+  if (!(await page.isVisible(`#${flag}`))) await page.click(`details:has(#${flag}) summary`);
+}
+
+/** Enters a value, without waiting for its run. */
+export async function type(page, flag, text) {
+  await unfold(page, flag);
   await page.fill(`#${flag}`, text);
   await page.press(`#${flag}`, "Enter");
+}
+
+export async function enter(page, flag, text) {
+  await type(page, flag, text);
   await settled(page);
 }
 
 export async function choose(page, flag, value) {
+  await unfold(page, flag);
   await page.selectOption(`#${flag}`, value);
   await settled(page);
+}
+
+export async function centreOf(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Brings the card of an element into sight, and returns the element's place. */
+export async function reveal(page, id) {
+  await page.$eval(`#${id}`, (element) => element.closest(".card").scrollIntoView());
+  await settled(page);
+  return page.locator(`#${id}`).boundingBox();
+}
+
+/** Whether nothing covers or clips the top and the foot of an element. */
+export function isInSight(page, selector) {
+  return page.$eval(selector, (element) => {
+    const { x, top, bottom, width } = element.getBoundingClientRect();
+    const isAt = (y) => element.contains(document.elementFromPoint(x + width / 2, y));
+    return isAt(top + 2) && isAt(bottom - 2);
+  });
 }
 
 export function addressBecomes(page, query) {

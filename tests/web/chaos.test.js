@@ -1,22 +1,13 @@
-// The fan, the Lyapunov verdict and the flip map.
+// The fan and the Lyapunov verdict.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addressBecomes, enter, numberIn, settled, visit } from "./browser.js";
-import { referenceTable, simulate } from "./support.js";
-
-const NEVER = [0x10, 0x17, 0x28, 0xff];
-
-function mapColour(page, theta1, theta2) {
-  return page.$eval(
-    "#flipmap",
-    (map, [x, y]) => [...map.getContext("2d").getImageData(x, y, 1, 1).data],
-    [theta1 + 179, 179 - theta2],
-  );
-}
+import { enter, numberIn, reveal, visit } from "./browser.js";
+import { referenceTable } from "./support.js";
 
 test("the verdict, exponent and horizons follow the start", async (t) => {
   const page = await visit(t, "spread=1e-6&duration=1");
+  await reveal(page, "verdict");
   await page.waitForSelector("#verdict[aria-busy=false]");
   const { largest } = referenceTable("lyapunov.csv").find((row) => row.case === "default");
   const exponent = await numberIn(page, "#exponent");
@@ -46,37 +37,4 @@ test("the fan opens for a chaotic start, and stays shut for a gentle one", async
   const chaotic = await inkAtEnd();
   await enter(page, "theta1", "10");
   assert.ok(chaotic > 5 * (await inkAtEnd()));
-});
-
-test("the map fills in by stages, and a click plays that pixel's trajectory", async (t) => {
-  const page = await visit(t, "duration=3");
-  await page.locator("#flipmap").scrollIntoViewIfNeeded();
-  await page.waitForSelector("#flipmap[aria-busy=false]");
-  const flip = referenceTable("events.csv").find(({ event }) => event === "flip");
-  assert.match(await page.textContent("#map-reading"), new RegExp(`at ${flip.t.toFixed(3)} s`));
-  assert.deepEqual(await mapColour(page, 20, 30), NEVER);
-  assert.notDeepEqual(await mapColour(page, 120, -30), NEVER);
-
-  const { width } = await page.locator("#flipmap").boundingBox();
-  await page.click("#flipmap", { position: { x: width / 6, y: (5 / 12) * width } });
-  await settled(page);
-  await page.waitForURL(/theta1=-1(19|20|21)deg&theta2=(29|30|31)deg&duration=3$/);
-  const query = new URL(page.url()).search.slice(1);
-  const time = simulate(query, "--stop-at-flip").at(-1).t;
-  assert.ok(time < 3);
-  assert.ok((await page.textContent("#map-reading")).endsWith(`${Number(time.toPrecision(4))} s`));
-  assert.equal(await page.textContent("#play"), "Pause");
-  assert.equal(await page.getAttribute("#flipmap", "aria-busy"), "false");
-
-  await page.$eval("#map-progress", (progress) => {
-    window.stages = new Set();
-    const note = () => window.stages.add(progress.textContent);
-    new MutationObserver(note).observe(progress, { childList: true });
-  });
-  await enter(page, "gravity", "0");
-  await addressBecomes(page, `${query}&gravity=0`);
-  await page.locator("#flipmap").scrollIntoViewIfNeeded();
-  await page.waitForSelector("#flipmap[aria-busy=false]");
-  assert.deepEqual(await mapColour(page, 120, -30), NEVER);
-  assert.ok((await page.evaluate(() => window.stages.size)) > 20);
 });

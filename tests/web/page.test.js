@@ -7,11 +7,13 @@ import {
   addressBecomes,
   assertSameRows,
   browser,
+  centreOf,
   choose,
   downloadCsv,
   enter,
   numberIn,
   settled,
+  unfold,
   visit,
 } from "./browser.js";
 import { simulate } from "./support.js";
@@ -32,15 +34,9 @@ async function pictures(page) {
   }, VIEWS);
 }
 
-async function centreOf(page, selector) {
-  const { x, y, width, height } = await page.locator(selector).boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
 test("changing a control changes every view", async (t) => {
   const page = await visit(t, "drag1=0.05&bz=1&charge2=1&wind-force=1&members=4");
   await page.fill("#scrub", "800");
-  await page.click("text=Joints and pivot");
   let before = await pictures(page);
   assert.deepEqual(await pictures(page), before);
 
@@ -133,14 +129,14 @@ test("a bad value gets a message beside its field, and the last good run stays",
   const kept = async () => ({ ...(await pictures(page)), gap: null });
   const good = await kept();
   for (const [flag, text, message] of [
-    ["m1", "-1", /^m1 = -1: must be/],
-    ["l2", "0", /^l2 = 0: must be/],
+    ["m1", "-1", /^Mass m₁ = -1: must be positive$/],
+    ["l2", "0", /^Length l₂ = 0: must be/],
     ["c2", "0", /no inertia/],
-    ["wind-force", "1e999", /^wind_force = inf/],
-    ["theta2", "1e30", /^theta2 = .*at most/],
-    ["tol", "0.5", /^tol = 0.5: must be/],
-    ["dt", "0", /^dt = 0/],
-    ["damping-factor", "0.9", /damping_factor/],
+    ["wind-force", "1e999", /^Wind force = inf/],
+    ["theta2", "1e30", /^Angle θ₂ = .* rad: .*at most/],
+    ["tol", "0.5", /^Tolerance = 0.5: must be/],
+    ["dt", "0", /^Fixed step = 0/],
+    ["damping-factor", "0.9", /^Damping factor = 0.9 needs a fixed-step/],
     ["gravity", "9,81", /decimal point/],
     ["gravity", "", /must be a number/],
     ["l1", "3deg", /must be a number/],
@@ -163,17 +159,18 @@ test("a bad value gets a message beside its field, and the last good run stays",
 test("a run that fails on the way keeps the last good one", async (t) => {
   const page = await visit(t, "method=gauss4");
   await enter(page, "dt", "2");
-  assert.match(await page.textContent("#dt-message"), /dt = 2/);
+  assert.match(await page.textContent("#dt-message"), /Fixed step = 2/);
   assertSameRows(await downloadCsv(page), simulate("method=gauss4"));
   await page.goto(`${SITE}?drag2=1e9&crawl-limit=1000`);
   await settled(page);
   assert.match(await page.textContent("#drag2-message"), /stiff/);
 });
 
-test("a bad link shows its message and the default run, and can be mended", async (t) => {
+test("a bad link shows its message, runs its good values, and can be mended", async (t) => {
   const page = await visit(t, "m2=2&friction1=-1");
   assert.ok(await page.isVisible("#friction1-message"));
-  assert.match(await page.textContent("#status"), /default run: friction1 = -1/);
+  assert.match(await page.textContent("#status"), /Not applied: Friction 1 = -1/);
+  assertSameRows(await downloadCsv(page), simulate("m2=2"));
   await enter(page, "friction1", "0");
   await addressBecomes(page, "m2=2");
 });
@@ -210,14 +207,17 @@ test("it works by keyboard alone", async (t) => {
     await page.keyboard.press(key);
     await settled(page);
   };
+  await unfold(page, "m2");
+  await page.focus("#play");
   await press("play", "Space");
   assert.equal(await page.textContent("#play"), "Pause");
   await press("reset", "Enter");
   await press("scrub", "End");
   assert.equal(await page.textContent("#time"), "10.00 s");
   await press("scrub", "Home");
-  await press("bob2", "Shift+ArrowRight");
+  await page.focus("#presets a");
   await press("m2", "ArrowUp");
+  await press("bob2", "Shift+ArrowRight");
   await addressBecomes(page, "theta2=-20deg&m2=1.1");
   await press("flipmap", "ArrowLeft");
   await press("flipmap", "Enter");
@@ -230,7 +230,8 @@ test("it works by keyboard alone", async (t) => {
 
 test("it fits a phone", async (t) => {
   const page = await visit(t, "", { viewport: { width: 320, height: 640 }, hasTouch: true });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  await unfold(page, "method");
+  assert.equal(await page.$eval(".page", (sheet) => sheet.scrollWidth), 320);
   for (const id of [...VIEWS, "flipmap", "play", "download", "scrub", "theta1", "method"]) {
     const { x, width } = await page.locator(`#${id}`).boundingBox();
     assert.ok(x >= 0 && x + width <= 320 && width > (VIEWS.includes(id) ? 250 : 44), id);

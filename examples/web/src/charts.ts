@@ -2,10 +2,12 @@
 
 import uPlot from "uplot";
 import { brief, byId, create } from "./dom";
+import { colourOf, onThemeChange } from "./theme";
+import type { Hue } from "./theme";
 
 export interface Curve {
   label: string;
-  colour: string;
+  hue: Hue;
   dash?: number[];
 }
 
@@ -17,7 +19,7 @@ function tickLabels(_: uPlot, ticks: number[]): string[] {
 }
 
 /** Round ticks at any magnitude; uPlot's own stop short of the size of rounding errors. */
-function ticks(min: number, max: number, count: number): number[] {
+export function ticks(min: number, max: number, count: number): number[] {
   const rough = (max - min) / Math.max(count, 2);
   const decade = 10 ** Math.floor(Math.log10(rough));
   const step = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10);
@@ -41,8 +43,8 @@ export function createChart(
   const box = byId(id);
   const axis: uPlot.Axis = {
     font: FONT,
-    stroke: "#566178",
-    grid: { stroke: "#e9edf4", width: 1 },
+    stroke: () => colourOf("muted"),
+    grid: { stroke: () => colourOf("grid"), width: 1 },
     ticks: { show: false },
     gap: 4,
     // uPlot hides an axis unless one of these increments fits, even when it is given the ticks.
@@ -74,8 +76,8 @@ export function createChart(
       ],
       series: [
         {},
-        ...curves.map(({ colour, dash }) => ({
-          stroke: colour,
+        ...curves.map(({ hue, dash }) => ({
+          stroke: () => colourOf(hue),
           dash,
           width: 1.5,
           points: { show: false },
@@ -91,12 +93,13 @@ export function createChart(
   new ResizeObserver(() =>
     chart.setSize({ width: box.clientWidth, height: box.clientHeight }),
   ).observe(box);
+  onThemeChange(() => chart.redraw());
   return chart;
 }
 
-function createKey({ label, colour, dash }: Curve): HTMLElement {
+function createKey({ label, hue, dash }: Curve): HTMLElement {
   const key = create("span", { className: dash ? "key dashed" : "key" }, label);
-  key.style.setProperty("--colour", colour);
+  key.style.setProperty("--colour", `var(--${hue})`);
   return key;
 }
 

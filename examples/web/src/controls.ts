@@ -4,9 +4,11 @@ import type { System } from "dpend";
 import { ARROWS, brief, byId, create } from "./dom";
 import { FIELDS, FLAGS, LINK_FLAGS } from "./fields";
 import type { Flag } from "./fields";
-import { fromTyped, textOf, toTyped } from "./settings";
+import type { Gesture } from "./history";
+import { fromTyped, isDefault, textOf, toTyped } from "./settings";
 import type { SettingError, Settings } from "./settings";
 import { followsModel } from "./setup";
+import { adviceOn } from "./wording";
 
 const TYPING_PAUSE_MS = 700;
 
@@ -15,27 +17,22 @@ interface Control {
   slider?: HTMLInputElement;
   message: HTMLElement;
   typing?: number;
+  gesture: Gesture;
 }
 
 export class Controls {
   readonly #controls = {} as Record<Flag, Control>;
-  readonly #edit: (changes: Settings) => void;
+  readonly #edit: (changes: Settings, gesture: Gesture) => void;
   #settings: Settings = {};
-  /** The centres and inertias of the run on show. */
+  /** The centres and inertias that the settings imply. */
   #links: Settings = {};
 
   /** Fills each element that has `data-flags` with those settings' controls. */
-  constructor(edit: (changes: Settings) => void) {
+  constructor(edit: (changes: Settings, gesture: Gesture) => void) {
     this.#edit = edit;
     for (const group of document.querySelectorAll<HTMLElement>("[data-flags]")) {
       const flags = (group.dataset.flags ?? "").split(" ") as Flag[];
       group.append(...flags.map((flag) => this.#createRow(flag)));
-    }
-    // On a phone the form sits above the plots, so most of it starts folded.
-    if (matchMedia("(max-width: 699px)").matches) {
-      for (const group of document.querySelectorAll("details + details")) {
-        group.removeAttribute("open");
-      }
     }
     byId("model").append(new Option("General links", "links"));
   }
@@ -47,7 +44,7 @@ export class Controls {
     const message = create("p", { id: `${flag}-message`, className: "message", role: "alert" });
     input.id = input.name = flag;
     input.setAttribute("aria-describedby", `${choices ? "" : `${flag}-unit `}${message.id}`);
-    this.#controls[flag] = { input, slider, message };
+    this.#controls[flag] = { input, slider, message, gesture: {} };
     return create(
       "div",
       { className: "field" },
@@ -63,9 +60,9 @@ export class Controls {
     const options = Object.entries(choices).map(([value, caption]) => new Option(caption, value));
     const menu = create("select", {}, ...options);
     menu.onchange = () => {
-      if (flag !== "model") this.#edit({ [flag]: menu.value });
-      else if (menu.value === "links") this.#edit({ model: undefined, ...this.#links });
-      else this.#edit({ model: menu.value, c1: "", c2: "", i1: "", i2: "" });
+      if (flag !== "model") this.#edit({ [flag]: menu.value }, {});
+      else if (menu.value === "links") this.#edit({ model: undefined, ...this.#links }, {});
+      else this.#edit({ model: menu.value, c1: "", c2: "", i1: "", i2: "" }, {});
     };
     return menu;
   }
@@ -73,12 +70,11 @@ export class Controls {
   #createBox(flag: Flag): HTMLInputElement {
     // Not type="number", which would hide bad text from us, and so from the message.
     const box = create("input", { type: "text", autocomplete: "off", spellcheck: false });
-    const commit = (): void => {
-      this.#stopTyping(flag);
-      const text = fromTyped(flag, box.value);
-      if (text !== textOf(this.#settings, flag)) this.#edit({ [flag]: text });
+    const commit = (): void => this.#commit(flag);
+    box.onchange = box.onblur = () => {
+      if (this.#controls[flag].typing !== undefined) commit();
+      this.#controls[flag].gesture = {};
     };
-    box.onchange = commit;
     box.oninput = () => {
       this.#stopTyping(flag);
       this.#controls[flag].typing = setTimeout(commit, TYPING_PAUSE_MS);
@@ -99,7 +95,9 @@ export class Controls {
     const [min, max, step] = range.map(String);
     const slider = create("input", { type: "range", min, max, step, tabIndex: -1 });
     slider.ariaHidden = "true";
-    slider.oninput = () => this.#edit({ [flag]: fromTyped(flag, slider.value) });
+    slider.oninput = () =>
+      this.#edit({ [flag]: fromTyped(flag, slider.value) }, this.#controls[flag].gesture);
+    slider.onchange = () => (this.#controls[flag].gesture = {});
     return slider;
   }
 
@@ -108,37 +106,66 @@ export class Controls {
     this.#controls[flag].typing = undefined;
   }
 
-  show(settings: Settings): void {
+  #commit(flag: Flag): void {
+    const { input, gesture } = this.#controls[flag];
+    const text = fromTyped(flag, input.value);
+    this.#stopTyping(flag);
+    if (text !== textOf(this.#settings, flag)) this.#edit({ [flag]: text }, gesture);
+  }
+
+  /** Applies whatever is still being typed. */
+  commit(): void {
+    for (const flag of FLAGS) if (this.#controls[flag].typing !== undefined) this.#commit(flag);
+  }
+
+  /** Opens the groups that hold anything but defaults. */
+  unfoldChanged(): void {
+    for (const flag of FLAGS) if (!isDefault(this.#settings, flag)) this.#unfold(flag);
+  }
+
+  #unfold(flag: Flag): void {
+    this.#controls[flag].input.closest("details")?.setAttribute("open", "");
+  }
+
+  /** `system` gives what the model implies, for the boxes that are left empty. */
+  show(settings: Settings, errors: SettingError[], system: System): void {
     this.#settings = settings;
+    for (const flag of LINK_FLAGS) {
+      const value = system.getParameter(flag);
+      this.#links[flag] = String(value);
+      byId<HTMLInputElement>(flag).placeholder = brief(value, 4);
+    }
     for (const flag of FLAGS) {
-      const { input, slider, typing } = this.#controls[flag];
-      const text = textOf(settings, flag);
-      const isTyped = input === document.activeElement && fromTyped(flag, input.value) === text;
-      if (typing === undefined && !isTyped) input.value = toTyped(flag, text);
-      if (slider) slider.value = toTyped(flag, text) || (this.#links[flag] ?? "");
+      this.#showValue(flag);
+      this.#showMessage(
+        flag,
+        errors.find(({ suspects }) => suspects[0] === flag),
+      );
     }
     if (!LINK_FLAGS.every((flag) => followsModel(settings, flag))) {
       this.#controls.model.input.value = "links";
     }
   }
 
-  /** Shows what the model implies in the boxes that are left empty. */
-  showImplied(system: System): void {
-    for (const flag of LINK_FLAGS) {
-      const value = system.getParameter(flag);
-      this.#links[flag] = String(value);
-      byId<HTMLInputElement>(flag).placeholder = brief(value, 4);
-    }
-    this.show(this.#settings);
+  #showValue(flag: Flag): void {
+    const { input, slider, typing } = this.#controls[flag];
+    const text = textOf(this.#settings, flag);
+    const isTyped = input === document.activeElement && fromTyped(flag, input.value) === text;
+    const shown = toTyped(flag, text);
+    if (typing === undefined && !isTyped && input.value !== shown) input.value = shown;
+    if (slider) slider.value = shown || (this.#links[flag] ?? "");
   }
 
-  showErrors(errors: SettingError[]): void {
-    for (const flag of FLAGS) {
-      const { input, message } = this.#controls[flag];
-      const text = errors.find((error) => error.flag === flag)?.message ?? "";
-      if (message.textContent !== text) message.textContent = text;
-      input.ariaInvalid = String(text !== "");
-      if (text) input.closest("details")?.setAttribute("open", "");
+  #showMessage(flag: Flag, error: SettingError | undefined): void {
+    const { input, message } = this.#controls[flag];
+    const text = error?.message ?? adviceOn(this.#settings, flag);
+    input.ariaInvalid = String(error !== undefined);
+    if (message.textContent === text) return;
+    message.textContent = text;
+    if (error) this.#unfold(flag);
+    // After the status bar has taken its room.
+    if (text && input === document.activeElement) {
+      requestAnimationFrame(() => message.parentElement?.scrollIntoView({ block: "nearest" }));
     }
   }
 }

@@ -13,6 +13,12 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function watchSight(element: Element, change: (isInSight: boolean) => void): void {
+  new IntersectionObserver((entries) => change(entries.at(-1)?.isIntersecting ?? true)).observe(
+    element,
+  );
+}
+
 /** Clears a canvas and matches it to the screen's pixels. The context then takes CSS pixels. */
 export function prepare(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const width = Math.round(canvas.clientWidth * devicePixelRatio);

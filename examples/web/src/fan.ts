@@ -3,7 +3,6 @@
 import type { System } from "dpend";
 import { Traces, envelope } from "./charts";
 import { brief, byId, disc, line, prepare } from "./dom";
-import { PURPLE } from "./plots";
 import { Runner } from "./runner";
 import { Scene } from "./scene";
 import { toDegrees } from "./settings";
@@ -22,7 +21,7 @@ export class Fan {
   constructor(module: WebAssembly.Module, seek: (elapsed: number) => void, redraw: () => void) {
     this.#runner = new Runner(module, "fan");
     this.#redraw = redraw;
-    this.#gap = new Traces("gap", [{ label: "", colour: PURPLE }], seek, (_, exponents) =>
+    this.#gap = new Traces("gap", [{ label: "", hue: "purple" }], seek, (_, exponents) =>
       exponents.map((exponent) => (Number.isInteger(exponent) ? brief(10 ** exponent) : "")),
     );
   }

@@ -11,6 +11,7 @@ export class Player {
   /** Seconds from the start, also in a run that goes backward. */
   #elapsed = 0;
   #playing = false;
+  #isWaiting = false;
   #isFrameDue = false;
   #lastFrameMs?: number;
 
@@ -53,6 +54,17 @@ export class Player {
     this.redraw();
   }
 
+  get isWaiting(): boolean {
+    return this.#isWaiting;
+  }
+
+  /** While the loaded run has an outdated start, the clock stays at 0, playing or not. */
+  setWaiting(isWaiting: boolean): void {
+    this.#isWaiting = isWaiting;
+    if (isWaiting) this.#elapsed = 0;
+    this.#show();
+  }
+
   /** Pauses, and returns the function that restores playing or pausing as it was. */
   hold(): () => void {
     const wasPlaying = this.#playing;
@@ -80,7 +92,7 @@ export class Player {
     // A hidden tab gets no frames, and should resume where it was.
     const seconds = Math.min((nowMs - (this.#lastFrameMs ?? nowMs)) / 1000, 0.25);
     this.#lastFrameMs = nowMs;
-    this.#elapsed += seconds * Number(this.#speed.value);
+    if (!this.#isWaiting) this.#elapsed += seconds * Number(this.#speed.value);
     if (this.#elapsed > this.#elapsedAt(this.#times.length - 1)) this.#elapsed = 0;
     this.redraw();
   }

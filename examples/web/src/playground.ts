@@ -1,4 +1,4 @@
-// Ties the page together. Settings go to a worker, and only a run that succeeds reaches the views.
+// Ties the page together. Edits go to the session, and the views follow it.
 
 import type { Library, System } from "dpend";
 import { Controls } from "./controls";
@@ -6,65 +6,69 @@ import { byId, create } from "./dom";
 import { Fan } from "./fan";
 import { START_FLAGS } from "./fields";
 import { FlipMap } from "./flipmap";
+import { AddressHistory } from "./history";
+import type { Gesture } from "./history";
 import { Player } from "./player";
 import { Plots } from "./plots";
 import { PRESETS } from "./presets";
-import { Runner } from "./runner";
-import { fromTyped, readAddress, textOf, writeAddress } from "./settings";
-import type { SettingError, Settings } from "./settings";
-import { createSystem, findErrors } from "./setup";
+import { Session } from "./session";
+import { readAddress, textOf, turned, writeAddress } from "./settings";
+import type { Settings } from "./settings";
+import { createSystem } from "./setup";
 import { Stage } from "./stage";
+import { onThemeChange } from "./theme";
 import { toCsv } from "./trajectory";
 import type { Trajectory } from "./trajectory";
 import { Verdict } from "./verdict";
 
-/** Safari refuses more than 100 changes of address in 30 s, which a drag would exceed. */
-const ADDRESS_PAUSE_MS = 350;
-
 export class Playground {
   readonly #library: Library;
-  readonly #runner: Runner<"simulate">;
-  readonly #controls = new Controls((changes) => this.#edit(changes));
+  readonly #session: Session;
+  readonly #history = new AddressHistory((query) => this.#open(query));
+  readonly #controls = new Controls((changes, gesture) => this.#edit(changes, gesture));
   readonly #player = new Player((position) => this.#draw(position));
   readonly #plots = new Plots((elapsed) => this.#player.scrubTo(elapsed));
-  readonly #stage = new Stage({
-    hold: () => this.#player.hold(),
-    place: (theta1, theta2) => {
-      this.#player.scrubTo(0);
-      this.#setAngles(theta1, theta2);
-    },
-  });
+  readonly #stage: Stage;
   readonly #fan: Fan;
   readonly #verdict: Verdict;
   readonly #map: FlipMap;
-  /** What the form holds, which may be bad or still running. */
-  #settings: Settings = {};
-  /** The last good run. */
+  /** Of the latest request; a link has none, and keeps its address. */
+  #gesture?: Gesture;
+  /** The usable settings of the latest request, with the system at its start. */
+  #asked?: { settings: Settings; system: System };
   #shown?: { settings: Settings; system: System; run: Trajectory };
-  #addressTimer?: number;
-  #addressWrittenMs = -Infinity;
 
   constructor(library: Library, module: WebAssembly.Module) {
     this.#library = library;
-    this.#runner = new Runner(module, "simulate");
+    this.#session = new Session(library, module, {
+      change: () => this.#showRequest(),
+      solved: (settings, run) => this.#showRun(settings, run),
+    });
+    const place = (changes: Settings, gesture: Gesture): void => {
+      this.#player.scrubTo(0);
+      this.#edit(changes, gesture);
+    };
+    const play = (start: Settings): void => this.#play({ ...this.#session.wanted, ...start });
+    this.#stage = new Stage(library, {
+      hold: () => this.#player.hold(),
+      place,
+      turn: (flag, degrees, gesture) =>
+        place({ [flag]: turned(this.#session.review.usable, flag, degrees) }, gesture),
+    });
     this.#fan = new Fan(
       module,
       (elapsed) => this.#player.scrubTo(elapsed),
       () => this.#player.redraw(),
     );
     this.#verdict = new Verdict(module);
-    this.#map = new FlipMap(module, (theta1, theta2) => {
-      this.#setAngles(theta1, theta2);
-      this.#playFromStart();
-    });
+    this.#map = new FlipMap(module, play);
     this.#addPresets();
     byId("download").onclick = () => void this.#download();
     byId("revert").onclick = () => this.#undo();
     new ResizeObserver(() => this.#player.redraw()).observe(byId("animation"));
+    onThemeChange(() => this.#player.redraw());
 
-    const { settings, notice } = readAddress(location.search);
-    byId("notice").textContent = notice;
-    this.#request(settings, { keepAddress: true });
+    this.#open(location.search);
     this.#player.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
@@ -74,108 +78,82 @@ export class Playground {
       link.onclick = (event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
-        this.#request(readAddress(query).settings);
-        this.#playFromStart();
+        this.#controls.commit();
+        this.#play(readAddress(query).settings);
+        this.#controls.unfoldChanged();
       };
       byId("presets").append(link);
     }
   }
 
-  #playFromStart(): void {
+  #open(query: string): void {
+    const { settings, notice } = readAddress(query);
+    byId("notice").textContent = notice;
+    this.#gesture = undefined;
+    this.#session.request(settings, {});
+    this.#controls.unfoldChanged();
+  }
+
+  #request(settings: Settings, gesture: Gesture): void {
+    byId("notice").textContent = "";
+    this.#gesture = gesture;
+    this.#session.request(settings);
+  }
+
+  #edit(changes: Settings, gesture: Gesture): void {
+    this.#request({ ...this.#session.wanted, ...changes }, gesture);
+  }
+
+  #play(settings: Settings): void {
+    this.#request(settings, {});
     this.#player.scrubTo(0);
     this.#player.setPlaying(true);
   }
 
-  #setAngles(theta1: number, theta2: number): void {
-    this.#edit({
-      theta1: fromTyped("theta1", String(theta1)),
-      theta2: fromTyped("theta2", String(theta2)),
-    });
-  }
-
-  #edit(changes: Settings): void {
-    this.#request({ ...this.#settings, ...changes });
-  }
-
-  #request(settings: Settings, { keepAddress = false } = {}): void {
-    this.#settings = settings;
-    this.#controls.show(settings);
-    const errors = findErrors(this.#library, settings);
-    if (errors.length > 0) return this.#refuse(errors);
-    this.#controls.showErrors([]);
-    showStatus("busy", "Solving…");
-    this.#runner.start(settings, {
-      update: (update) => {
-        if (typeof update === "number") {
-          return showStatus("busy", `Solving… ${Math.floor(100 * update)}%`);
-        }
-        this.#show(settings, update);
-        if (!keepAddress) this.#writeAddress(settings);
-        showStatus("ready", "");
-      },
-      fail: (error) => this.#refuse([error]),
-    });
-  }
-
+  /** Takes back the bad values if there are any, and otherwise the latest gesture. */
   #undo(): void {
-    if (!this.#shown) return this.#request({});
-    this.#runner.stop();
-    this.#settings = this.#shown.settings;
-    this.#controls.show(this.#settings);
-    this.#controls.showErrors([]);
-    this.#writeAddress(this.#settings);
-    showStatus("ready", "");
+    const { usable, errors } = this.#session.review;
+    if (errors.length > 0) this.#request(usable, {});
+    else history.back();
   }
 
-  #refuse(errors: SettingError[]): void {
-    const kept = this.#shown ? "the last good run" : "the default run";
-    this.#runner.stop();
-    this.#controls.showErrors(errors);
-    showStatus("refused", `Showing ${kept}: ${errors[0].message}`);
-    if (this.#shown) return;
-    this.#runner.start(
-      {},
-      {
-        update: (update) => typeof update !== "number" && this.#show({}, update),
-        fail: ({ message }) => showStatus("refused", message),
-      },
-    );
+  #showRequest(): void {
+    const { wanted, review, progress } = this.#session;
+    const { usable, errors } = review;
+    if (usable !== this.#asked?.settings) {
+      this.#asked?.system.destroy();
+      this.#asked = { settings: usable, system: createSystem(this.#library, usable) };
+      this.#map.markStart(usable);
+    }
+    if (this.#gesture) this.#history.record(writeAddress(usable), this.#gesture);
+    this.#player.setWaiting(!this.#shown || !hasSameStart(usable, this.#shown.settings));
+    byId<HTMLButtonElement>("revert").disabled = errors.length === 0 && !this.#history.canUndo;
+    for (const link of byId("presets").querySelectorAll("a")) {
+      link.ariaCurrent = String(link.search.slice(1) === writeAddress(usable));
+    }
+    if (progress !== undefined) showStatus("busy", `Solving… ${Math.floor(100 * progress)}%`);
+    else if (errors.length === 0) showStatus("ready", "");
+    else {
+      const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+      showStatus("refused", `Not applied${more}: ${errors[0].message}`);
+    }
+    this.#controls.show(wanted, errors, this.#asked.system);
   }
 
-  #show(settings: Settings, run: Trajectory): void {
+  #showRun(settings: Settings, run: Trajectory): void {
     const before = this.#shown;
     const system = createSystem(this.#library, settings);
-    const hasNewStart = START_FLAGS.some(
-      (flag) => textOf(settings, flag) !== textOf(before?.settings ?? {}, flag),
-    );
     this.#shown = { settings, system, run };
-    this.#controls.showImplied(system);
-    this.#plots.show(run);
+    this.#plots.show(run, system);
     this.#fan.start(settings, run);
     this.#verdict.start(settings);
     this.#map.start(settings);
-    this.#player.load(run.t, hasNewStart || !before);
+    this.#player.load(run.t, !before || !hasSameStart(settings, before.settings));
     before?.system.destroy();
-    for (const link of byId("presets").querySelectorAll("a")) {
-      link.ariaCurrent = String(link.search.slice(1) === writeAddress(settings));
-    }
-  }
-
-  #writeAddress(settings: Settings): void {
-    const write = (): void => {
-      const address = new URL(location.href);
-      address.search = writeAddress(settings);
-      history.replaceState(null, "", address);
-      byId("notice").textContent = "";
-      this.#addressWrittenMs = performance.now();
-    };
-    const waitMs = this.#addressWrittenMs + ADDRESS_PAUSE_MS - performance.now();
-    clearTimeout(this.#addressTimer);
-    if (waitMs > 0) this.#addressTimer = setTimeout(write, waitMs);
-    else write();
   }
 
   #draw(position: number): void {
+    if (this.#asked && this.#player.isWaiting) return this.#stage.drawStart(this.#asked.system);
     if (!this.#shown) return;
     const { system, run } = this.#shown;
     this.#stage.draw(system, run, position);
@@ -185,13 +163,21 @@ export class Playground {
 
   async #download(): Promise<void> {
     const button = byId("download");
-    if (!this.#shown || button.ariaBusy === "true") return;
+    if (button.ariaBusy === "true") return;
     button.ariaBusy = "true";
-    const href = URL.createObjectURL(await toCsv(this.#shown.run));
-    create("a", { href, download: "dpend.csv" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    this.#controls.commit();
+    const run = await this.#session.latestRun();
+    if (run) {
+      const href = URL.createObjectURL(await toCsv(run));
+      create("a", { href, download: "dpend.csv" }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    }
     button.ariaBusy = "false";
   }
+}
+
+function hasSameStart(a: Settings, b: Settings): boolean {
+  return START_FLAGS.every((flag) => textOf(a, flag) === textOf(b, flag));
 }
 
 export function showStatus(state: "ready" | "busy" | "refused", text: string): void {

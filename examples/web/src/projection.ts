@@ -5,16 +5,30 @@ import { createChart, padded } from "./charts";
 import type { Curve } from "./charts";
 import { create, disc, line, prepare } from "./dom";
 import type { Spot } from "./dom";
+import { colourOf } from "./theme";
 
-const MAX_DRAWN_ROWS = 8000;
+/** A longer run would be a solid blot of lines. */
+const MAX_JOINED_ROWS = 8000;
 const RECENT_ROWS = 60;
 /** Short pieces stroke far faster than one long line that crosses itself. */
 const PIECE_ROWS = 100;
 
 export interface Path {
-  at(row: number): Spot;
+  x: Float64Array;
+  y: Float64Array;
   /** Whether an angle wraps round between this row and the one before. */
   breaks(row: number): boolean;
+}
+
+function extent(columns: Float64Array[]): [number, number] {
+  let [min, max] = [Infinity, -Infinity];
+  for (const column of columns) {
+    for (let row = 0; row < column.length; row++) {
+      min = Math.min(min, column[row]);
+      max = Math.max(max, column[row]);
+    }
+  }
+  return [min, max];
 }
 
 export class Projection {
@@ -22,7 +36,7 @@ export class Projection {
   readonly #overlay = create("canvas", { className: "overlay" });
   readonly #curves: Curve[];
   #paths: Path[] = [];
-  #rows = 0;
+  #isSmooth = true;
   #row = 0;
 
   constructor(id: string, curves: Curve[]) {
@@ -37,31 +51,22 @@ export class Projection {
     this.#chart.over.append(this.#overlay);
   }
 
-  show(rows: number, paths: Path[]): void {
-    this.#rows = rows;
+  /** Rows are joined only if `isSmooth`: otherwise the lines would be chords across the motion. */
+  show(paths: Path[], isSmooth: boolean): void {
     this.#paths = paths;
-    const spots = paths.flatMap((path) => this.#sample(path));
-    const [xs, ys] = [spots.map(([x]) => x), spots.map(([, y]) => y)];
-    this.#chart.setData([
-      [Math.min(...xs), Math.max(...xs)],
-      [Math.min(...ys), Math.max(...ys)],
-    ]);
+    this.#isSmooth = isSmooth;
+    this.#chart.setData([extent(paths.map(({ x }) => x)), extent(paths.map(({ y }) => y))]);
   }
 
-  /** Every row of a short run, and evenly spaced rows of a long one. */
-  #sample(path: Path): Spot[] {
-    const stride = Math.ceil(this.#rows / MAX_DRAWN_ROWS);
-    return Array.from({ length: Math.ceil(this.#rows / stride) }, (_, k) => path.at(k * stride));
-  }
-
-  #toPixels([x, y]: Spot, onCanvas: boolean): Spot {
-    return [this.#chart.valToPos(x, "x", onCanvas), this.#chart.valToPos(y, "y", onCanvas)];
+  #toPixels({ x, y }: Path, row: number, onCanvas: boolean): Spot {
+    const chart = this.#chart;
+    return [chart.valToPos(x[row], "x", onCanvas), chart.valToPos(y[row], "y", onCanvas)];
   }
 
   #pieces(path: Path, first: number, last: number, onCanvas: boolean): Spot[][] {
     const pieces: Spot[][] = [];
     for (let row = first; row <= last; row++) {
-      const spot = this.#toPixels(path.at(row), onCanvas);
+      const spot = this.#toPixels(path, row, onCanvas);
       if (row === first || path.breaks(row)) pieces.push([]);
       pieces[pieces.length - 1].push(spot);
       if (row % PIECE_ROWS === 0) pieces.push([spot]);
@@ -69,22 +74,30 @@ export class Projection {
     return pieces;
   }
 
-  /** A long run would be a solid blot of lines, so it becomes dots. */
+  /** Every row counts, but each dot is drawn once. */
+  #drawDots({ x, y }: Path, size: number): void {
+    const chart = this.#chart;
+    const { width, height } = chart.ctx.canvas;
+    const isTaken = new Uint8Array(width * height);
+    for (let row = 0; row < x.length; row++) {
+      const left = Math.round(chart.valToPos(x[row], "x", true) - size / 2);
+      const top = Math.round(chart.valToPos(y[row], "y", true) - size / 2);
+      if (isTaken[top * width + left]) continue;
+      isTaken[top * width + left] = 1;
+      chart.ctx.fillRect(left, top, size, size);
+    }
+  }
+
   #drawWhole(): void {
     const pen = this.#chart.ctx;
-    const size = devicePixelRatio;
+    const pixel = devicePixelRatio;
     pen.save();
     this.#paths.forEach((path, index) => {
-      const colour = (pen.fillStyle = `${this.#curves[index].colour}90`);
-      if (this.#rows > MAX_DRAWN_ROWS) {
-        for (const spot of this.#sample(path)) {
-          pen.fillRect(...this.#toPixels(spot, true), 1.5 * size, 1.5 * size);
-        }
-      } else {
-        for (const piece of this.#pieces(path, 0, this.#rows - 1, true)) {
-          line(pen, piece, size, colour);
-        }
-      }
+      const rows = path.x.length;
+      const colour = (pen.fillStyle = `${colourOf(this.#curves[index].hue)}90`);
+      if (rows > MAX_JOINED_ROWS) return this.#drawDots(path, 1);
+      if (!this.#isSmooth) return this.#drawDots(path, 3 * pixel);
+      for (const piece of this.#pieces(path, 0, rows - 1, true)) line(pen, piece, pixel, colour);
     });
     pen.restore();
     this.mark(this.#row);
@@ -93,13 +106,12 @@ export class Projection {
   mark(row: number): void {
     this.#row = row;
     const pen = prepare(this.#overlay);
+    const first = this.#isSmooth ? Math.max(row - RECENT_ROWS, 0) : row;
     this.#paths.forEach((path, index) => {
-      const { colour } = this.#curves[index];
-      const now = this.#toPixels(path.at(row), false);
-      for (const piece of this.#pieces(path, Math.max(row - RECENT_ROWS, 0), row, false)) {
-        line(pen, piece, 2, colour);
-      }
-      disc(pen, now, 5.5, "#ffffff");
+      const colour = colourOf(this.#curves[index].hue);
+      const now = this.#toPixels(path, row, false);
+      for (const piece of this.#pieces(path, first, row, false)) line(pen, piece, 2, colour);
+      disc(pen, now, 5.5, colourOf("card"));
       disc(pen, now, 4, colour);
     });
   }

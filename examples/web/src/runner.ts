@@ -15,7 +15,7 @@ export interface Request {
 export interface Reply {
   id: number;
   update?: unknown;
-  failure?: { flag: Flag | undefined; message: string };
+  failure?: { suspects: Flag[]; message: string };
 }
 
 interface Listener<Update> {
@@ -24,24 +24,32 @@ interface Listener<Update> {
 }
 
 export class Runner<Name extends JobName> {
-  readonly #worker = new Worker("worker.js");
+  readonly #module: WebAssembly.Module;
   readonly #job: Name;
+  /** Made at the first start, since many views are never looked at. */
+  #worker?: Worker;
   #id = 0;
   #listener?: Listener<UpdateOf<Name>>;
   #broken?: SettingError;
 
   constructor(module: WebAssembly.Module, job: Name) {
+    this.#module = module;
     this.#job = job;
-    this.#worker.postMessage(module);
-    this.#worker.onmessage = ({ data: { id, update, failure } }: MessageEvent<Reply>) => {
+  }
+
+  #createWorker(): Worker {
+    const worker = new Worker("worker.js");
+    worker.postMessage(this.#module);
+    worker.onmessage = ({ data: { id, update, failure } }: MessageEvent<Reply>) => {
       if (id !== this.#id) return;
-      if (failure) this.#listener?.fail(new SettingError(failure.flag, failure.message));
+      if (failure) this.#listener?.fail(new SettingError(failure.suspects, failure.message));
       else this.#listener?.update(update as UpdateOf<Name>);
     };
-    this.#worker.onerror = () => {
-      this.#broken = new SettingError(undefined, "worker.js did not run. Reload the page.");
+    worker.onerror = () => {
+      this.#broken = new SettingError([], "worker.js did not run. Reload the page.");
       this.#listener?.fail(this.#broken);
     };
+    return worker;
   }
 
   /** Starts the job. Nothing more is heard from any earlier start. */
@@ -49,11 +57,11 @@ export class Runner<Name extends JobName> {
     this.#listener = listener;
     if (this.#broken) return listener.fail(this.#broken);
     const request: Request = { id: ++this.#id, job: this.#job, settings, input };
-    this.#worker.postMessage(request);
+    (this.#worker ??= this.#createWorker()).postMessage(request);
   }
 
   stop(): void {
     this.#id++;
-    this.#worker.postMessage(undefined);
+    this.#worker?.postMessage(undefined);
   }
 }

@@ -9,13 +9,17 @@ export class Scene {
   readonly pivot: Spot;
   /** Pixels a metre. */
   readonly scale: number;
+  /** Thins the lines and bobs on a small canvas. */
+  readonly boldness: number;
 
   constructor(canvas: HTMLCanvasElement, system: System) {
     const [l1, l2, c1, c2] = (["l1", "l2", "c1", "c2"] as const).map((name) =>
       Math.abs(system.getParameter(name)),
     );
     this.pivot = [canvas.clientWidth / 2, canvas.clientHeight / 2];
-    this.scale = Math.max(Math.min(...this.pivot) - MARGIN, 1) / Math.max(c1, l1 + l2, l1 + c2);
+    const radius = Math.min(...this.pivot);
+    this.boldness = Math.min(Math.sqrt(radius / 200), 1);
+    this.scale = Math.max(radius - MARGIN * this.boldness, 1) / Math.max(c1, l1 + l2, l1 + c2);
   }
 
   toSpot({ x, y }: Pick<Point, "x" | "y">): Spot {

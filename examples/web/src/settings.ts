@@ -6,28 +6,36 @@ import type { Flag } from "./fields";
 
 export type Settings = Partial<Record<Flag, string>>;
 
-/** A bad value, and the field to show it beside, where one is to blame. */
+/** A bad value, and the fields that may be to blame, the likeliest first. */
 export class SettingError extends Error {
   constructor(
-    readonly flag: Flag | undefined,
+    readonly suspects: Flag[],
     message: string,
   ) {
     super(message);
   }
 }
 
-const NUMBER = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)\s*(\S*)$/;
+const NUMBER = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)\s*(.*)$/;
 
 /** The example programs multiply by this same number, so degrees give the same bits. */
 const DEGREE = Math.PI / 180;
 const ANGLE_UNITS = { rad: 1, deg: DEGREE, degrees: DEGREE, "°": DEGREE, º: DEGREE };
 
-/** The units that a number may carry, by the unit that its field shows. */
+/** The units that a number may carry besides its field's own. */
 const UNITS: Partial<Record<string, Record<string, number>>> = {
   s: { s: 1, ms: 1e-3 },
   "°": ANGLE_UNITS,
   "°/s": { ...ANGLE_UNITS, "rad/s": 1, "deg/s": DEGREE, "°/s": DEGREE, "º/s": DEGREE },
 };
+
+/** So that "kg m²", "kg·m^2" and "kgm2" are one unit. */
+function normalUnit(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[\s·*^]/g, "")
+    .replace("²", "2");
+}
 
 /** A number's digits, and its unit's name and size. Pasted text often has a typographic minus. */
 function split(
@@ -36,8 +44,9 @@ function split(
 ): { digits: string; unit: string; size: number } | undefined {
   const match = NUMBER.exec(text.trim().toLowerCase().replace(/[−–]/g, "-"));
   if (!match) return undefined;
-  const [, digits, unit] = match;
-  const sizes: Record<string, number> = { "": 1, ...UNITS[FIELDS[flag].unit ?? ""] };
+  const [digits, unit] = [match[1], normalUnit(match[2])];
+  const shown = FIELDS[flag].unit ?? "";
+  const sizes: Record<string, number> = { "": 1, [normalUnit(shown)]: 1, ...UNITS[shown] };
   return Object.hasOwn(sizes, unit) ? { digits, unit, size: sizes[unit] } : undefined;
 }
 
@@ -58,13 +67,22 @@ export function textOf(settings: Settings, flag: Flag): string {
   return settings[flag] ?? FIELDS[flag].fallback;
 }
 
+export function isDefault(settings: Settings, flag: Flag): boolean {
+  const text = textOf(settings, flag);
+  return (
+    text === FIELDS[flag].fallback || (FIELDS[flag].fallback === "0" && parseFloat(text) === 0)
+  );
+}
+
 /** A numeric setting, in SI units and radians. */
 export function numberOf(settings: Settings, flag: Flag): number {
   const text = textOf(settings, flag);
   const parts = split(flag, text);
   if (!parts) {
+    const { label, unit } = FIELDS[flag];
     const hint = /\d,\d/.test(text) ? ": write a decimal point, and no commas" : "";
-    throw new SettingError(flag, `${flag} must be a number, not ${quote(text)}${hint}`);
+    const kind = unit ? `a number, in ${unit}` : "a number";
+    throw new SettingError([flag], `${label} must be ${kind}, not ${quote(text)}${hint}`);
   }
   return Number(parts.digits) * parts.size;
 }
@@ -73,7 +91,8 @@ export function choiceOf(settings: Settings, flag: Flag): string {
   const text = textOf(settings, flag);
   const choices = Object.keys(FIELDS[flag].choices ?? {});
   if (choices.includes(text)) return text;
-  throw new SettingError(flag, `${flag} must be one of ${choices.join(", ")}, not ${quote(text)}`);
+  const message = `${FIELDS[flag].label} must be one of ${choices.join(", ")}, not ${quote(text)}`;
+  throw new SettingError([flag], message);
 }
 
 function normalChoice(flag: Flag, text: string): string {
@@ -91,6 +110,20 @@ export function fromTyped(flag: Flag, typed: string): string {
   const { digits, unit, size } = parts;
   if (!isInDegrees(flag)) return size === 1 ? digits : digits + unit;
   return unit.startsWith("rad") || digits === "0" ? digits : `${digits}deg`;
+}
+
+/** Start angles in degrees, as settings. */
+export function anglesAsSettings(theta1: number, theta2: number): Settings {
+  return {
+    theta1: fromTyped("theta1", String(theta1)),
+    theta2: fromTyped("theta2", String(theta2)),
+  };
+}
+
+/** An angle's setting, `degrees` further on. */
+export function turned(settings: Settings, flag: Flag, degrees: number): string {
+  const sum = toDegrees(numberOf(settings, flag)) + degrees;
+  return fromTyped(flag, String(Number(sum.toFixed(11))));
 }
 
 /** A setting, as its field shows it. */

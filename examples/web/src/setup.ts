@@ -1,8 +1,7 @@
-// From settings to a configured system, with each refusal traced to its field.
+// From settings to a configured system.
 
-import { DpendError } from "dpend";
 import type { Formulation, Library, Parameter, State, System } from "dpend";
-import { FIELDS, FLAGS, isFlag } from "./fields";
+import { FIELDS } from "./fields";
 import type { Flag } from "./fields";
 import { SettingError, choiceOf, numberOf, textOf } from "./settings";
 import type { Settings } from "./settings";
@@ -14,22 +13,6 @@ const PARAMETER_FLAGS = (
   "l1 l2 m1 m2 c1 c2 i1 i2 gravity drag1 drag2 wind-force wind-angle charge1 charge2 bz " +
   "friction1 friction2 torque1 torque2 pivot-ax pivot-ay"
 ).split(" ") as Flag[];
-
-/** The field that a failure points to. A message may name several, or a family such as "drag",
- * so one that has left its default goes first. */
-export function blame(error: unknown, settings: Settings, known?: Flag): SettingError {
-  if (error instanceof SettingError) return error;
-  if (!(error instanceof DpendError)) return new SettingError(undefined, String(error));
-  const words = error.message
-    .replace(/^t =/, "duration")
-    .replaceAll("_", "-")
-    .split(/[^\w-]+/);
-  const changed = words
-    .flatMap((word) => [word, `${word}1`, `${word}2`])
-    .filter(isFlag)
-    .find((flag) => !FIELDS[flag].choices && textOf(settings, flag) !== FIELDS[flag].fallback);
-  return new SettingError(known ?? changed ?? words.find(isFlag), error.message);
-}
 
 function startOf(settings: Settings): State {
   return {
@@ -43,7 +26,6 @@ function startOf(settings: Settings): State {
 /** The system that dp-simulate makes from the same flags. The caller destroys it. */
 export function createSystem(library: Library, settings: Settings): System {
   const system = library.createSystem();
-  let suspect: Flag | undefined;
   try {
     system.shape = choiceOf(settings, "model") === "rods" ? "rods" : "point_masses";
     const parameters: Partial<Record<Parameter, number>> = {};
@@ -52,17 +34,16 @@ export function createSystem(library: Library, settings: Settings): System {
     }
     system.setParameters(parameters);
     system.formulation = choiceOf(settings, "formulation") as Formulation;
-    system.method = textOf(settings, (suspect = "method"));
-    system.setOption("tolerance", numberOf(settings, (suspect = "tol")));
-    system.setOption("dt", numberOf(settings, (suspect = "dt")));
-    system.setOption("damping_factor", numberOf(settings, (suspect = "damping-factor")));
-    system.setOption("crawl_limit", numberOf(settings, (suspect = "crawl-limit")));
-    suspect = undefined;
+    system.method = choiceOf(settings, "method");
+    system.setOption("tolerance", numberOf(settings, "tol"));
+    system.setOption("dt", numberOf(settings, "dt"));
+    system.setOption("damping_factor", numberOf(settings, "damping-factor"));
+    system.setOption("crawl_limit", numberOf(settings, "crawl-limit"));
     system.state = startOf(settings);
     return system;
   } catch (error) {
     system.destroy();
-    throw blame(error, settings, suspect);
+    throw error;
   }
 }
 
@@ -74,17 +55,20 @@ export function followsModel(settings: Settings, flag: Flag): boolean {
 export function rowTimes(settings: Settings): { count: number; at(row: number): number } {
   const duration = numberOf(settings, "duration");
   const interval = numberOf(settings, "interval");
-  if (!Number.isFinite(duration)) throw new SettingError("duration", "duration must be finite");
+  if (!Number.isFinite(duration)) throw new SettingError(["duration"], "Duration must be finite");
   if (!(interval > 0 && interval < Infinity)) {
-    throw new SettingError("interval", `interval must be positive and finite, not ${interval}`);
+    throw new SettingError(
+      ["interval"],
+      `Output interval must be positive and finite, not ${interval}`,
+    );
   }
   // 0.07 / 0.01 rounds to just above 7, and must not earn an eighth row.
   const intervals = Math.ceil((Math.abs(duration) / interval) * (1 - 1e-14));
   const last = duration === 0 ? 0 : Math.max(intervals, 1);
   if (last >= MAX_ROWS) {
     throw new SettingError(
-      Math.abs(duration) > 1000 ? "duration" : "interval",
-      "a run holds at most a million output intervals: shorten the duration or lengthen the interval",
+      Math.abs(duration) > 1000 ? ["duration", "interval"] : ["interval", "duration"],
+      "A run holds at most a million output intervals: shorten the duration or lengthen the interval",
     );
   }
   const step = duration < 0 ? -interval : interval;
@@ -95,30 +79,13 @@ export function fanOf(settings: Settings): { members: number; spread: number } {
   const members = numberOf(settings, "members");
   const spread = numberOf(settings, "spread");
   if (!Number.isInteger(members) || members < 2 || members > MAX_MEMBERS) {
-    throw new SettingError("members", `members must be a whole number from 2 to ${MAX_MEMBERS}`);
+    throw new SettingError(
+      ["members"],
+      `Pendulums must be a whole number from 2 to ${MAX_MEMBERS}`,
+    );
   }
   if (!(spread !== 0 && Math.abs(spread) <= Math.PI)) {
-    throw new SettingError("spread", "spread must be at most half a turn, and not zero");
+    throw new SettingError(["spread"], "Apart in θ₁ must be at most half a turn, and not zero");
   }
   return { members, spread };
-}
-
-/** Everything that can be found wrong without running. */
-export function findErrors(library: Library, settings: Settings): SettingError[] {
-  const checks = [
-    ...FLAGS.filter((flag) => !FIELDS[flag].choices && !followsModel(settings, flag)).map(
-      (flag) => () => numberOf(settings, flag),
-    ),
-    () => createSystem(library, settings).destroy(),
-    () => rowTimes(settings),
-    () => fanOf(settings),
-  ];
-  return checks.flatMap((check) => {
-    try {
-      check();
-      return [];
-    } catch (error) {
-      return [blame(error, settings)];
-    }
-  });
 }

@@ -1,45 +1,68 @@
 // The animation, and the handles on its bobs that set the start.
 
-import type { State, System } from "dpend";
+import type { Library, State, System } from "dpend";
 import { ARROWS, byId, disc, line, prepare, wrap } from "./dom";
 import type { Spot } from "./dom";
+import type { Flag } from "./fields";
+import { gripOf, poseForGrip } from "./grips";
+import type { Gesture } from "./history";
 import { Scene } from "./scene";
-import { toDegrees } from "./settings";
-import { poseAt } from "./trajectory";
+import { anglesAsSettings, toDegrees } from "./settings";
+import type { Settings } from "./settings";
+import { isSmooth, poseAt } from "./trajectory";
 import type { Trajectory } from "./trajectory";
 
 const COLOURS = ["#5cb3ff", "#ffa04d"];
 const FAINT = "#8fa0bd";
 const TRAIL_ROWS = 480;
 const TRAIL_SHADES = 24;
+/** A moving bob is hard to hit, so a mouse takes one from this far, px. */
+const MOUSE_REACH = 40;
 
 interface Hand {
   /** Stops the clock, and returns the function that lets it go again. */
   hold: () => () => void;
-  /** Receives new start angles, in degrees. */
-  place: (theta1: number, theta2: number) => void;
+  place: (start: Settings, gesture: Gesture) => void;
+  /** Turns one start angle, whatever pose is on show. */
+  turn: (flag: Flag, degrees: number, gesture: Gesture) => void;
 }
 
 export class Stage {
   readonly #canvas = byId<HTMLCanvasElement>("animation");
+  /** Small copies of the stage, beside the views that choose a start. */
+  readonly #insets = document.querySelectorAll<HTMLCanvasElement>(".inset canvas");
   readonly #handles = [byId("bob1"), byId("bob2")];
+  readonly #library: Library;
   readonly #hand: Hand;
   #shown?: { system: System; scene: Scene; pose: State };
 
-  constructor(hand: Hand) {
+  constructor(library: Library, hand: Hand) {
+    this.#library = library;
     this.#hand = hand;
-    // A moving bob is hard to hit, so a mouse takes the nearer one. A finger must still scroll.
-    this.#canvas.onpointerdown = (event) => {
-      const [first, second] = this.#handles.map((handle) => {
-        const { x, y, width } = handle.getBoundingClientRect();
-        return Math.hypot(x + width / 2 - event.clientX, y + width / 2 - event.clientY);
-      });
-      if (event.pointerType === "mouse") this.#drag(this.#canvas, first < second ? 0 : 1, event);
-    };
+    // Away from the handles, a finger must still scroll.
+    this.#canvas.onpointerdown = (event) => event.pointerType === "mouse" && this.#grab(event);
     this.#handles.forEach((handle, link) => {
-      handle.onpointerdown = (event) => this.#drag(handle, link, event);
-      handle.onkeydown = (event) => this.#nudge(link, event);
+      let gesture = {};
+      handle.onpointerdown = (event) => this.#grab(event);
+      handle.onblur = () => (gesture = {});
+      handle.onkeydown = (event) => {
+        const arrow = ARROWS[event.key];
+        if (!arrow || event.altKey) return;
+        event.preventDefault();
+        const degrees = (arrow[0] + arrow[1]) * (event.shiftKey ? 10 : 1);
+        hand.turn(link ? "theta2" : "theta1", degrees, gesture);
+      };
     });
+  }
+
+  /** Handles can overlap, so the nearer one is taken. */
+  #grab(event: PointerEvent): void {
+    const [first, second] = this.#handles.map((handle) => {
+      const { x, y, width } = handle.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - event.clientX, y + width / 2 - event.clientY);
+    });
+    if (Math.min(first, second) > MOUSE_REACH) return;
+    this.#drag(event.target as HTMLElement, first < second ? 0 : 1, event);
   }
 
   #drag(handle: HTMLElement, link: number, down: PointerEvent): void {
@@ -58,44 +81,43 @@ export class Stage {
       if (!this.#shown || !isDragging) return;
       const { system, scene } = this.#shown;
       const box = this.#canvas.getBoundingClientRect();
-      const [x, y] = scene.toMetres([event.clientX - box.left, event.clientY - box.top]);
-      if (link === 0) {
-        pose = { ...pose, theta1: Math.atan2(x, -y) };
-      } else {
-        // Of the two ways to bend the elbow, keep the one that moves it less.
-        const [a, b] = system.solveTip(x, y).poses;
-        pose = Math.cos(a.theta1 - pose.theta1) >= Math.cos(b.theta1 - pose.theta1) ? a : b;
-      }
-      this.#placeRounded(toDegrees(pose.theta1), toDegrees(pose.theta2));
+      const target = scene.toMetres([event.clientX - box.left, event.clientY - box.top]);
+      pose = poseForGrip(this.#library, system, link, pose, target);
+      const rounded = (angle: number): number => Number(wrap(toDegrees(angle)).toFixed(1));
+      this.#hand.place(anglesAsSettings(rounded(pose.theta1), rounded(pose.theta2)), down);
     };
   }
 
-  #nudge(link: number, event: KeyboardEvent): void {
-    const arrow = ARROWS[event.key];
-    if (!arrow || !this.#shown) return;
-    event.preventDefault();
-    const angles = [toDegrees(this.#shown.pose.theta1), toDegrees(this.#shown.pose.theta2)];
-    angles[link] += (arrow[0] + arrow[1]) * (event.shiftKey ? 10 : 1);
-    this.#placeRounded(angles[0], angles[1]);
-  }
-
-  #placeRounded(theta1: number, theta2: number): void {
-    this.#hand.place(Number(wrap(theta1).toFixed(1)), Number(wrap(theta2).toFixed(1)));
+  /** A start whose run is not solved yet. */
+  drawStart(system: System): void {
+    this.#draw(system, system.state);
   }
 
   draw(system: System, run: Trajectory, position: number): void {
-    const pen = prepare(this.#canvas);
-    const scene = new Scene(this.#canvas, system);
-    const pose = poseAt(run, position);
-    const points = system.pointsOf(pose);
-    const joints = [scene.pivot, scene.toSpot(points.elbow), scene.toSpot(points.tip)];
-    this.#shown = { system, scene, pose };
+    this.#draw(system, poseAt(run, position), (pen, scene, tip) =>
+      drawTrail(pen, scene, run, Math.floor(position), tip),
+    );
+  }
 
-    drawBackdrop(pen, scene, system);
-    drawTrail(pen, scene, run, Math.floor(position), joints[2]);
-    drawLinks(pen, system, joints, [scene.toSpot(points.centre1), scene.toSpot(points.centre2)]);
+  #draw(
+    system: System,
+    pose: State,
+    trail?: (pen: CanvasRenderingContext2D, scene: Scene, tip: Spot) => void,
+  ): void {
+    const points = system.pointsOf(pose);
+    for (const canvas of [this.#canvas, ...this.#insets]) {
+      const pen = prepare(canvas);
+      const scene = new Scene(canvas, system);
+      const joints = [scene.pivot, scene.toSpot(points.elbow), scene.toSpot(points.tip)];
+      const centres = [scene.toSpot(points.centre1), scene.toSpot(points.centre2)];
+      if (canvas === this.#canvas) drawBackdrop(pen, scene, system);
+      trail?.(pen, scene, joints[2]);
+      drawLinks(pen, system, joints, centres, scene.boldness);
+    }
+    const scene = new Scene(this.#canvas, system);
+    this.#shown = { system, scene, pose };
     this.#handles.forEach((handle, link) => {
-      const [x, y] = joints[link + 1];
+      const [x, y] = scene.toSpot(gripOf(system, points, link));
       handle.style.transform = `translate(${x}px, ${y}px)`;
       handle.ariaValueNow = wrap(toDegrees(link ? pose.theta2 : pose.theta1)).toFixed(1);
     });
@@ -140,7 +162,9 @@ function drawTrail(
   pen.lineCap = "butt";
   for (let shade = 0; shade < TRAIL_SHADES; shade++) {
     pen.globalAlpha = 0.85 * (1 - shade / TRAIL_SHADES) ** 1.5;
-    line(pen, spots.slice(shade * length, (shade + 1) * length + 1), 2, COLOURS[1]);
+    const piece = spots.slice(shade * length, (shade + 1) * length + 1);
+    if (isSmooth(run)) line(pen, piece, 2 * scene.boldness, COLOURS[1]);
+    else for (const spot of piece) disc(pen, spot, 2 * scene.boldness, COLOURS[1]);
   }
   pen.restore();
 }
@@ -150,18 +174,21 @@ function drawLinks(
   system: System,
   joints: Spot[],
   centres: Spot[],
+  boldness: number,
 ): void {
   const { shape } = system;
   const masses = [system.getParameter("m1"), system.getParameter("m2")];
-  const sizes = masses.map((mass) => Math.max(Math.cbrt(mass / Math.max(...masses)), 0.3));
+  const sizes = masses.map(
+    (mass) => boldness * Math.max(Math.cbrt(mass / Math.max(...masses)), 0.3),
+  );
   for (const link of [0, 1]) {
     const ends = [joints[link], joints[link + 1], centres[link]];
-    if (shape === "point_masses") line(pen, ends, 3, "#dbe4f3");
+    if (shape === "point_masses") line(pen, ends, 3 * boldness, "#dbe4f3");
     else line(pen, ends, (shape === "rods" ? 16 : 8) * sizes[link], COLOURS[link]);
   }
   for (const link of [0, 1]) {
     if (shape !== "rods") disc(pen, centres[link], 14 * sizes[link], COLOURS[link]);
-    if (shape !== "point_masses") disc(pen, joints[link + 1], 4, "#ffffff");
+    if (shape !== "point_masses") disc(pen, joints[link + 1], 4 * boldness, "#ffffff");
   }
-  disc(pen, joints[0], 5, "#ffffff");
+  disc(pen, joints[0], 5 * boldness, "#ffffff");
 }

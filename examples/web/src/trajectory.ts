@@ -31,6 +31,28 @@ export function poseAt({ theta1, theta2 }: Angles, position: number): State {
   };
 }
 
+const smoothness = new WeakMap<Trajectory, boolean>();
+
+/** Whether the rows are close enough to be joined by lines: then the rates at the two ends of an
+ * interval account for its change of angle. */
+export function isSmooth(run: Trajectory): boolean {
+  const follows = (theta: Float64Array, omega: Float64Array): boolean => {
+    let [missed, swept] = [0, 0];
+    for (let row = 1; row < theta.length; row++) {
+      const turn = theta[row] - theta[row - 1];
+      missed += Math.abs(
+        turn - ((run.t[row] - run.t[row - 1]) * (omega[row] + omega[row - 1])) / 2,
+      );
+      swept += Math.abs(turn);
+    }
+    return missed <= 0.05 * swept;
+  };
+  const smooth =
+    smoothness.get(run) ?? (follows(run.theta1, run.omega1) && follows(run.theta2, run.omega2));
+  smoothness.set(run, smooth);
+  return smooth;
+}
+
 /** dp-simulate's columns, each value in the fewest digits that give back its bits. */
 export async function toCsv(run: Trajectory): Promise<Blob> {
   const rowsPerPart = 1000;

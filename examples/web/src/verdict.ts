@@ -1,6 +1,6 @@
 // The Lyapunov verdict and the predictability horizon, as text.
 
-import { brief, byId } from "./dom";
+import { brief, byId, watchSight } from "./dom";
 import type { Diagnosis } from "./jobs";
 import { Runner } from "./runner";
 import { numberOf, toDegrees } from "./settings";
@@ -14,18 +14,33 @@ const MEANINGS = {
 
 export class Verdict {
   readonly #runner: Runner<"lyapunov">;
+  #isInSight = false;
+  /** Settings that wait to be measured until someone looks. */
+  #due?: Settings;
 
   constructor(module: WebAssembly.Module) {
     this.#runner = new Runner(module, "lyapunov");
+    watchSight(byId("diagnosis"), (isInSight) => {
+      this.#isInSight = isInSight;
+      this.#measure();
+    });
   }
 
   start(settings: Settings): void {
     byId("start-error").textContent = `${brief(toDegrees(numberOf(settings, "spread")))}°`;
     showBlank("measuring…", "", true);
-    this.#runner.start(settings, {
+    this.#runner.stop();
+    this.#due = settings;
+    this.#measure();
+  }
+
+  #measure(): void {
+    if (!this.#due || !this.#isInSight) return;
+    this.#runner.start(this.#due, {
       update: showDiagnosis,
       fail: ({ message }) => showBlank("unknown", message, false),
     });
+    this.#due = undefined;
   }
 }
 

@@ -4,7 +4,8 @@ import { load } from "dpend";
 import type { Library, System } from "dpend";
 import { JOBS } from "./jobs";
 import type { Reply, Request } from "./runner";
-import { blame, createSystem } from "./setup";
+import { createSystem } from "./setup";
+import { explain } from "./wording";
 
 const SLICE_MS = 40;
 
@@ -36,8 +37,8 @@ async function run(request: Request): Promise<void> {
     }
     if (unsent !== undefined) reply({ id, update: unsent });
   } catch (error) {
-    const { flag, message } = blame(error, settings);
-    reply({ id, failure: { flag, message } });
+    const { suspects, message } = explain(error);
+    reply({ id, failure: { suspects, message } });
   } finally {
     system?.destroy();
   }

@@ -1,0 +1,62 @@
+// The library's messages in the page's words, and advice on settings that do nothing.
+
+import { DpendError } from "dpend";
+import { FIELDS, isFlag, isInDegrees } from "./fields";
+import type { Flag } from "./fields";
+import { SettingError, isDefault, textOf } from "./settings";
+import type { Settings } from "./settings";
+
+const PHRASES: [RegExp, string][] = [
+  [/^t =/, "duration ="],
+  [/, which the tangent equations do not take/, ", so the test for chaos cannot use it"],
+  [/the tangent equations lose their/, "the test for chaos loses its"],
+  [/the tangent equations lost their/, "the test for chaos lost its"],
+  [/Use drag instead: .*/, "Choose a fixed-step integrator, or use drag instead."],
+  // The ends of the range of a double say nothing about a wrong sign.
+  [/(= (?:-\S+|0): must be (?:zero or )?positive), from .*/, "$1"],
+];
+
+function flagOf(name: string): Flag | undefined {
+  const flag = name.replaceAll("_", "-");
+  return isFlag(flag) ? flag : undefined;
+}
+
+/** "gravity" or "method" in a sentence is already a plain word. */
+function relabel(text: string, name: string, value?: string): string {
+  const flag = flagOf(name);
+  if (!flag || (value === undefined && /^[a-z]{4,}$/.test(name))) return text;
+  const { label } = FIELDS[flag];
+  return value === undefined ? label : `${label} = ${value}${isInDegrees(flag) ? " rad" : ""}`;
+}
+
+/** Any failure, with the fields that it names, alone or as a family such as "drag". */
+export function explain(error: unknown): SettingError {
+  if (error instanceof SettingError) return error;
+  if (!(error instanceof DpendError)) return new SettingError([], String(error));
+  const text = PHRASES.reduce((text, phrase) => text.replace(...phrase), error.message);
+  const suspects = text
+    .split(/\W+/)
+    .flatMap((word) => [word, `${word}1`, `${word}2`])
+    .flatMap((name) => flagOf(name) ?? []);
+  return new SettingError(suspects, text.replace(/\b([a-z]\w*)(?: = ([^\s:,;]+))?/g, relabel));
+}
+
+/** A setting acts only if one of these has left its default too. */
+const NEEDS: Partial<Record<Flag, Flag[]>> = {
+  bz: ["charge2"],
+  charge1: ["bz"],
+  charge2: ["bz"],
+  "wind-angle": ["wind-force"],
+};
+
+/** Why a setting has no effect, or "". */
+export function adviceOn(settings: Settings, flag: Flag): string {
+  if (isDefault(settings, flag)) return "";
+  const needs = NEEDS[flag];
+  if (needs?.every((other) => isDefault(settings, other))) {
+    return `This does nothing without ${needs.map((other) => FIELDS[other].label).join(" or ")}.`;
+  }
+  const isFixedStep = /^(rk4|gauss)/.test(textOf(settings, "method"));
+  if (flag === "dt" && !isFixedStep) return "Only a fixed-step integrator uses this.";
+  return "";
+}
