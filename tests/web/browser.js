@@ -28,13 +28,14 @@ const server = createServer(async (request, response) => {
 await once(server, "listening");
 export const SITE = `http://127.0.0.1:${server.address().port}${PREFIX}`;
 
-export const IS_FIREFOX = process.env.DPEND_BROWSER === "firefox";
+const IS_FIREFOX = process.env.DPEND_BROWSER === "firefox";
 
 function pathOf(program) {
   return execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
 }
 
-// A stock Firefox is driven by WebDriver BiDi, which cannot emulate media features.
+// A stock Firefox is driven by WebDriver BiDi, which cannot emulate media features. Playwright
+// 1.66 asks it to all the same, and fails, so package.json keeps an earlier one.
 const MEDIA = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
 
 export const browser = await (IS_FIREFOX
@@ -74,6 +75,10 @@ export async function visit(t, query = "", options = {}) {
 
 export async function settled(page) {
   await page.waitForSelector("body:not([data-state=busy])");
+  await drawn(page);
+}
+
+export async function drawn(page) {
   await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
@@ -108,7 +113,7 @@ export async function centreOf(page, selector) {
 /** Brings the card of an element into sight, and returns the element's place. */
 export async function reveal(page, id) {
   await page.$eval(`#${id}`, (element) => element.closest(".card").scrollIntoView());
-  await settled(page);
+  await drawn(page);
   return page.locator(`#${id}`).boundingBox();
 }
 
@@ -125,7 +130,20 @@ export function addressBecomes(page, query) {
   return page.waitForFunction((search) => location.search.slice(1) === search, query);
 }
 
+/** BiDi reports no download of a blob, so this reads the one that the page saves. */
+async function catchBlob(page) {
+  await page.evaluate(() => {
+    window.saved = new Promise((resolve) => {
+      URL.createObjectURL = (blob) => (resolve(blob.text()), "#");
+      HTMLAnchorElement.prototype.click = () => {};
+    });
+  });
+  await page.click("#download");
+  return page.evaluate(() => window.saved);
+}
+
 export async function downloadCsv(page) {
+  if (IS_FIREFOX) return parseCsv(await catchBlob(page));
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
   return parseCsv(await readFile(await download.path(), "utf8"));
 }

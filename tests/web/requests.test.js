@@ -49,7 +49,6 @@ test("the bobs follow keys, drags and the map before their run is solved", async
 
   const { x, y, width } = await reveal(page, "flipmap");
   await page.mouse.click(x + 0.75 * width, y + 0.25 * width);
-  await page.evaluate(() => new Promise(requestAnimationFrame));
   for (const id of ["#bob1", "#bob2"]) assert.ok(Math.abs((await angleOf(page, id)) - 90) < 3);
   assert.equal(await page.textContent("#time"), "0.00 s");
   assert.equal(await page.getAttribute("body", "data-state"), "busy");

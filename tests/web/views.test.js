@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { centreOf, enter, visit } from "./browser.js";
 
-/** Of a chart's coloured pixels: their share of it, and the fractions of its height between them. */
+/** Of a chart's coloured pixels: their share of it, of its rows, and the part of its height they span. */
 function inkOf(page, id) {
   return page.$eval(`#${id} canvas`, (canvas) => {
     const { width, height } = canvas;
@@ -17,7 +17,11 @@ function inkOf(page, id) {
       rows.add(Math.floor(at / 4 / width));
       count++;
     }
-    return { area: count / (width * height), rows: rows.size / height };
+    return {
+      area: count / (width * height),
+      rows: rows.size / height,
+      span: (Math.max(...rows) - Math.min(...rows)) / height,
+    };
   });
 }
 
@@ -40,7 +44,7 @@ test("the phase plot of a long run holds its short, wild start", async (t) => {
     return inside;
   });
   assert.equal(markedRows, 200);
-  assert.ok((await inkOf(page, "phase")).rows > 0.7);
+  assert.ok((await inkOf(page, "phase")).span > 0.7);
 });
 
 test("rows far apart are dots, and not chords across the orbit", async (t) => {

@@ -95,7 +95,7 @@ export class Projection {
     this.#paths.forEach((path, index) => {
       const rows = path.x.length;
       const colour = (pen.fillStyle = `${colourOf(this.#curves[index].hue)}90`);
-      if (rows > MAX_JOINED_ROWS) return this.#drawDots(path, 1);
+      if (rows > MAX_JOINED_ROWS) return this.#drawDots(path, 1.5 * pixel);
       if (!this.#isSmooth) return this.#drawDots(path, 3 * pixel);
       for (const piece of this.#pieces(path, 0, rows - 1, true)) line(pen, piece, pixel, colour);
     });
