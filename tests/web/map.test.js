@@ -64,7 +64,7 @@ test("the map fills in by stages, and a click plays that pixel's trajectory", as
 });
 
 test("the map zooms and pans, and its axes name what is under them", async (t) => {
-  const page = await visit(t, "theta1=100deg&theta2=170deg&duration=0.8");
+  const page = await visit(t, "theta1=-60deg&theta2=170deg&duration=0.8");
   const { width } = await reveal(page, "flipmap");
   for (let click = 0; click < 10; click++) await page.click("#flipmap-in");
   await settled(page);
@@ -79,7 +79,7 @@ test("the map zooms and pans, and its axes name what is under them", async (t) =
   const after = await reading(page);
   assert.ok(Math.abs(before[0] - after[0] - span / 4) < span / 100);
   assert.equal(after[1], before[1]);
-  assert.equal(await page.inputValue("#theta1"), "100", "a pan chooses nothing");
+  assert.equal(await page.inputValue("#theta1"), "-60", "a pan chooses nothing");
 
   await settled(page);
   for (const [axis, name] of ["across", "up"].entries()) {
@@ -90,7 +90,7 @@ test("the map zooms and pans, and its axes name what is under them", async (t) =
     assert.ok(Math.abs((await reading(page))[axis] - value) < span / 100);
   }
   await page.mouse.click(middle.x + 11, middle.y + 7);
-  await page.waitForURL(/theta1=\d+\.\d{1,3}deg/);
+  await page.waitForURL(/theta1=-\d+\.\d{1,3}deg/);
   await page.locator("#flipmap-reading", { hasText: "flips" }).waitFor();
   await assertReadsFlipOfRun(page);
 

@@ -69,6 +69,7 @@ export class Plane {
     this.#zoom.scaleExtent([1, MAX_ZOOM]).filter(isMeant);
     this.#zoom.on("zoom", () => {
       this.canvas.classList.toggle("zoomed", zoomTransform(this.canvas).k > 1);
+      this.#showAxes();
       this.#content.look();
       this.redraw();
     });
@@ -239,7 +240,6 @@ export class Plane {
     requestAnimationFrame(() => {
       this.#isFrameDue = false;
       this.#content.draw(prepare(this.canvas));
-      this.#showAxes();
       this.#showCursor();
     });
   }
