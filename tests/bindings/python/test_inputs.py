@@ -32,7 +32,7 @@ def test_a_timedelta_counts_in_its_own_unit(call):
     halves = np.timedelta64(500, "ms"), np.timedelta64(5 * 10**8, "ns")
     for half in *halves, datetime.timedelta(milliseconds=500):
         assert same_bits(call(half), call(0.5))
-    with pytest.raises(TypeError, match="subtract the start"):
+    with pytest.raises((TypeError, InputError), match="subtract the start"):
         call(np.datetime64(1, "ns"))
 
 

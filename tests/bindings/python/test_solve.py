@@ -150,6 +150,7 @@ def test_solutions_pickle():
     ("arguments", "error", "words"),
     [
         ({"t_span": 10}, InputError, "t_span must be"),
+        ({"t_span": ("now", 1)}, InputError, "t_span must be"),
         ({"t_span": np.linspace(0, 1, 5)}, InputError, "go in t_eval"),
         ({"t_span": (0, math.inf)}, InputError, "finite"),
         ({"t_eval": [0, 2]}, InputError, "within t_span"),

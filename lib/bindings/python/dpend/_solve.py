@@ -134,11 +134,13 @@ def solve(
 
 def _span(t_span: Sequence[float] | Array, events: list[Event]) -> tuple[float, float]:
     try:
-        start, end = t_span
-    except (TypeError, ValueError):
-        raise InputError("t_span must be (start, end); output times go in t_eval") from None
-    if type(start) not in (int, float) or type(end) not in (int, float):
-        start, end = (as_array("t_span", t, is_time=True).item() for t in (start, end))
+        start, end = (
+            t if type(t) in (int, float) else as_array("t_span", t, is_time=True).item()
+            for t in t_span
+        )
+    except (TypeError, ValueError) as error:
+        message = f"t_span must be (start, end); output times go in t_eval ({error})"
+        raise InputError(message) from None
     if not math.isfinite(start) or math.isnan(end):
         raise InputError(f"t_span = ({start}, {end}): must be finite")
     if math.isinf(end) and not any(map(hits_to_stop, events)):
