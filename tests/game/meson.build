@@ -27,7 +27,5 @@ foreach name, sources : other_sources
   )
 endforeach
 
-# For the scripts `record` and `run`.
-foreach name : ['write_fixtures', 'csharp_reference']
-  executable(name, name + '.c', link_with: scenes_lib, dependencies: dpend_dep)
-endforeach
+# For the script `record`.
+executable('write_fixtures', 'write_fixtures.c', link_with: scenes_lib, dependencies: dpend_dep)

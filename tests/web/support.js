@@ -3,14 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILT = process.env.DPEND_WEB ?? join(ROOT, ".cache/web");
-
-export function importBuilt(name) {
-  return import(pathToFileURL(join(BUILT, "package/dist", name)));
-}
 
 export function parseCsv(text) {
   const [columns, ...rows] = text

@@ -1,5 +1,15 @@
-// The numbers and struct layouts of include/dpend, as wasm32 sees them.
-// tests/web/abi.test.js has the C compiler confirm every one.
+// Generated from include/dpend by tests/bindings/generate. Edit the headers instead.
+
+import { DOUBLE, INT32, WORD, array, struct } from "./ctypes.js";
+
+export const VERSION_MAJOR = 1;
+export const VERSION_MINOR = 1;
+export const VERSION_PATCH = 0;
+export const MESSAGE_SIZE = 320;
+export const MAX_EVENTS = 16;
+export const MAX_FORCES = 16;
+export const MAX_DEGREE = 24;
+export const WORKSPACE_SIZE = 64;
 
 export const STATUSES = {
   ok: 0,
@@ -20,7 +30,57 @@ export const STATUSES = {
   error_no_solution: -13,
   error_snapshot: -14,
   error_member: -15,
+  error_formula: -16,
 } as const;
+export type Status = keyof typeof STATUSES;
+
+export const VERDICTS = {
+  undecided: 0,
+  regular: 1,
+  chaotic: 2,
+} as const;
+export type Verdict = keyof typeof VERDICTS;
+
+export const EQUILIBRIUMS = {
+  down_down: 0,
+  down_up: 1,
+  up_down: 2,
+  up_up: 3,
+} as const;
+export type Equilibrium = keyof typeof EQUILIBRIUMS;
+
+export const CONVENTIONS = {
+  relative_elbow: 1,
+  from_upright: 2,
+} as const;
+export type Convention = keyof typeof CONVENTIONS;
+
+export const DIRECTIONS = {
+  falling: -1,
+  either: 0,
+  rising: 1,
+} as const;
+export type Direction = keyof typeof DIRECTIONS;
+
+export const EVENT_ACTIONS = {
+  continue: 0,
+  stop: 1,
+} as const;
+export type EventAction = keyof typeof EVENT_ACTIONS;
+
+export const STEP_CONTROLS = {
+  fixed_step: 0,
+  error_estimate: 1,
+  own_length: 2,
+} as const;
+export type StepControl = keyof typeof STEP_CONTROLS;
+
+export const STEP_VARIABLES = {
+  selected: 0,
+  rates: 1,
+  canonical: 2,
+} as const;
+export type StepVariable = keyof typeof STEP_VARIABLES;
 
 export const PARAMETERS = {
   l1: 0,
@@ -46,6 +106,20 @@ export const PARAMETERS = {
   pivot_ax: 20,
   pivot_ay: 21,
 } as const;
+export type Parameter = keyof typeof PARAMETERS;
+
+export const SHAPES = {
+  point_masses: 0,
+  rods: 1,
+  links: 2,
+} as const;
+export type Shape = keyof typeof SHAPES;
+
+export const FORMULATIONS = {
+  lagrangian: 0,
+  hamiltonian: 1,
+} as const;
+export type Formulation = keyof typeof FORMULATIONS;
 
 export const OPTIONS = {
   tolerance: 0,
@@ -54,195 +128,597 @@ export const OPTIONS = {
   budget: 3,
   event_resolution: 4,
   crawl_limit: 5,
+  max_step: 6,
 } as const;
-
-export const SHAPES = { point_masses: 0, rods: 1, links: 2 } as const;
-export const FORMULATIONS = { lagrangian: 0, hamiltonian: 1 } as const;
-export const VERDICTS = { undecided: 0, regular: 1, chaotic: 2 } as const;
-export const MESSAGE_SIZE = 320;
-
-export type Status = keyof typeof STATUSES;
-export type Parameter = keyof typeof PARAMETERS;
 export type Option = keyof typeof OPTIONS;
-export type Shape = keyof typeof SHAPES;
-export type Formulation = keyof typeof FORMULATIONS;
-export type Verdict = keyof typeof VERDICTS;
 
-/** The id of `name` in one of the tables above. */
-export function idOf<Name extends string>(table: Record<Name, number>, name: Name): number {
-  if (!Object.hasOwn(table, name)) {
-    throw new RangeError(`"${name}" is not one of ${Object.keys(table).join(", ")}`);
-  }
-  return table[name];
+export const COUNTERS = {
+  steps: 0,
+  rejected: 1,
+  evaluations: 2,
+} as const;
+export type Counter = keyof typeof COUNTERS;
+
+export interface Allocator {
+  /** Returns `size` bytes, aligned as malloc's are, or NULL. */
+  allocate: number;
+  /** Takes back a block, with the size that it was allocated with. */
+  release: number;
+  /** Passed to both. */
+  user: number;
 }
+export const ALLOCATOR = struct<Allocator>(12, {
+  allocate: [0, WORD],
+  release: [4, WORD],
+  user: [8, WORD],
+});
 
-/** The name of `id` in one of the tables above. */
-export function nameOf<Name extends string>(table: Record<Name, number>, id: number): Name {
-  const name = (Object.keys(table) as Name[]).find((key) => table[key] === id);
-  if (name === undefined) throw new RangeError(`dpend.wasm gave the unknown id ${id}`);
-  return name;
+export interface State {
+  /** Absolute angle of link 1, rad. At most 1e15 in size. */
+  theta1: number;
+  /** Absolute angle of link 2 (not relative to link 1), rad. */
+  theta2: number;
+  /** Rate of theta1, rad/s. At most 1e40 in size. */
+  omega1: number;
+  /** Rate of theta2, rad/s. */
+  omega2: number;
 }
+export const STATE = struct<State>(32, {
+  theta1: [0, DOUBLE],
+  theta2: [8, DOUBLE],
+  omega1: [16, DOUBLE],
+  omega2: [24, DOUBLE],
+});
 
-/** A C type: its size, and how a value crosses into and out of the module's memory. */
-export interface CType<Value> {
-  readonly size: number;
-  read(memory: DataView, at: number): Value;
-  write(memory: DataView, at: number, value: Value): void;
+export interface Canonical {
+  /** Absolute angle of link 1, rad. */
+  theta1: number;
+  /** Absolute angle of link 2, rad. */
+  theta2: number;
+  /** Momentum conjugate to theta1, kg m^2/s. */
+  p1: number;
+  /** Momentum conjugate to theta2, kg m^2/s. */
+  p2: number;
 }
+export const CANONICAL = struct<Canonical>(32, {
+  theta1: [0, DOUBLE],
+  theta2: [8, DOUBLE],
+  p1: [16, DOUBLE],
+  p2: [24, DOUBLE],
+});
 
-type ValueOf<Type> = Type extends CType<infer Value> ? Value : never;
-
-export const DOUBLE: CType<number> = {
-  size: 8,
-  read: (memory, at) => memory.getFloat64(at, true),
-  write: (memory, at, value) => memory.setFloat64(at, value, true),
-};
-
-export const INT32: CType<number> = {
-  size: 4,
-  read: (memory, at) => memory.getInt32(at, true),
-  write: (memory, at, value) => memory.setInt32(at, value, true),
-};
-
-/** A pointer or a size_t. */
-export const WORD: CType<number> = {
-  size: 4,
-  read: (memory, at) => memory.getUint32(at, true),
-  write: (memory, at, value) => memory.setUint32(at, value, true),
-};
-
-export function array<Value>(item: CType<Value>, count: number): CType<Value[]> {
-  return {
-    size: item.size * count,
-    read: (memory, at) =>
-      Array.from({ length: count }, (_, index) => item.read(memory, at + index * item.size)),
-    write(memory, at, values) {
-      for (let index = 0; index < count; index++) {
-        item.write(memory, at + index * item.size, values[index]);
-      }
-    },
-  };
+export interface Spectrum {
+  /** Largest first, 1/s. */
+  exponents: number[];
+  /** Of the largest exponent, 1/s. Infinite before the first step. */
+  uncertainty: number;
+  /** The time covered so far, s. */
+  duration: number;
+  /** DP_UNDECIDED, DP_REGULAR or DP_CHAOTIC. */
+  verdict: number;
+  /** 0. */
+  reserved: number;
 }
+export const SPECTRUM = struct<Spectrum>(56, {
+  exponents: [0, array(DOUBLE, 4)],
+  uncertainty: [32, DOUBLE],
+  duration: [40, DOUBLE],
+  verdict: [48, INT32],
+  reserved: [52, INT32],
+});
 
-interface Field {
-  name: string;
-  type: CType<unknown>;
-  offset: number;
+export interface SectionBox {
+  /** rad. */
+  theta2_min: number;
+  /** rad; at most a turn above theta2_min. */
+  theta2_max: number;
+  /** p2 runs from -p2_max to p2_max, kg m^2/s. */
+  p2_max: number;
 }
+export const SECTION_BOX = struct<SectionBox>(24, {
+  theta2_min: [0, DOUBLE],
+  theta2_max: [8, DOUBLE],
+  p2_max: [16, DOUBLE],
+});
 
-/** The public structs have no padding, so each field follows the one before. */
-function struct<Types extends Record<string, CType<unknown>>>(
-  types: Types,
-): CType<{ [Name in keyof Types]: ValueOf<Types[Name]> }> & { fields: Field[] } {
-  type Value = { [Name in keyof Types]: ValueOf<Types[Name]> };
-  const fields: Field[] = [];
-  let size = 0;
-  for (const [name, type] of Object.entries(types)) {
-    fields.push({ name, type, offset: size });
-    size += type.size;
-  }
-  return {
-    size,
-    fields,
-    read(memory, at) {
-      const value: Record<string, unknown> = {};
-      for (const { name, type, offset } of fields) value[name] = type.read(memory, at + offset);
-      return value as Value;
-    },
-    write(memory, at, value) {
-      for (const { name, type, offset } of fields) type.write(memory, at + offset, value[name]);
-    },
-  };
+export interface Modes {
+  /** Ascending, 1/s^2. A positive one is the square of an angular frequency; a negative one is
+   * minus the square of a growth rate. */
+  omega_squared: number[];
+  /** Each mode's (theta1, theta2), with length 1 and theta1 >= 0. */
+  shapes: number[][];
+  /** 1 if both modes oscillate, else 0. */
+  stable: number;
+  /** 0. */
+  reserved: number;
 }
+export const MODES = struct<Modes>(56, {
+  omega_squared: [0, array(DOUBLE, 2)],
+  shapes: [16, array(array(DOUBLE, 2), 2)],
+  stable: [48, INT32],
+  reserved: [52, INT32],
+});
 
-const point = struct({ x: DOUBLE, y: DOUBLE, vx: DOUBLE, vy: DOUBLE });
+export interface Members {
+  /** sizeof(dp_members). */
+  size: number;
+  /** The number of members. */
+  count: number;
+  /** One start a member. */
+  starts: number;
+  /** How many parameters differ between members; may be 0. */
+  varied_count: number;
+  /** Their ids, such as DP_M2 or DP_TORQUE1. */
+  varied: number;
+  /** One row of `varied_count` values a member. */
+  values: number;
+  /** May be NULL. It is called every few milliseconds of work, and can cancel the call by failing;
+   * the unfinished members then get DP_ERROR_CALLBACK, as does the call. */
+  progress: number;
+  /** Passed to `progress`. */
+  user: number;
+}
+export const MEMBERS = struct<Members>(32, {
+  size: [0, WORD],
+  count: [4, WORD],
+  starts: [8, WORD],
+  varied_count: [12, WORD],
+  varied: [16, WORD],
+  values: [20, WORD],
+  progress: [24, WORD],
+  user: [28, WORD],
+});
 
-export const STRUCTS = {
-  state: struct({ theta1: DOUBLE, theta2: DOUBLE, omega1: DOUBLE, omega2: DOUBLE }),
-  canonical: struct({ theta1: DOUBLE, theta2: DOUBLE, p1: DOUBLE, p2: DOUBLE }),
-  energy: struct({
-    kinetic: DOUBLE,
-    potential: DOUBLE,
-    total: DOUBLE,
-    lagrangian: DOUBLE,
-    above_rest: DOUBLE,
-  }),
-  point,
-  points: struct({ elbow: point, tip: point, centre1: point, centre2: point }),
-  ledger: struct({
-    variation: DOUBLE,
-    dissipation: DOUBLE,
-    drive: DOUBLE,
-    callbacks: DOUBLE,
-    edits: DOUBLE,
-    error: DOUBLE,
-  }),
-  spectrum: struct({
-    exponents: array(DOUBLE, 4),
-    uncertainty: DOUBLE,
-    duration: DOUBLE,
-    verdict: INT32,
-    reserved: INT32,
-  }),
-  members: struct({
-    size: WORD,
-    count: WORD,
-    starts: WORD,
-    varied_count: WORD,
-    varied: WORD,
-    values: WORD,
-    progress: WORD,
-    user: WORD,
-  }),
-};
+export interface Hit {
+  /** s. */
+  t: number;
+  /** The state at that time. */
+  state: State;
+  /** The event's id. */
+  event: number;
+  /** 1 or 2 for an angle or flip; 0 for a function. */
+  link: number;
+  /** DP_RISING or DP_FALLING. */
+  direction: number;
+  /** 0. */
+  reserved: number;
+}
+export const HIT = struct<Hit>(56, {
+  t: [0, DOUBLE],
+  state: [8, STATE],
+  event: [40, INT32],
+  link: [44, INT32],
+  direction: [48, INT32],
+  reserved: [52, INT32],
+});
 
-export type State = ValueOf<typeof STRUCTS.state>;
-export type Canonical = ValueOf<typeof STRUCTS.canonical>;
-export type Energy = ValueOf<typeof STRUCTS.energy>;
-export type Point = ValueOf<typeof STRUCTS.point>;
-export type Points = ValueOf<typeof STRUCTS.points>;
-export type Ledger = ValueOf<typeof STRUCTS.ledger>;
+export interface Load {
+  /** Generalised torque on theta1: a couple on link 1 alone, N m. */
+  q1: number;
+  /** Generalised torque on theta2. An elbow motor u is q1 = -u, q2 = u. */
+  q2: number;
+  /** Force on link 1 along x, N. */
+  fx1: number;
+  /** Force on link 1 along y, N. */
+  fy1: number;
+  /** Force on link 2 along x, N. */
+  fx2: number;
+  /** Force on link 2 along y, N. */
+  fy2: number;
+  /** Where link 1's force acts: its distance along the link from the pivot, m. */
+  at1: number;
+  /** Where link 2's force acts: its distance along the link from the elbow, m. */
+  at2: number;
+}
+export const LOAD = struct<Load>(64, {
+  q1: [0, DOUBLE],
+  q2: [8, DOUBLE],
+  fx1: [16, DOUBLE],
+  fy1: [24, DOUBLE],
+  fx2: [32, DOUBLE],
+  fy2: [40, DOUBLE],
+  at1: [48, DOUBLE],
+  at2: [56, DOUBLE],
+});
 
-/** The functions that the wrapper calls, and how many arguments each takes. */
-export const FUNCTIONS = {
-  dp_version: 0,
-  dp_status_text: 1,
-  dp_method_name: 1,
-  dp_create: 4,
-  dp_destroy: 1,
-  dp_get_message: 1,
-  dp_set_shape: 2,
-  dp_get_shape: 2,
-  dp_set_parameters: 4,
-  dp_get_parameter: 3,
-  dp_set_method: 2,
-  dp_get_method: 2,
-  dp_set_formulation: 2,
-  dp_get_formulation: 2,
-  dp_set_option: 3,
-  dp_get_option: 3,
-  dp_set_state: 2,
-  dp_get_state: 2,
-  dp_get_canonical: 2,
-  dp_set_time: 2,
-  dp_get_time: 2,
-  dp_advance_to: 2,
-  dp_advance_by: 2,
-  dp_resume: 1,
-  dp_sample: 5,
-  dp_get_energy: 2,
-  dp_get_points: 2,
-  dp_points_of: 4,
-  dp_set_ledger: 2,
-  dp_get_ledger: 2,
-  dp_solve_tip: 4,
-  dp_ensemble_first_flip: 5,
-  dp_lyapunov_create: 4,
-  dp_lyapunov_destroy: 1,
-  dp_lyapunov_advance_to: 2,
-  dp_lyapunov_get_spectrum: 2,
-  dp_lyapunov_get_message: 1,
-  dp_predictability_horizon: 4,
+export interface Attempt {
+  /** In: the time at the start, s. */
+  t: number;
+  /** In: the length, s; negative going backward. See DP_CONTROL_OWN_LENGTH. */
+  h: number;
+  /** In: the tolerance, raised to the method's floor. */
+  tolerance: number;
+  /** In: the start. Angles, less whole turns; then rates or momenta. */
+  y: number[];
+  /** Out: the end minus the start. It is added by compensated summation. */
+  change: number[];
+  /** Out, with DP_CONTROL_ERROR_ESTIMATE: the error of `change`. */
+  error: number[];
+  /** Out, optional: y(t + x * unit) = y + dense[0] x + ... + dense[degree - 1] x^degree. */
+  dense: number[][];
+  /** Out, of `attempt` only: the time per unit of x. Left at 0, it is h. */
+  unit: number;
+  /** Out, optional. Left at 0, the step gets cubic Hermite interpolation. */
+  degree: number;
+  /** In: 1 if this step does not continue the one before, else 0. */
+  restarted: number;
+  /** The method's memory between attempts, rejected ones too. It is zeroed whenever `restarted` is
+   * 1. Copies and snapshots include it. */
+  workspace: number[];
+}
+export const ATTEMPT = struct<Attempt>(1416, {
+  t: [0, DOUBLE],
+  h: [8, DOUBLE],
+  tolerance: [16, DOUBLE],
+  y: [24, array(DOUBLE, 4)],
+  change: [56, array(DOUBLE, 4)],
+  error: [88, array(DOUBLE, 4)],
+  dense: [120, array(array(DOUBLE, 4), 24)],
+  unit: [888, DOUBLE],
+  degree: [896, INT32],
+  restarted: [900, INT32],
+  workspace: [904, array(DOUBLE, 64)],
+});
+
+export interface Integrator {
+  /** sizeof(dp_integrator). */
+  size: number;
+  /** A DP_CONTROL_*. */
+  control: number;
+  /** A DP_VARIABLES_*. */
+  variables: number;
+  /** With DP_CONTROL_ERROR_ESTIMATE: `error` shrinks as this power of h. */
+  error_order: number;
+  /** The tightest tolerance that the method can reach, or 0. */
+  min_tolerance: number;
+  /** Attempts a step. */
+  attempt: number;
+  /** Fills in `dense` and `degree` for the accepted step, when they are first needed. May be NULL;
+   * `attempt` may also fill them in itself. */
+  interpolate: number;
+}
+export const INTEGRATOR = struct<Integrator>(32, {
+  size: [0, WORD],
+  control: [4, INT32],
+  variables: [8, INT32],
+  error_order: [12, INT32],
+  min_tolerance: [16, DOUBLE],
+  attempt: [24, WORD],
+  interpolate: [28, WORD],
+});
+
+export interface Reactions {
+  /** On link 1 from the pivot, along x. */
+  pivot_x: number;
+  /** On link 1 from the pivot, along y. */
+  pivot_y: number;
+  /** On link 2 from link 1, along x. */
+  elbow_x: number;
+  /** On link 2 from link 1, along y. */
+  elbow_y: number;
+}
+export const REACTIONS = struct<Reactions>(32, {
+  pivot_x: [0, DOUBLE],
+  pivot_y: [8, DOUBLE],
+  elbow_x: [16, DOUBLE],
+  elbow_y: [24, DOUBLE],
+});
+
+export interface ParameterInfo {
+  /** Its value in a new system. */
+  initial: number;
+  /** The least value allowed. */
+  lowest: number;
+  /** The greatest value allowed. */
+  highest: number;
+  /** As dp_parameter_name. */
+  name: number;
+  /** The SI unit, such as "kg m^2"; "rad" for an angle, "" for a ratio. */
+  unit: number;
+  /** A few words on what it is. */
+  help: number;
+  /** The heading that it belongs under, such as "links" or "joints". */
+  group: number;
+}
+export const PARAMETER_INFO = struct<ParameterInfo>(40, {
+  initial: [0, DOUBLE],
+  lowest: [8, DOUBLE],
+  highest: [16, DOUBLE],
+  name: [24, WORD],
+  unit: [28, WORD],
+  help: [32, WORD],
+  group: [36, WORD],
+});
+
+export interface Energy {
+  /** T. */
+  kinetic: number;
+  /** V, zero at the pivot's height. */
+  potential: number;
+  /** T + V. */
+  total: number;
+  /** T - V. */
+  lagrangian: number;
+  /** The total less the lowest V, with full precision for tiny swings. */
+  above_rest: number;
+}
+export const ENERGY = struct<Energy>(40, {
+  kinetic: [0, DOUBLE],
+  potential: [8, DOUBLE],
+  total: [16, DOUBLE],
+  lagrangian: [24, DOUBLE],
+  above_rest: [32, DOUBLE],
+});
+
+export interface Momentum {
+  /** About the pivot, kg m^2/s. It equals p1 + p2. */
+  angular: number;
+  /** kg m/s. */
+  linear_x: number;
+  /** kg m/s. */
+  linear_y: number;
+}
+export const MOMENTUM = struct<Momentum>(24, {
+  angular: [0, DOUBLE],
+  linear_x: [8, DOUBLE],
+  linear_y: [16, DOUBLE],
+});
+
+export interface Point {
+  /** m. */
+  x: number;
+  /** m. */
+  y: number;
+  /** m/s. */
+  vx: number;
+  /** m/s. */
+  vy: number;
+}
+export const POINT = struct<Point>(32, {
+  x: [0, DOUBLE],
+  y: [8, DOUBLE],
+  vx: [16, DOUBLE],
+  vy: [24, DOUBLE],
+});
+
+export interface Points {
+  /** The far end of link 1. */
+  elbow: Point;
+  /** The far end of link 2. */
+  tip: Point;
+  /** Link 1's centre of mass. */
+  centre1: Point;
+  /** Link 2's centre of mass. */
+  centre2: Point;
+}
+export const POINTS = struct<Points>(128, {
+  elbow: [0, POINT],
+  tip: [32, POINT],
+  centre1: [64, POINT],
+  centre2: [96, POINT],
+});
+
+export interface Ledger {
+  /** As dp_get_energy_variation. */
+  variation: number;
+  /** Work of drag, joint friction and the damping factor. */
+  dissipation: number;
+  /** Work of wind, motor torques and the pivot's acceleration. */
+  drive: number;
+  /** Work of force callbacks. */
+  callbacks: number;
+  /** Jumps from impulses, and from parameters changed mid-run. */
+  edits: number;
+  /** What is left: the numerical error. */
+  error: number;
+}
+export const LEDGER = struct<Ledger>(48, {
+  variation: [0, DOUBLE],
+  dissipation: [8, DOUBLE],
+  drive: [16, DOUBLE],
+  callbacks: [24, DOUBLE],
+  edits: [32, DOUBLE],
+  error: [40, DOUBLE],
+});
+
+/** The arguments of each type of callback. All return an i32. */
+export const CALLBACKS = {
+  dp_report_fn: ["i32", "i32"],
+  dp_progress_fn: ["i32", "i32"],
+  dp_event_fn: ["f64", "i32", "i32", "i32"],
+  dp_listener_fn: ["i32", "i32"],
+  dp_force_fn: ["f64", "i32", "i32", "i32"],
+  dp_attempt_fn: ["i32", "i32"],
 } as const;
 
-export type FunctionName = keyof typeof FUNCTIONS;
+export interface Functions {
+  dp_version: () => number;
+  dp_status_text: (status: number) => number;
+  dp_create: (allocator: number, system: number, message_size: number, message: number) => number;
+  dp_destroy: (system: number) => number;
+  dp_get_message: (system: number) => number;
+  dp_set_reporter: (system: number, reporter: number, user: number) => number;
+  dp_set_state: (system: number, state: number) => number;
+  dp_get_state: (system: number, state: number) => number;
+  dp_set_canonical: (system: number, canonical: number) => number;
+  dp_get_canonical: (system: number, canonical: number) => number;
+  dp_set_time: (system: number, t: number) => number;
+  dp_get_time: (system: number, t: number) => number;
+  dp_jacobian_of: (
+    system: number,
+    formulation: number,
+    t: number,
+    y: number,
+    jacobian: number,
+  ) => number;
+  dp_transition_matrix: (
+    system: number,
+    formulation: number,
+    duration: number,
+    matrix: number,
+    end: number,
+  ) => number;
+  dp_verdict_name: (verdict: number) => number;
+  dp_lyapunov_create: (
+    system: number,
+    lyapunov: number,
+    message_size: number,
+    message: number,
+  ) => number;
+  dp_lyapunov_destroy: (lyapunov: number) => number;
+  dp_lyapunov_advance_to: (lyapunov: number, duration: number) => number;
+  dp_lyapunov_get_spectrum: (lyapunov: number, spectrum: number) => number;
+  dp_lyapunov_get_message: (lyapunov: number) => number;
+  dp_predictability_horizon: (
+    spectrum: number,
+    start_error: number,
+    allowed_error: number,
+    horizon: number,
+  ) => number;
+  dp_section_start: (
+    system: number,
+    energy: number,
+    theta2: number,
+    p2: number,
+    state: number,
+  ) => number;
+  dp_section_bounds: (system: number, energy: number, box: number) => number;
+  dp_mass_matrix_of: (system: number, state: number, matrix: number) => number;
+  dp_bias_of: (system: number, t: number, state: number, bias: number) => number;
+  dp_inverse_dynamics_of: (
+    system: number,
+    t: number,
+    state: number,
+    accelerations: number,
+    torques: number,
+  ) => number;
+  dp_linearisation_of: (
+    system: number,
+    t: number,
+    state: number,
+    torques: number,
+    a: number,
+    b: number,
+  ) => number;
+  dp_normal_modes: (system: number, equilibrium: number, modes: number) => number;
+  dp_state_from_convention: (convention: number, coordinates: number, state: number) => number;
+  dp_state_to_convention: (convention: number, state: number, coordinates: number) => number;
+  dp_inertia_about_centre: (
+    mass: number,
+    centre: number,
+    about_joint: number,
+    about_centre: number,
+  ) => number;
+  dp_inertia_about_joint: (
+    mass: number,
+    centre: number,
+    about_centre: number,
+    about_joint: number,
+  ) => number;
+  dp_ensemble_advance: (
+    system: number,
+    members: number,
+    duration: number,
+    ends: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_sample: (
+    system: number,
+    members: number,
+    time_count: number,
+    times: number,
+    samples: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_first_flip: (
+    system: number,
+    members: number,
+    duration: number,
+    times: number,
+    statuses: number,
+  ) => number;
+  dp_can_flip: (system: number, state: number, possible: number) => number;
+  dp_add_angle_event: (
+    system: number,
+    link: number,
+    angle: number,
+    direction: number,
+    action: number,
+    id: number,
+  ) => number;
+  dp_add_flip_event: (system: number, direction: number, action: number, id: number) => number;
+  dp_add_function_event: (
+    system: number,
+    callback: number,
+    user: number,
+    direction: number,
+    action: number,
+    id: number,
+  ) => number;
+  dp_remove_event: (system: number, id: number) => number;
+  dp_set_listener: (system: number, listener: number, user: number) => number;
+  dp_get_hit: (system: number, hit: number) => number;
+  dp_add_force: (system: number, force: number, user: number, id: number) => number;
+  dp_remove_force: (system: number, id: number) => number;
+  dp_attempt_derivative: (attempt: number, t: number, y: number, derivative: number) => number;
+  dp_set_integrator: (system: number, integrator: number, user: number) => number;
+  dp_apply_impulse: (
+    system: number,
+    link: number,
+    at: number,
+    impulse_x: number,
+    impulse_y: number,
+  ) => number;
+  dp_solve_tip: (system: number, x: number, y: number, poses: number) => number;
+  dp_get_reactions: (system: number, reactions: number) => number;
+  dp_parameter_name: (parameter: number) => number;
+  dp_describe_parameter: (parameter: number, info: number) => number;
+  dp_set_shape: (system: number, shape: number) => number;
+  dp_get_shape: (system: number, shape: number) => number;
+  dp_set_parameter: (system: number, parameter: number, value: number) => number;
+  dp_set_parameters: (system: number, count: number, parameters: number, values: number) => number;
+  dp_get_parameter: (system: number, parameter: number, value: number) => number;
+  dp_derivative_of: (
+    system: number,
+    formulation: number,
+    t: number,
+    y: number,
+    derivative: number,
+  ) => number;
+  dp_canonical_of: (system: number, count: number, states: number, canonicals: number) => number;
+  dp_state_of: (system: number, count: number, canonicals: number, states: number) => number;
+  dp_get_energy: (system: number, energy: number) => number;
+  dp_get_momentum: (system: number, momentum: number) => number;
+  dp_get_points: (system: number, points: number) => number;
+  dp_energy_of: (system: number, count: number, states: number, energies: number) => number;
+  dp_momentum_of: (system: number, count: number, states: number, momenta: number) => number;
+  dp_points_of: (system: number, count: number, states: number, points: number) => number;
+  dp_get_energy_variation: (system: number, variation: number) => number;
+  dp_set_ledger: (system: number, enabled: number) => number;
+  dp_get_ledger: (system: number, ledger: number) => number;
+  dp_copy: (system: number, source: number) => number;
+  dp_save: (system: number, capacity: number, buffer: number, size: number) => number;
+  dp_restore: (system: number, size: number, buffer: number) => number;
+  dp_advance_to: (system: number, t: number) => number;
+  dp_advance_by: (system: number, duration: number) => number;
+  dp_resume: (system: number) => number;
+  dp_step: (system: number) => number;
+  dp_sample: (
+    system: number,
+    count: number,
+    times: number,
+    states: number,
+    filled: number,
+  ) => number;
+  dp_method_name: (index: number) => number;
+  dp_set_method: (system: number, name: number) => number;
+  dp_get_method: (system: number, name: number) => number;
+  dp_set_formulation: (system: number, formulation: number) => number;
+  dp_get_formulation: (system: number, formulation: number) => number;
+  dp_option_name: (option: number) => number;
+  dp_set_option: (system: number, option: number, value: number) => number;
+  dp_get_option: (system: number, option: number, value: number) => number;
+  dp_get_count: (system: number, counter: number, count: number) => number;
+  dp_set_instruction_set: (system: number, name: number) => number;
+  dp_get_instruction_set: (system: number, name: number) => number;
+}

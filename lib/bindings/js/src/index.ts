@@ -1,34 +1,43 @@
 // dpend for JavaScript: a typed wrapper around the C library, compiled to WebAssembly.
 
+import { createLibrary } from "./library.js";
+import type { Library } from "./library.js";
 import { Runtime } from "./runtime.js";
-import { System } from "./system.js";
 
+export { STATUSES } from "./abi.js";
 export { DpendError } from "./runtime.js";
-export type { System };
-export type { Lyapunov, Spectrum } from "./lyapunov.js";
+export type { Library };
 export type {
   Canonical,
+  Convention,
+  Counter,
+  Direction,
   Energy,
+  Equilibrium,
+  EventAction,
   Formulation,
   Ledger,
+  Load,
+  Momentum,
   Option,
   Parameter,
   Point,
   Points,
+  Reactions,
+  SectionBox,
   Shape,
   State,
   Status,
+  StepControl,
+  StepVariable,
   Verdict,
 } from "./abi.js";
-
-export interface Library {
-  /** Such as "1.0.0". */
-  readonly version: string;
-  /** The names that `System.method` takes. */
-  readonly methods: readonly string[];
-  /** The default pendulum: 1 kg on each of two 1 m links, at rest at (120, -30) degrees. */
-  createSystem(): System;
-}
+export type { Analysis, Modes } from "./analysis.js";
+export type { Attempt, EventFunction, EventOptions, Force, Hit, Integrator } from "./callbacks.js";
+export type { Ensemble, EnsembleReport, Members } from "./ensemble.js";
+export type { Lyapunov, Spectrum } from "./lyapunov.js";
+export type { ParameterInfo } from "./parameters.js";
+export type { System } from "./system.js";
 
 const ENOSYS = 52;
 
@@ -37,18 +46,8 @@ export async function load(wasm: BufferSource | WebAssembly.Module): Promise<Lib
   const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
   // snprintf links the C library's file calls in, but dpend never makes one.
   const refuse = (): number => ENOSYS;
-  const runtime = new Runtime(
-    await WebAssembly.instantiate(module, {
-      wasi_snapshot_preview1: { fd_close: refuse, fd_seek: refuse, fd_write: refuse },
-    }),
-  );
-  const methods: string[] = [];
-  for (let name; (name = runtime.c.dp_method_name(methods.length)) !== 0;) {
-    methods.push(runtime.text(name));
-  }
-  return {
-    version: runtime.text(runtime.c.dp_version()),
-    methods,
-    createSystem: () => new System(runtime),
-  };
+  const instance = await WebAssembly.instantiate(module, {
+    wasi_snapshot_preview1: { fd_close: refuse, fd_seek: refuse, fd_write: refuse },
+  });
+  return createLibrary(new Runtime(instance));
 }

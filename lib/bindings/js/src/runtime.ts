@@ -1,7 +1,12 @@
-// One instance of dpend.wasm: its functions, its memory, and statuses turned into exceptions.
+// One instance of dpend.wasm: its memory, its calls and callbacks, and statuses as exceptions.
 
-import { MESSAGE_SIZE, STATUSES, WORD, nameOf } from "./abi.js";
-import type { CType, FunctionName, Status } from "./abi.js";
+import { STATUSES } from "./abi.js";
+import type { Functions, Status } from "./abi.js";
+import type { Argument, Scratch } from "./arguments.js";
+import { nameOf } from "./ctypes.js";
+import type { CType } from "./ctypes.js";
+import { addFunction } from "./trampolines.js";
+import type { CallbackType } from "./trampolines.js";
 
 /** A call that the library refused. `message` is the library's own. */
 export class DpendError extends Error {
@@ -15,37 +20,65 @@ export class DpendError extends Error {
   }
 }
 
-type Exports = Record<FunctionName | "malloc" | "free", (...values: number[]) => number> & {
+interface Exports extends Functions {
   memory: WebAssembly.Memory;
+  __indirect_function_table?: WebAssembly.Table;
+  malloc(size: number): number;
+  free(at: number): void;
   _initialize(): void;
-};
+}
 
-/** Memory that lasts for one call into the library. */
-export interface Scratch {
-  reserve(size: number): number;
-  put<Value>(type: CType<Value>, value: Value): number;
-  putText(text: string): number;
+export type FunctionName = keyof Functions;
+export type AsArguments<List> = { [Index in keyof List]: Argument } & Argument[];
+
+/** Takes a C callback's arguments, and may return a status. */
+export type Callback = (...values: number[]) => number | void;
+
+export interface CallOptions {
+  /** Finds a callback by its user pointer. */
+  callback?: (user: number) => Callback | undefined;
+  /** The cause of a failure that the reporter did not hear. */
+  message?: () => string;
+  /** A failure that is an answer, and so is not thrown. */
+  allow?: Status;
+}
+
+export interface Result {
+  status: number;
+  /** What the reporter heard. */
+  cause?: string;
+}
+
+interface RunningCall extends Result {
+  options: CallOptions;
+  /** What a callback threw. It must not unwind the C stack, so it waits here. */
+  thrown?: { error: unknown };
 }
 
 export class Runtime {
   readonly c: Exports;
+  readonly #trampolines = new Map<string, number>();
   #view: DataView;
+  #running?: RunningCall;
 
   constructor(instance: WebAssembly.Instance) {
-    this.c = instance.exports as Exports;
+    this.c = instance.exports as unknown as Exports;
     this.c._initialize();
     this.#view = new DataView(this.c.memory.buffer);
   }
 
-  /** Growing the memory replaces its buffer, so no view of it may be kept across a call. */
-  get #memory(): DataView {
+  readonly #memory = (): DataView => {
     const { buffer } = this.c.memory;
     if (this.#view.buffer !== buffer) this.#view = new DataView(buffer);
     return this.#view;
-  }
+  };
 
   read<Value>(type: CType<Value>, at: number): Value {
-    return type.read(this.#memory, at);
+    return type.read(this.#memory(), at >>> 0);
+  }
+
+  write<Value>(type: CType<Value>, at: number, value: Value): void {
+    type.write(this.#memory(), at >>> 0, value);
   }
 
   text(pointer: number): string {
@@ -53,55 +86,76 @@ export class Runtime {
     return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
-  withScratch<Result>(use: (scratch: Scratch) => Result): Result {
-    const blocks: number[] = [];
-    const reserve = (size: number): number => {
-      const at = size < 2 ** 31 ? this.c.malloc(Math.max(size, 1)) >>> 0 : 0;
-      if (at === 0) this.check(STATUSES.error_memory);
-      blocks.push(at);
-      return at;
-    };
+  /** The function pointer to pass for every callback of this type. Where two functions share a
+   * user pointer, `variant` tells them apart: the callback gets it in that pointer's place. */
+  trampoline(type: CallbackType, variant = 0): number {
+    const key = `${type} ${variant}`;
+    let address = this.#trampolines.get(key);
+    if (address === undefined) {
+      const table = this.c.__indirect_function_table;
+      if (!table) throw new TypeError("dpend.wasm is older than this package: use the one in it");
+      address = addFunction(table, type, (...values) => this.#dispatch(type, variant, values));
+      this.#trampolines.set(key, address);
+    }
+    return address;
+  }
+
+  #dispatch(type: CallbackType, variant: number, values: number[]): number {
+    const call = this.#running;
+    if (!call || call.thrown) return 1;
     try {
-      return use({
-        reserve,
-        put: (type, value) => {
-          const at = reserve(type.size);
-          type.write(this.#memory, at, value);
-          return at;
-        },
-        putText: (text) => {
-          const bytes = new TextEncoder().encode(`${text}\0`);
-          const at = reserve(bytes.length);
-          new Uint8Array(this.c.memory.buffer).set(bytes, at);
-          return at;
-        },
-      });
+      if (type === "dp_report_fn") {
+        call.cause = this.text(values[0]);
+        return 0;
+      }
+      const callback = call.options.callback?.(values.pop() ?? 0);
+      return callback ? (callback(...values, variant) ?? 0) : 1;
+    } catch (error) {
+      call.thrown = { error };
+      return 1;
+    }
+  }
+
+  /** Calls a function that takes no handle. Inside a callback, it reaches the caller's callbacks. */
+  call<Name extends FunctionName>(
+    name: Name,
+    ...values: AsArguments<Parameters<Functions[Name]>>
+  ): void {
+    this.invoke(name, values, { callback: this.#running?.options.callback });
+  }
+
+  invoke(name: FunctionName, values: Argument[], options: CallOptions): Result {
+    const blocks: number[] = [];
+    const collectors: (() => void)[] = [];
+    const scratch: Scratch = {
+      memory: this.#memory,
+      afterwards: (collect) => collectors.push(collect),
+      reserve: (size) => {
+        const at = size < 2 ** 31 ? this.c.malloc(Math.max(size, 1)) >>> 0 : 0;
+        if (at === 0) throw new DpendError("error_memory", `no memory for ${size} bytes`);
+        blocks.push(at);
+        return at;
+      },
+    };
+    const outer = this.#running;
+    const call: RunningCall = { status: 0, options };
+    try {
+      const numbers = values.map((value) => (typeof value === "function" ? value(scratch) : value));
+      this.#running = call;
+      call.status = (this.c[name] as (...numbers: number[]) => number)(...numbers);
+      this.#check(call);
+      for (const collect of collectors) collect();
+      return call;
     } finally {
+      this.#running = outer;
       for (const at of blocks) this.c.free(at);
     }
   }
 
-  /** Makes a call that stores one value at `out`, and returns that value. */
-  output<Value>(type: CType<Value>, call: (out: number, scratch: Scratch) => number): Value {
-    return this.withScratch((scratch) => {
-      const out = scratch.reserve(type.size);
-      this.check(call(out, scratch));
-      return this.read(type, out);
-    });
-  }
-
-  /** Throws if `status` is a failure. `message` points to its cause, where the call gives one. */
-  check(status: number, message?: () => number): number {
-    if (status >= 0) return status;
-    const cause = message ? message() : this.c.dp_status_text(status);
-    throw new DpendError(nameOf(STATUSES, status), this.text(cause));
-  }
-
-  /** Calls one of the `create` functions, and returns the new handle. */
-  create(name: "dp_create" | "dp_lyapunov_create", input: number): number {
-    return this.output(WORD, (out, scratch) => {
-      const message = scratch.reserve(MESSAGE_SIZE);
-      return this.check(this.c[name](input, out, MESSAGE_SIZE, message), () => message);
-    });
+  #check({ status, cause, thrown, options }: RunningCall): void {
+    if (thrown) throw thrown.error;
+    if (status >= 0 || (options.allow && status === STATUSES[options.allow])) return;
+    const message = cause || options.message?.() || this.text(this.c.dp_status_text(status));
+    throw new DpendError(nameOf(STATUSES, status), message);
   }
 }

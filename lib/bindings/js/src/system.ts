@@ -1,32 +1,39 @@
-import {
-  DOUBLE,
-  FORMULATIONS,
-  INT32,
-  OPTIONS,
-  PARAMETERS,
-  SHAPES,
-  STATUSES,
-  STRUCTS,
-  WORD,
-  array,
-  idOf,
-  nameOf,
-} from "./abi.js";
+import * as abi from "./abi.js";
 import type {
-  CType,
   Canonical,
+  Counter,
   Energy,
   Formulation,
-  FunctionName,
   Ledger,
+  Momentum,
   Option,
   Parameter,
   Points,
+  Reactions,
   Shape,
   State,
+  Status,
 } from "./abi.js";
+import { Analysis } from "./analysis.js";
+import { NULL, input, inputArray, inputText, output, outputArray } from "./arguments.js";
+import {
+  adaptEventFunction,
+  adaptForce,
+  adaptListener,
+  publicHit,
+  runAttempt,
+} from "./callbacks.js";
+import type { EventFunction, EventOptions, Force, Hit, Integrator } from "./callbacks.js";
+import { DOUBLE, INT32, UINT64, WORD, array, idOf, int32, nameOf } from "./ctypes.js";
+import { Ensemble } from "./ensemble.js";
+import { Handle } from "./handle.js";
 import { Lyapunov } from "./lyapunov.js";
+import { parameterIds } from "./parameters.js";
 import type { Runtime } from "./runtime.js";
+
+function eventIds({ direction = "either", action = "stop" }: EventOptions): [number, number] {
+  return [idOf(abi.DIRECTIONS, direction), idOf(abi.EVENT_ACTIONS, action)];
+}
 
 /** One double pendulum. Make one with `Library.createSystem`, and free it with `destroy`.
  *
@@ -34,196 +41,359 @@ import type { Runtime } from "./runtime.js";
  * A call that fails throws a DpendError and leaves the last good state. */
 export class System {
   readonly #runtime: Runtime;
-  #pointer: number;
+  readonly #handle: Handle;
+  #outcome: number = abi.STATUSES.ok;
 
   /** @internal */
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    this.#pointer = runtime.create("dp_create", 0);
-  }
-
-  get #handle(): number {
-    if (this.#pointer === 0) throw new TypeError("this system has been destroyed");
-    return this.#pointer;
-  }
-
-  #change(name: FunctionName, ...values: number[]): number {
-    const { c } = this.#runtime;
-    return this.#runtime.check(c[name](this.#handle, ...values), () =>
-      c.dp_get_message(this.#handle),
-    );
-  }
-
-  #get<Value>(name: FunctionName, type: CType<Value>, ...values: number[]): Value {
-    return this.#runtime.output(type, (out) => this.#runtime.c[name](this.#handle, ...values, out));
+    const reporter = runtime.trampoline("dp_report_fn");
+    this.#handle = new Handle(runtime, "system");
+    this.#handle.change("dp_set_reporter", reporter, NULL);
   }
 
   /** Frees the system. Calling it again does nothing. */
   destroy(): void {
-    this.#runtime.c.dp_destroy(this.#pointer);
-    this.#pointer = 0;
+    this.#handle.destroy();
   }
 
+  /** Many pendulums at once, with this one's model and settings. */
+  get ensemble(): Ensemble {
+    return new Ensemble(this.#handle);
+  }
+
+  /** Derivatives, Poincare sections and control. */
+  get analysis(): Analysis {
+    return new Analysis(this.#handle);
+  }
+
+  // The model and the settings.
+
   get shape(): Shape {
-    return nameOf(SHAPES, this.#get("dp_get_shape", INT32));
+    return nameOf(abi.SHAPES, this.#handle.get(INT32, "dp_get_shape"));
   }
 
   set shape(shape: Shape) {
-    this.#change("dp_set_shape", idOf(SHAPES, shape));
+    this.#handle.change("dp_set_shape", idOf(abi.SHAPES, shape));
   }
 
   getParameter(name: Parameter): number {
-    return this.#get("dp_get_parameter", DOUBLE, idOf(PARAMETERS, name));
+    return this.#handle.get(DOUBLE, "dp_get_parameter", parameterIds([name])[0]);
+  }
+
+  setParameter(name: Parameter, value: number): void {
+    this.#handle.change("dp_set_parameter", parameterIds([name])[0], value);
   }
 
   /** Changes the named parameters, all or none. */
   setParameters(parameters: Partial<Record<Parameter, number>>): void {
-    const ids = Object.keys(parameters).map((name) => idOf(PARAMETERS, name as Parameter));
-    const count = ids.length;
-    this.#runtime.withScratch((scratch) =>
-      this.#change(
-        "dp_set_parameters",
-        count,
-        scratch.put(array(INT32, count), ids),
-        scratch.put(array(DOUBLE, count), Object.values(parameters)),
-      ),
-    );
+    const ids = parameterIds(Object.keys(parameters) as Parameter[]);
+    const values = Float64Array.from(Object.values(parameters));
+    this.#handle.change("dp_set_parameters", ids.length, inputArray(ids), inputArray(values));
   }
 
   /** Takes any of `Library.methods`. Reads as the method in use, so never as "auto". */
   get method(): string {
-    return this.#runtime.text(this.#get("dp_get_method", WORD));
+    return this.#runtime.text(this.#handle.get(WORD, "dp_get_method"));
   }
 
   set method(name: string) {
-    this.#runtime.withScratch((scratch) => this.#change("dp_set_method", scratch.putText(name)));
+    this.#handle.change("dp_set_method", inputText(name));
+    this.#handle.detach("integrator");
+  }
+
+  /** Makes a method of your own the system's, until `method` is next set. */
+  setIntegrator(integrator: Integrator): void {
+    const { attempt, interpolate, control = "fixed_step", variables = "selected" } = integrator;
+    const table = input(abi.INTEGRATOR, {
+      size: abi.INTEGRATOR.size,
+      control: idOf(abi.STEP_CONTROLS, control),
+      variables: idOf(abi.STEP_VARIABLES, variables),
+      error_order: int32("errorOrder", integrator.errorOrder ?? 0),
+      min_tolerance: integrator.minTolerance ?? 0,
+      attempt: this.#runtime.trampoline("dp_attempt_fn", 0),
+      interpolate: interpolate ? this.#runtime.trampoline("dp_attempt_fn", 1) : NULL,
+    });
+    const work = [attempt, interpolate ?? attempt].map((method) => method.bind(integrator));
+    this.#handle.attach(
+      (at, variant) => runAttempt(this.#runtime, work[variant], at),
+      (user) => {
+        this.#handle.change("dp_set_integrator", table, user);
+        return "integrator";
+      },
+    );
   }
 
   get formulation(): Formulation {
-    return nameOf(FORMULATIONS, this.#get("dp_get_formulation", INT32));
+    return nameOf(abi.FORMULATIONS, this.#handle.get(INT32, "dp_get_formulation"));
   }
 
   set formulation(formulation: Formulation) {
-    this.#change("dp_set_formulation", idOf(FORMULATIONS, formulation));
+    this.#handle.change("dp_set_formulation", idOf(abi.FORMULATIONS, formulation));
   }
 
   getOption(name: Option): number {
-    return this.#get("dp_get_option", DOUBLE, idOf(OPTIONS, name));
+    return this.#handle.get(DOUBLE, "dp_get_option", idOf(abi.OPTIONS, name));
   }
 
   setOption(name: Option, value: number): void {
-    this.#change("dp_set_option", idOf(OPTIONS, name), value);
+    this.#handle.change("dp_set_option", idOf(abi.OPTIONS, name), value);
   }
+
+  /** "wasm" or "scalar". Both give the same bits. */
+  get instructionSet(): string {
+    return this.#runtime.text(this.#handle.get(WORD, "dp_get_instruction_set"));
+  }
+
+  set instructionSet(name: string) {
+    this.#handle.change("dp_set_instruction_set", inputText(name));
+  }
+
+  /** The work done since the system's creation. */
+  getCount(counter: Counter): number {
+    return this.#handle.get(UINT64, "dp_get_count", idOf(abi.COUNTERS, counter));
+  }
+
+  // Motion.
 
   /** The angles and rates. It reads as a copy: assign a whole state to start a new motion. */
   get state(): Readonly<State> {
-    return this.#get("dp_get_state", STRUCTS.state);
+    return this.#handle.get(abi.STATE, "dp_get_state");
   }
 
   set state(state: Readonly<State>) {
-    this.#runtime.withScratch((scratch) =>
-      this.#change("dp_set_state", scratch.put(STRUCTS.state, state)),
-    );
+    this.#handle.change("dp_set_state", input(abi.STATE, state));
+  }
+
+  /** As `state`, with momenta. */
+  get canonical(): Canonical {
+    return this.#handle.get(abi.CANONICAL, "dp_get_canonical");
+  }
+
+  set canonical(canonical: Canonical) {
+    this.#handle.change("dp_set_canonical", input(abi.CANONICAL, canonical));
   }
 
   /** The clock, s. Setting it leaves the pendulum where it is. */
   get time(): number {
-    return this.#get("dp_get_time", DOUBLE);
+    return this.#handle.get(DOUBLE, "dp_get_time");
   }
 
   set time(t: number) {
-    this.#change("dp_set_time", t);
+    this.#handle.change("dp_set_time", t);
   }
 
-  /** Advances to time `t` (s). False if the "budget" option ran out first: see `resume`. */
+  #finished(status: number): boolean {
+    this.#outcome = status;
+    return status === abi.STATUSES.ok;
+  }
+
+  /** Why the latest advance on this object returned: "ok", "stopped_at_event" or "budget_spent". */
+  get outcome(): Status {
+    return nameOf(abi.STATUSES, this.#outcome);
+  }
+
+  /** Advances to time `t` (s). False after an early stop: see `outcome` and `resume`. */
   advanceTo(t: number): boolean {
-    return this.#change("dp_advance_to", t) === STATUSES.ok;
+    return this.#finished(this.#handle.change("dp_advance_to", t));
   }
 
   /** As `advanceTo`, by `duration` (s) from now. */
   advanceBy(duration: number): boolean {
-    return this.#change("dp_advance_by", duration) === STATUSES.ok;
+    return this.#finished(this.#handle.change("dp_advance_by", duration));
   }
 
-  /** Goes on to the end of the latest advance. False if the budget ran out again. */
+  /** Goes on to the end of the latest advance. False if it stopped early again. */
   resume(): boolean {
-    return this.#change("dp_resume") === STATUSES.ok;
+    return this.#finished(this.#handle.change("dp_resume"));
   }
 
-  /** Advances through `times` (s), and returns the state at each: fewer if the budget ran out. */
-  sample(times: number[]): State[] {
-    const count = times.length;
-    return this.#runtime.withScratch((scratch) => {
-      const states = scratch.reserve(count * STRUCTS.state.size);
-      const filled = scratch.reserve(WORD.size);
-      this.#change("dp_sample", count, scratch.put(array(DOUBLE, count), times), states, filled);
-      return this.#runtime.read(array(STRUCTS.state, this.#runtime.read(WORD, filled)), states);
-    });
+  /** Advances to the end of the method's next step. False at a stopping event. */
+  step(): boolean {
+    return this.#finished(this.#handle.change("dp_step"));
   }
 
-  get canonical(): Canonical {
-    return this.#get("dp_get_canonical", STRUCTS.canonical);
+  /** Advances through `times` (s), and returns the state at each: fewer after an early stop. */
+  sample(times: ArrayLike<number>): State[] {
+    const [states, filled] = [output(array(abi.STATE, times.length)), output(WORD)];
+    const wanted = inputArray(Float64Array.from(times));
+    this.#finished(this.#handle.change("dp_sample", times.length, wanted, states, filled));
+    return states.value.slice(0, filled.value);
   }
+
+  // Observables.
 
   get energy(): Energy {
-    return this.#get("dp_get_energy", STRUCTS.energy);
+    return this.#handle.get(abi.ENERGY, "dp_get_energy");
+  }
+
+  /** The change of total energy since the motion started, J. */
+  get energyVariation(): number {
+    return this.#handle.get(DOUBLE, "dp_get_energy_variation");
+  }
+
+  get momentum(): Momentum {
+    return this.#handle.get(abi.MOMENTUM, "dp_get_momentum");
   }
 
   get points(): Points {
-    return this.#get("dp_get_points", STRUCTS.points);
+    return this.#handle.get(abi.POINTS, "dp_get_points");
+  }
+
+  /** The forces that the joints carry, N. */
+  get reactions(): Reactions {
+    return this.#handle.get(abi.REACTIONS, "dp_get_reactions");
   }
 
   /** The joints and centres of mass that this model has at `state`. */
   pointsOf(state: State): Points {
-    return this.#runtime.output(STRUCTS.points, (out, scratch) =>
-      this.#runtime.c.dp_points_of(this.#handle, 1, scratch.put(STRUCTS.state, state), out),
-    );
+    return this.#handle.get(abi.POINTS, "dp_points_of", 1, input(abi.STATE, state));
+  }
+
+  energyOf(state: State): Energy {
+    return this.#handle.get(abi.ENERGY, "dp_energy_of", 1, input(abi.STATE, state));
+  }
+
+  momentumOf(state: State): Momentum {
+    return this.#handle.get(abi.MOMENTUM, "dp_momentum_of", 1, input(abi.STATE, state));
+  }
+
+  canonicalOf(state: State): Canonical {
+    return this.#handle.get(abi.CANONICAL, "dp_canonical_of", 1, input(abi.STATE, state));
+  }
+
+  stateOf(canonical: Canonical): State {
+    return this.#handle.get(abi.STATE, "dp_state_of", 1, input(abi.CANONICAL, canonical));
   }
 
   /** Switches the energy ledger on or off. Switching it on starts it from zero. */
   setLedger(enabled: boolean): void {
-    this.#change("dp_set_ledger", Number(enabled));
+    this.#handle.change("dp_set_ledger", Number(enabled));
   }
 
   /** Where the change of energy came from. It throws while the ledger is off. */
   get ledger(): Ledger {
-    return this.#get("dp_get_ledger", STRUCTS.ledger);
+    return this.#handle.get(abi.LEDGER, "dp_get_ledger");
+  }
+
+  // Interaction.
+
+  /** Strikes link 1 or 2 with the impulse (x, y) (N s), at `at` (m) from its own joint. */
+  applyImpulse(link: number, at: number, x: number, y: number): void {
+    this.#handle.change("dp_apply_impulse", int32("link", link), at, x, y);
   }
 
   /** The two poses that put the tip at (x, y) (m), or as near as the links reach. */
   solveTip(x: number, y: number): { poses: State[]; reached: boolean } {
-    let reached = true;
-    const poses = this.#runtime.output(array(STRUCTS.state, 2), (out) => {
-      const status = this.#runtime.c.dp_solve_tip(this.#handle, x, y, out);
-      reached = status !== STATUSES.error_no_solution;
-      return reached ? status : STATUSES.ok;
-    });
-    return { poses, reached };
+    const poses = output(array(abi.STATE, 2));
+    const { status } = this.#handle.attempt("error_no_solution", "dp_solve_tip", x, y, poses);
+    return { poses: poses.value, reached: status === abi.STATUSES.ok };
   }
+
+  /** Attaches a force of your own, and returns its id. */
+  addForce(force: Force): number {
+    const id = output(INT32);
+    this.#handle.attach(adaptForce(this.#runtime, force), (user) => {
+      this.#handle.change("dp_add_force", this.#runtime.trampoline("dp_force_fn"), user, id);
+      return `force ${id.value}`;
+    });
+    return id.value;
+  }
+
+  removeForce(id: number): void {
+    this.#handle.change("dp_remove_force", int32("id", id));
+    this.#handle.detach(`force ${id}`);
+  }
+
+  // Events.
+
+  /** Watches for link 1 or 2 crossing `angle` (rad) modulo a turn. Returns the event's id. */
+  addAngleEvent(link: number, angle: number, options: EventOptions = {}): number {
+    const id = output(INT32);
+    this.#handle.change("dp_add_angle_event", int32("link", link), angle, ...eventIds(options), id);
+    return id.value;
+  }
+
+  /** Watches for either link passing the upright. */
+  addFlipEvent(options: EventOptions = {}): number {
+    const id = output(INT32);
+    this.#handle.change("dp_add_flip_event", ...eventIds(options), id);
+    return id.value;
+  }
+
+  /** Watches for `watched` changing sign. */
+  addFunctionEvent(watched: EventFunction, options: EventOptions = {}): number {
+    const [id, address] = [output(INT32), this.#runtime.trampoline("dp_event_fn")];
+    this.#handle.attach(adaptEventFunction(this.#runtime, watched), (user) => {
+      this.#handle.change("dp_add_function_event", address, user, ...eventIds(options), id);
+      return `event ${id.value}`;
+    });
+    return id.value;
+  }
+
+  removeEvent(id: number): void {
+    this.#handle.change("dp_remove_event", int32("id", id));
+    this.#handle.detach(`event ${id}`);
+  }
+
+  /** Sets the function that hears of every hit, while the system is at it. Null removes it. */
+  setListener(listener: ((hit: Hit) => void) | null): void {
+    const address = listener ? this.#runtime.trampoline("dp_listener_fn") : NULL;
+    this.#handle.attach(
+      adaptListener(this.#runtime, (hit) => listener?.(hit)),
+      (user) => {
+        this.#handle.change("dp_set_listener", address, user);
+        return "listener";
+      },
+    );
+  }
+
+  /** The latest firing of an event, if there has been one. */
+  get latestHit(): Hit | undefined {
+    const hit = output(abi.HIT);
+    const { status } = this.#handle.attempt("error_no_solution", "dp_get_hit", hit);
+    return status === abi.STATUSES.ok ? publicHit(hit.value) : undefined;
+  }
+
+  // Rollback.
+
+  /** Becomes the same as `source`, with its callbacks: the fast way to roll back. */
+  copyFrom(source: System): void {
+    if (source.#runtime !== this.#runtime) {
+      throw new TypeError("the source comes from another load(): use save and restore");
+    }
+    this.#handle.change("dp_copy", source.#handle.pointer);
+    this.#handle.copyCallbacks(source.#handle);
+  }
+
+  /** A snapshot that any platform restores, and continues bit for bit. */
+  save(): Uint8Array<ArrayBuffer> {
+    const snapshot = new Uint8Array(this.#handle.get(WORD, "dp_save", 0, NULL));
+    this.#handle.get(WORD, "dp_save", snapshot.length, outputArray(snapshot));
+    return snapshot;
+  }
+
+  /** A snapshot holds no code: first attach the callbacks that the saved system had, in order. */
+  restore(snapshot: Uint8Array | ArrayBuffer): void {
+    if (typeof snapshot?.byteLength !== "number") {
+      throw new TypeError("a snapshot must be a Uint8Array or an ArrayBuffer");
+    }
+    const bytes = ArrayBuffer.isView(snapshot) ? snapshot : new Uint8Array(snapshot);
+    this.#handle.change("dp_restore", bytes.byteLength, inputArray(bytes));
+  }
+
+  // Chaos.
 
   /** The time (s) of the first flip from each start, within `duration` (s): Infinity if there is
    * none, and NaN for a start that failed or spent the budget. */
   firstFlips(starts: State[], duration: number): number[] {
-    const count = starts.length;
-    return this.#runtime.output(array(DOUBLE, count), (times, scratch) => {
-      const members = scratch.put(STRUCTS.members, {
-        size: STRUCTS.members.size,
-        count,
-        starts: scratch.put(array(STRUCTS.state, count), starts),
-        varied_count: 0,
-        varied: 0,
-        values: 0,
-        progress: 0,
-        user: 0,
-      });
-      const { c } = this.#runtime;
-      const status = c.dp_ensemble_first_flip(this.#handle, members, duration, times, 0);
-      return status === STATUSES.error_member ? STATUSES.ok : status;
-    });
+    const packed = new Float64Array(4 * starts.length);
+    array(abi.STATE, starts.length).write(new DataView(packed.buffer), 0, starts);
+    return Array.from(this.ensemble.firstFlips({ starts: packed }, duration).times);
   }
 
-  /** Starts a Lyapunov estimate from a copy of the model, state, tolerance and budget. */
+  /** Starts a Lyapunov estimate from a copy of the model, state, forces, tolerance and budget. */
   createLyapunov(): Lyapunov {
-    return new Lyapunov(this.#runtime, this.#handle);
+    return new Lyapunov(this.#handle);
   }
 }

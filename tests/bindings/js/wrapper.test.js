@@ -1,31 +1,14 @@
-// The npm package, against the reference tables and the native library.
+// The calls of version 1.0, against the reference tables and the native library.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BUILT, ROOT, importBuilt, referenceTable, simulate } from "./support.js";
-
-const { load, DpendError } = await importBuilt("index.js");
-const { PARAMETERS } = await importBuilt("abi.js");
-const library = await load(readFileSync(join(BUILT, "package/dpend.wasm")));
-
-function assertClose(actual, expected, tolerance, what = "") {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${what} ${actual} is not ${expected}`);
-}
-
-function systemOf(row) {
-  const system = library.createSystem();
-  system.setParameters(Object.fromEntries(Object.entries(row).filter(([k]) => k in PARAMETERS)));
-  const { theta1_0: theta1, theta2_0: theta2, omega1_0: omega1 = 0, omega2_0: omega2 = 0 } = row;
-  system.state = { theta1, theta2, omega1, omega2 };
-  return system;
-}
+import { referenceTable, simulate } from "../../web/support.js";
+import { DpendError, PACKAGE, assertClose, library, systemOf } from "./support.js";
 
 test("the version is the package's", () => {
-  const { version } = JSON.parse(readFileSync(join(BUILT, "package/package.json")));
+  const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json")));
   assert.equal(library.version, version);
 });
 
@@ -157,17 +140,4 @@ test("Lyapunov exponents and verdicts match the reference", () => {
     if (row.largest > 0) assertClose(estimate.horizon(1e-6, 1) * exponents[0], 13.8155, 1e-4);
     else assert.equal(estimate.horizon(1e-6, 1), Infinity);
   }
-});
-
-test("the manual's program runs on the installed package", (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "dpend-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const [, input] = readFileSync(join(ROOT, "docs/playground.md"), "utf8").match(
-    /```js\n(.*?)```/s,
-  );
-  const install = ["install", "--offline", "--install-links", "--prefix", folder];
-  execFileSync("npm", [...install, join(BUILT, "package")]);
-  const output = execFileSync("node", ["--input-type=module"], { cwd: folder, input });
-  const { theta1, energy } = simulate("model=rods&m2=2").at(-1);
-  assert.deepEqual(String(output).trim().split(" ").map(Number), [theta1, energy]);
 });

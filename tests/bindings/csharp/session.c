@@ -1,4 +1,4 @@
-/* The session of CSharpTest.cs, played in C. It writes what it reads back, then a snapshot. */
+/* The session of frozen/Session.cs, played in C. It writes what it reads back, then a snapshot. */
 #include "scenes.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// Tests examples/csharp/DPend.cs. The argument is the file that csharp_reference.c wrote.
+// The test of version 1.0, which uses all its names. The argument is the file that session.c wrote.
 using System;
 using System.IO;
 using System.Linq;

@@ -1,0 +1,93 @@
+// The model as equations: derivatives, sections and control. Matrices are arrays of rows.
+
+import { EQUILIBRIUMS, FORMULATIONS, MODES, SECTION_BOX, STATE, STATUSES } from "./abi.js";
+import type { Equilibrium, Formulation, SectionBox, State } from "./abi.js";
+import { input, output } from "./arguments.js";
+import { VECTOR } from "./callbacks.js";
+import { DOUBLE, INT32, array, idOf } from "./ctypes.js";
+import type { Handle } from "./handle.js";
+
+const PAIR = array(DOUBLE, 2);
+const MATRIX = array(VECTOR, 4);
+
+/** Small motions about an equilibrium. */
+export interface Modes {
+  /** Ascending, 1/s^2. A negative one is minus the square of a growth rate. */
+  omega_squared: number[];
+  /** Each mode's (theta1, theta2), with length 1. */
+  shapes: number[][];
+  stable: boolean;
+}
+
+/** Nothing here changes the system. A time `t` (s) goes to the force callbacks. */
+export class Analysis {
+  readonly #handle: Handle;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    this.#handle = handle;
+  }
+
+  /** The time derivative of `y`: two angles, then two rates or momenta. */
+  derivative(t: number, y: number[], formulation: Formulation = "lagrangian"): number[] {
+    const id = idOf(FORMULATIONS, formulation);
+    return this.#handle.get(VECTOR, "dp_derivative_of", id, t, input(VECTOR, y));
+  }
+
+  jacobian(t: number, y: number[], formulation: Formulation = "lagrangian"): number[][] {
+    const id = idOf(FORMULATIONS, formulation);
+    return this.#handle.get(MATRIX, "dp_jacobian_of", id, t, input(VECTOR, y));
+  }
+
+  /** d(end) / d(start) over `duration` (s) from now. Undefined if the budget ran out. */
+  transition(
+    duration: number,
+    formulation: Formulation = "lagrangian",
+  ): { matrix: number[][]; end: number[] } | undefined {
+    const [matrix, end] = [output(MATRIX), output(VECTOR)];
+    const id = idOf(FORMULATIONS, formulation);
+    const status = this.#handle.query("dp_transition_matrix", id, duration, matrix, end);
+    return status === STATUSES.ok ? { matrix: matrix.value, end: end.value } : undefined;
+  }
+
+  /** False if `state` lacks the energy ever to bring a link upright. */
+  canFlip(state: State): boolean {
+    return this.#handle.get(INT32, "dp_can_flip", input(STATE, state)) !== 0;
+  }
+
+  /** The state with this energy (J) at a point of the section theta1 = 0, omega1 > 0. */
+  sectionStart(energy: number, theta2: number, p2: number): State {
+    return this.#handle.get(STATE, "dp_section_start", energy, theta2, p2);
+  }
+
+  sectionBounds(energy: number): SectionBox {
+    return this.#handle.get(SECTION_BOX, "dp_section_bounds", energy);
+  }
+
+  massMatrix(state: State): number[][] {
+    return this.#handle.get(array(PAIR, 2), "dp_mass_matrix_of", input(STATE, state));
+  }
+
+  /** Centripetal terms, gravity and every force but the motors, N m. */
+  bias(t: number, state: State): number[] {
+    return this.#handle.get(PAIR, "dp_bias_of", t, input(STATE, state));
+  }
+
+  /** The motor torques (N m) that give these absolute angular accelerations. */
+  inverseDynamics(t: number, state: State, accelerations: number[]): number[] {
+    const wanted = input(PAIR, accelerations);
+    return this.#handle.get(PAIR, "dp_inverse_dynamics_of", t, input(STATE, state), wanted);
+  }
+
+  /** d(state)/dt = a state + b torques, about any state and motor torques. */
+  linearisation(t: number, state: State, torques: number[]): { a: number[][]; b: number[][] } {
+    const [a, b] = [output(MATRIX), output(array(PAIR, 4))];
+    this.#handle.query("dp_linearisation_of", t, input(STATE, state), input(PAIR, torques), a, b);
+    return { a: a.value, b: b.value };
+  }
+
+  normalModes(equilibrium: Equilibrium): Modes {
+    const modes = this.#handle.get(MODES, "dp_normal_modes", idOf(EQUILIBRIUMS, equilibrium));
+    return { omega_squared: modes.omega_squared, shapes: modes.shapes, stable: modes.stable !== 0 };
+  }
+}

@@ -1,0 +1,106 @@
+// The user's functions, and how each is adapted to its C signature.
+
+import { ATTEMPT, DIRECTIONS, HIT, LOAD, STATE, STATUSES } from "./abi.js";
+import type * as abi from "./abi.js";
+import { input, output } from "./arguments.js";
+import { DOUBLE, array, nameOf } from "./ctypes.js";
+import { DpendError } from "./runtime.js";
+import type { Callback, Runtime } from "./runtime.js";
+
+/** Gives the fields of the load that it needs. It is called at trial states, out of time order. */
+export type Force = (t: number, state: abi.State) => Partial<abi.Load>;
+
+/** Gives a value that changes sign at the event. */
+export type EventFunction = (t: number, state: abi.State) => number | boolean;
+
+/** One firing of an event. */
+export interface Hit extends Omit<abi.Hit, "direction" | "reserved"> {
+  direction: abi.Direction;
+}
+
+export interface EventOptions {
+  /** Which crossings count. The default is "either". */
+  direction?: abi.Direction;
+  /** With "stop", the default, an advance returns false at the event. */
+  action?: abi.EventAction;
+}
+
+/** One attempt at a step. The method fills in `change`, and whatever else its control needs. */
+export interface Attempt extends abi.Attempt {
+  /** The derivative of `y` at time `t`, in the method's variables. */
+  derivative(t: number, y: number[]): number[];
+}
+
+export interface Integrator {
+  attempt: (attempt: Attempt) => void;
+  /** Fills in `dense` and `degree` for an accepted step, when they are first needed. */
+  interpolate?: (attempt: Attempt) => void;
+  /** The default is "fixed_step". */
+  control?: abi.StepControl;
+  /** The default is "selected". */
+  variables?: abi.StepVariable;
+  errorOrder?: number;
+  minTolerance?: number;
+}
+
+export function publicHit({ t, state, event, link, direction }: abi.Hit): Hit {
+  return { t, state, event, link, direction: nameOf(DIRECTIONS, direction) };
+}
+
+export function adaptForce(runtime: Runtime, force: Force): Callback {
+  return (t, state, at) => {
+    const given = force(t, runtime.read(STATE, state));
+    const load = runtime.read(LOAD, at);
+    if (typeof given !== "object" || given === null || given instanceof Promise) {
+      throw new TypeError("a force must return an object, such as { q1: 2 }");
+    }
+    for (const name of Object.keys(given)) {
+      if (!Object.hasOwn(load, name)) {
+        throw new RangeError(`"${name}" is not one of ${Object.keys(load).join(", ")}`);
+      }
+    }
+    runtime.write(LOAD, at, Object.assign(load, given));
+  };
+}
+
+export function adaptEventFunction(runtime: Runtime, watched: EventFunction): Callback {
+  return (t, state, at) =>
+    runtime.write(DOUBLE, at, Number(watched(t, runtime.read(STATE, state))));
+}
+
+export function adaptListener(runtime: Runtime, listener: (hit: Hit) => void): Callback {
+  return (hit) => void listener(publicHit(runtime.read(HIT, hit)));
+}
+
+export const VECTOR = array(DOUBLE, 4);
+
+/** Does `work` on the dp_attempt at `at`, and returns the status for the library. */
+export function runAttempt(runtime: Runtime, work: (attempt: Attempt) => void, at: number): number {
+  let running = true;
+  let refusal: DpendError | undefined;
+  const attempt: Attempt = {
+    ...runtime.read(ATTEMPT, at),
+    derivative(t, y) {
+      if (!running) throw new TypeError("this attempt is over");
+      const slope = output(VECTOR);
+      try {
+        runtime.call("dp_attempt_derivative", at, t, input(VECTOR, y), slope);
+      } catch (error) {
+        if (error instanceof DpendError) refusal = error;
+        throw error;
+      }
+      return slope.value;
+    },
+  };
+  try {
+    work(attempt);
+  } catch (error) {
+    // The library knows why its derivative failed, and says so itself.
+    if (refusal && error === refusal) return STATUSES[refusal.status];
+    throw error;
+  } finally {
+    running = false;
+  }
+  runtime.write(ATTEMPT, at, attempt);
+  return STATUSES.ok;
+}
