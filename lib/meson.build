@@ -10,6 +10,8 @@ lib_private_inc = include_directories('.')
 lib_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-lto')
 if cc.get_id() == 'gcc'
   lib_args += ['-fno-tree-slp-vectorize', '-DDP_EXACT_FLAGS']
+  # This keeps GCC 12's faulty wide stores out of the vector kernels too.
+  lib_args += cc.get_supported_arguments('-mmove-max=128', '-mstore-max=128')
 endif
 
 if get_option('assertions')

@@ -36,6 +36,12 @@
 #pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize", "no-math-errno")
 #endif
 
+/* Tuned for an AVX-512 CPU, GCC 12 can store the constant {1, 1, 0, 0} as {1, 1, 1, 1}. The vector
+ * kernels switch AVX on for themselves. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12 && defined(__AVX__)
+#pragma GCC target("no-avx")
+#endif
+
 #if defined(__GNUC__)
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
 #define DPI_OUTLINE static __attribute__((noinline, unused))

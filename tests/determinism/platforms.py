@@ -45,7 +45,7 @@ CLANG_MINGW = (*CLANG, "--target=x86_64-w64-mingw32")
 ZIG = (str(ROOT / ".cache" / "zig-0.17.0" / "bin" / "python-zig"), "cc", "-g0")
 QEMU_AARCH64 = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
-NATIVE = ("-O2", "-march=native")
+NATIVE = ("-O3", "-march=native")
 # A disassembler would read the tables as instructions.
 NO_DATA_IN_CODE = "-fno-jump-tables"
 # Clang does not find libgcc in the folder where Debian's MinGW keeps it.
