@@ -1,8 +1,34 @@
 // What the fields accept, and what they say.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { addressBecomes, choose, enter, reveal, visit } from "./browser.js";
+import {
+  addressBecomes,
+  assertSameRows,
+  choose,
+  downloadCsv,
+  enter,
+  reveal,
+  visit,
+} from "./browser.js";
+import { ROOT, simulate } from "./support.js";
+
+test("each parameter of the header has a field, and a key that dp-simulate agrees with", async (t) => {
+  const header = readFileSync(join(ROOT, "include/dpend/model.h"), "utf8");
+  const [parameters] = /DP_L1 = [^}]*/.exec(header);
+  const flags = [...parameters.matchAll(/DP_(\w+) = \d/g)].map(([, name]) =>
+    name.toLowerCase().replaceAll("_", "-"),
+  );
+  // The stops lie wide of the start, and the rotors' coupling is less than either rotor.
+  const valueOf = (flag, index) => ({ min: -4, max: 4 })[flag.slice(0, 3)] ?? (90 - index) / 100;
+  const query = `duration=1&${flags.map((flag, index) => `${flag}=${valueOf(flag, index)}`).join("&")}`;
+  const page = await visit(t, query);
+  assert.ok(flags.length >= 22);
+  for (const flag of flags) assert.ok(await page.isVisible(`label[for=${flag}]`), flag);
+  assertSameRows(await downloadCsv(page), simulate(query));
+});
 
 test("every bad field is marked at once", async (t) => {
   const page = await visit(t, "l1=0&m1=-1&m2=3&drag2=-2&tol=5&interval=x&members=1");

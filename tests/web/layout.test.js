@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { isInSight, reveal, settled, unfold, visit } from "./browser.js";
 
 const PHONE = { viewport: { width: 375, height: 600 }, hasTouch: true };
-const SIDEWAYS = { viewport: { width: 740, height: 340 }, hasTouch: true };
+const SIDEWAYS = { viewport: { width: 667, height: 330 }, hasTouch: true };
 
 test("the first screen has the pendulum and a few controls", async (t) => {
   const page = await visit(t, "", { viewport: { width: 1280, height: 800 } });
@@ -27,7 +27,7 @@ test("on a phone, no bar covers the field being edited or its message", async (t
 for (const [name, screen] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
   test(`on a phone held ${name}, the stage is whole and a tap on the map plays in sight`, async (t) => {
     const page = await visit(t, "duration=1", screen);
-    assert.ok(await isInSight(page, ".stage"));
+    for (const id of [".stage", "#play", "#download"]) assert.ok(await isInSight(page, id), id);
     await reveal(page, "flipmap");
     await page.$eval("#flipmap", (map) => map.scrollIntoView({ block: "end" }));
     await page.tap("#flipmap", { position: { x: 40, y: 80 } });

@@ -21,10 +21,13 @@ export function referenceTable(name) {
   return parseCsv(readFileSync(join(ROOT, "tests/data", name), "utf8"));
 }
 
-/** The rows that the native dp-simulate prints, given a query string's settings as flags. */
-export function simulate(query, ...more) {
+/** The rows that a native example program prints, given a query string's settings as flags. */
+export function runProgram(name, query, ...more) {
   const flags = [...new URLSearchParams(query)].flatMap(([key, value]) => [`--${key}`, value]);
-  const program = join(BUILT, "native/examples/dp-simulate");
   const options = { encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" };
-  return parseCsv(execFileSync(program, [...flags, ...more], options));
+  return parseCsv(execFileSync(join(BUILT, "native/examples", name), [...flags, ...more], options));
+}
+
+export function simulate(query, ...more) {
+  return runProgram("dp-simulate", query, ...more);
 }

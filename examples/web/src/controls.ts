@@ -2,12 +2,13 @@
 
 import type { System } from "dpend";
 import { ARROWS, brief, byId, create } from "./dom";
-import { FIELDS, FLAGS, LINK_FLAGS } from "./fields";
+import { FIELDS, FLAGS } from "./fields";
 import type { Flag } from "./fields";
 import type { Gesture } from "./history";
+import { GROUPS, LINK_FLAGS, asWords } from "./parameters";
 import { fromTyped, isDefault, textOf, toTyped } from "./settings";
 import type { SettingError, Settings } from "./settings";
-import { followsModel } from "./setup";
+import { isLeftEmpty } from "./setup";
 import { adviceOn } from "./wording";
 
 const TYPING_PAUSE_MS = 700;
@@ -27,18 +28,35 @@ export class Controls {
   /** The centres and inertias that the settings imply. */
   #links: Settings = {};
 
-  /** Fills each element that has `data-flags` with those settings' controls. */
+  /** Fills each element that has `data-flags`, and adds the library's groups of parameters. */
   constructor(edit: (changes: Settings, gesture: Gesture) => void) {
     this.#edit = edit;
     for (const group of document.querySelectorAll<HTMLElement>("[data-flags]")) {
       const flags = (group.dataset.flags ?? "").split(" ") as Flag[];
       group.append(...flags.map((flag) => this.#createRow(flag)));
     }
+    const groups = new Map<string, Flag[]>([["links", ["model"]]]);
+    for (const flag of FLAGS) {
+      const group = FIELDS[flag].parameter?.group;
+      if (group !== undefined) groups.set(group, [...(groups.get(group) ?? []), flag]);
+    }
+    for (const [name, flags] of groups) byId("integration").before(this.#createGroup(name, flags));
     byId("model").append(new Option("General links", "links"));
   }
 
+  #createGroup(name: string, flags: Flag[]): HTMLElement {
+    const { title, hint } = GROUPS[name] ?? { title: asWords(name), hint: "" };
+    return create(
+      "details",
+      {},
+      create("summary", {}, title),
+      ...flags.map((flag) => this.#createRow(flag)),
+      create("p", { className: "hint" }, hint),
+    );
+  }
+
   #createRow(flag: Flag): HTMLElement {
-    const { label, unit = "", choices, slider: range } = FIELDS[flag];
+    const { label, unit = "", choices, slider: range, parameter } = FIELDS[flag];
     const input = choices ? this.#createMenu(flag, choices) : this.#createBox(flag);
     const slider = range && this.#createSlider(flag, range);
     const message = create("p", { id: `${flag}-message`, className: "message", role: "alert" });
@@ -47,7 +65,7 @@ export class Controls {
     this.#controls[flag] = { input, slider, message, gesture: {} };
     return create(
       "div",
-      { className: "field" },
+      { className: "field", title: parameter?.help ?? "" },
       create("label", { htmlFor: flag }, label),
       ...(slider ? [slider] : []),
       input,
@@ -130,30 +148,33 @@ export class Controls {
   /** `system` gives what the model implies, for the boxes that are left empty. */
   show(settings: Settings, errors: SettingError[], system: System): void {
     this.#settings = settings;
-    for (const flag of LINK_FLAGS) {
-      const value = system.getParameter(flag);
-      this.#links[flag] = String(value);
-      byId<HTMLInputElement>(flag).placeholder = brief(value, 4);
-    }
+    for (const flag of LINK_FLAGS) this.#links[flag] = String(system.getParameter(flag));
     for (const flag of FLAGS) {
-      this.#showValue(flag);
+      this.#showValue(flag, system);
       this.#showMessage(
         flag,
         errors.find(({ suspects }) => suspects[0] === flag),
       );
     }
-    if (!LINK_FLAGS.every((flag) => followsModel(settings, flag))) {
+    if (!LINK_FLAGS.every((flag) => isLeftEmpty(settings, flag))) {
       this.#controls.model.input.value = "links";
     }
   }
 
-  #showValue(flag: Flag): void {
+  #showValue(flag: Flag, system: System): void {
     const { input, slider, typing } = this.#controls[flag];
     const text = textOf(this.#settings, flag);
     const isTyped = input === document.activeElement && fromTyped(flag, input.value) === text;
     const shown = toTyped(flag, text);
     if (typing === undefined && !isTyped && input.value !== shown) input.value = shown;
-    if (slider) slider.value = shown || (this.#links[flag] ?? "");
+    if (slider) slider.value = shown;
+    const { parameter, fallback } = FIELDS[flag];
+    if (!slider || !parameter || fallback !== "" || shown !== "") return;
+    const implied = system.getParameter(parameter.name);
+    slider.value = String(Math.min(Math.max(implied, Number(slider.min)), Number(slider.max)));
+    byId<HTMLInputElement>(flag).placeholder = Number.isFinite(implied)
+      ? brief(implied, 4)
+      : "none";
   }
 
   #showMessage(flag: Flag, error: SettingError | undefined): void {

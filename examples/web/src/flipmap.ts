@@ -3,7 +3,7 @@
 import { brief, byId, wrap } from "./dom";
 import type { Spot } from "./dom";
 import { Plane } from "./plane";
-import { anglesAsSettings, numberOf, toDegrees, writeAddress } from "./settings";
+import { anglesAsSettings, modelOf, numberOf, toDegrees } from "./settings";
 import type { Settings } from "./settings";
 import { Tiles } from "./tiles";
 
@@ -56,11 +56,8 @@ export class FlipMap {
   start(settings: Settings): void {
     const asked = numberOf(settings, "duration");
     const duration = Math.min(Math.max(asked, -MAX_DURATION), MAX_DURATION);
-    const subject = writeAddress({
-      ...settings,
-      ...{ theta1: "", theta2: "", interval: "", members: "", spread: "" },
-      duration: String(duration),
-    });
+    const rates = [numberOf(settings, "omega1"), numberOf(settings, "omega2")];
+    const subject = [modelOf(settings), duration, ...rates].join();
     if (subject === this.#subject) return;
     this.#subject = subject;
     this.#duration = Math.abs(duration);

@@ -1,7 +1,7 @@
 // The long computations. Each is a generator that yields after a little work, so that its worker
 // can drop it for a newer one. What it yields, if anything, goes to the page.
 
-import type { Spectrum, System } from "dpend";
+import type { Spectrum, State, System } from "dpend";
 import { numberOf } from "./settings";
 import type { Settings } from "./settings";
 import { fanOf, rowTimes } from "./setup";
@@ -13,6 +13,8 @@ const STEPS_PER_CHUNK = 1000;
 const ROWS_PER_CHUNK = 500;
 const MAX_FAN_STATES = 2_000_000;
 const MAX_STEPS_PER_PIXEL = 100_000;
+/** Each ends at a crossing, or after STEPS_PER_CHUNK. */
+const MAX_CHUNKS_PER_ORBIT = 2500;
 const LYAPUNOV_DURATIONS = [100, 250, 500, 1000, 2000, 5000, 10_000];
 /** An error of this size, rad, means that a prediction has failed. */
 const LOST = 1;
@@ -132,7 +134,30 @@ function* flips(system: System, _: Settings, request: FlipRequest): Job<number[]
   yield times;
 }
 
-export const JOBS = { simulate, fan, lyapunov, flips };
+export interface Crossings {
+  points: [theta2: number, p2: number][];
+  endEnergy: number;
+}
+
+/** Where an orbit passes theta1 = 0 with omega1 > 0, as in dp-poincare. */
+function* crossings(
+  system: System,
+  _: Settings,
+  { start, duration }: { start: State; duration: number },
+): Job<Crossings> {
+  const points: Crossings["points"] = [];
+  system.state = start;
+  system.addAngleEvent(1, 0, { direction: "rising" });
+  system.setOption("budget", STEPS_PER_CHUNK);
+  for (let chunk = 0; chunk < MAX_CHUNKS_PER_ORBIT && !system.advanceTo(duration); chunk++) {
+    if (system.outcome === "stopped_at_event")
+      points.push([system.state.theta2, system.canonical.p2]);
+    yield;
+  }
+  yield { points, endEnergy: system.energy.total };
+}
+
+export const JOBS = { simulate, fan, lyapunov, flips, crossings };
 
 export type JobName = keyof typeof JOBS;
 export type InputOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[2];

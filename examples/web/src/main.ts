@@ -5,6 +5,7 @@ import "./screens.css";
 
 import { load } from "dpend";
 import { byId } from "./dom";
+import { defineFields } from "./fields";
 import { Playground, showStatus } from "./playground";
 
 async function start(): Promise<void> {
@@ -16,6 +17,7 @@ async function start(): Promise<void> {
   if (!response.ok) throw new Error(`dpend.wasm gave HTTP status ${response.status}`);
   const module = await WebAssembly.compile(await response.arrayBuffer());
   const library = await load(module);
+  defineFields(library.parameters);
   byId("version").textContent = library.version;
   new Playground(library, module);
 }

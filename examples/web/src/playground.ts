@@ -11,6 +11,7 @@ import type { Gesture } from "./history";
 import { Player } from "./player";
 import { Plots } from "./plots";
 import { PRESETS } from "./presets";
+import { Section } from "./section";
 import { Session } from "./session";
 import { readAddress, textOf, turned, writeAddress } from "./settings";
 import type { Settings } from "./settings";
@@ -32,6 +33,7 @@ export class Playground {
   readonly #fan: Fan;
   readonly #verdict: Verdict;
   readonly #map: FlipMap;
+  readonly #section: Section;
   /** Of the latest request; a link has none, and keeps its address. */
   #gesture?: Gesture;
   /** The usable settings of the latest request, with the system at its start. */
@@ -62,6 +64,7 @@ export class Playground {
     );
     this.#verdict = new Verdict(module);
     this.#map = new FlipMap(module, play);
+    this.#section = new Section(library, module, play);
     this.#addPresets();
     byId("download").onclick = () => void this.#download();
     byId("revert").onclick = () => this.#undo();
@@ -148,6 +151,7 @@ export class Playground {
     this.#fan.start(settings, run);
     this.#verdict.start(settings);
     this.#map.start(settings);
+    this.#section.start(settings);
     this.#player.load(run.t, !before || !hasSameStart(settings, before.settings));
     before?.system.destroy();
   }

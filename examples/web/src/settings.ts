@@ -1,7 +1,7 @@
 // Settings as text, in the syntax of the example programs' flags, and the address that holds them.
 // They stay text until a run starts, so that a link replays the same bits.
 
-import { FIELDS, FLAGS, isFlag, isInDegrees } from "./fields";
+import { FIELDS, FLAGS, START_FLAGS, isFlag, isInDegrees } from "./fields";
 import type { Flag } from "./fields";
 
 export type Settings = Partial<Record<Flag, string>>;
@@ -77,7 +77,7 @@ export function isDefault(settings: Settings, flag: Flag): boolean {
 /** A numeric setting, in SI units and radians. */
 export function numberOf(settings: Settings, flag: Flag): number {
   const text = textOf(settings, flag);
-  const parts = split(flag, text);
+  const parts = split(flag, text.replace(/inf(inity)?$/i, "1e999"));
   if (!parts) {
     const { label, unit } = FIELDS[flag];
     const hint = /\d,\d/.test(text) ? ": write a decimal point, and no commas" : "";
@@ -150,6 +150,12 @@ export function readAddress(query: string): { settings: Settings; notice: string
   }
   const notice = unknown.length ? `Ignored in the address: ${unknown.slice(0, 8).join(", ")}.` : "";
   return { settings, notice };
+}
+
+/** Equal for settings that give the same motion from the same state. */
+export function modelOf(settings: Settings): string {
+  const ignored = [...START_FLAGS, "duration", "interval", "members", "spread"];
+  return writeAddress({ ...settings, ...Object.fromEntries(ignored.map((flag) => [flag, ""])) });
 }
 
 export function writeAddress(settings: Settings): string {

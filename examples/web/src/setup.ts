@@ -1,18 +1,13 @@
 // From settings to a configured system.
 
 import type { Formulation, Library, Parameter, State, System } from "dpend";
-import { FIELDS } from "./fields";
+import { FIELDS, FLAGS } from "./fields";
 import type { Flag } from "./fields";
 import { SettingError, choiceOf, numberOf, textOf } from "./settings";
 import type { Settings } from "./settings";
 
 const MAX_ROWS = 1_000_001;
 const MAX_MEMBERS = 200;
-
-const PARAMETER_FLAGS = (
-  "l1 l2 m1 m2 c1 c2 i1 i2 gravity drag1 drag2 wind-force wind-angle charge1 charge2 bz " +
-  "friction1 friction2 torque1 torque2 pivot-ax pivot-ay"
-).split(" ") as Flag[];
 
 function startOf(settings: Settings): State {
   return {
@@ -29,8 +24,9 @@ export function createSystem(library: Library, settings: Settings): System {
   try {
     system.shape = choiceOf(settings, "model") === "rods" ? "rods" : "point_masses";
     const parameters: Partial<Record<Parameter, number>> = {};
-    for (const flag of PARAMETER_FLAGS.filter((flag) => !followsModel(settings, flag))) {
-      parameters[flag.replace("-", "_") as Parameter] = numberOf(settings, flag);
+    for (const flag of FLAGS.filter((flag) => !isLeftEmpty(settings, flag))) {
+      const { parameter } = FIELDS[flag];
+      if (parameter) parameters[parameter.name] = numberOf(settings, flag);
     }
     system.setParameters(parameters);
     system.formulation = choiceOf(settings, "formulation") as Formulation;
@@ -47,7 +43,7 @@ export function createSystem(library: Library, settings: Settings): System {
   }
 }
 
-export function followsModel(settings: Settings, flag: Flag): boolean {
+export function isLeftEmpty(settings: Settings, flag: Flag): boolean {
   return FIELDS[flag].fallback === "" && textOf(settings, flag) === "";
 }
 

@@ -42,17 +42,20 @@ export function explain(error: unknown): SettingError {
 }
 
 /** A setting acts only if one of these has left its default too. */
-const NEEDS: Partial<Record<Flag, Flag[]>> = {
+const NEEDS: Partial<Record<string, string[]>> = {
   bz: ["charge2"],
   charge1: ["bz"],
   charge2: ["bz"],
   "wind-angle": ["wind-force"],
+  rest1: ["spring1"],
+  rest2: ["spring2"],
+  restitution: ["min1", "max1", "min2", "max2"],
 };
 
 /** Why a setting has no effect, or "". */
 export function adviceOn(settings: Settings, flag: Flag): string {
   if (isDefault(settings, flag)) return "";
-  const needs = NEEDS[flag];
+  const needs = NEEDS[flag]?.filter(isFlag);
   if (needs?.every((other) => isDefault(settings, other))) {
     return `This does nothing without ${needs.map((other) => FIELDS[other].label).join(" or ")}.`;
   }

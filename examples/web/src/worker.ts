@@ -2,6 +2,7 @@
 
 import { load } from "dpend";
 import type { Library, System } from "dpend";
+import { defineFields } from "./fields";
 import { JOBS } from "./jobs";
 import type { Reply, Request } from "./runner";
 import { createSystem } from "./setup";
@@ -46,7 +47,10 @@ async function run(request: Request): Promise<void> {
 
 onmessage = ({ data }: MessageEvent<WebAssembly.Module | Request | undefined>) => {
   if (data instanceof WebAssembly.Module) {
-    library = load(data);
+    library = load(data).then((loaded) => {
+      defineFields(loaded.parameters);
+      return loaded;
+    });
     return;
   }
   newest = data;

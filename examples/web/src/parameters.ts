@@ -1,0 +1,61 @@
+// How the library's parameters look as fields. One that is not named here gets a field all the same.
+
+import type { Parameter, ParameterInfo } from "dpend";
+import type { Field, Slider } from "./fields";
+
+const LABELS: Partial<Record<string, string>> = {
+  ...{ l1: "Length l₁", l2: "Length l₂", m1: "Mass m₁", m2: "Mass m₂" },
+  ...{ c1: "Centre c₁", c2: "Centre c₂", i1: "Inertia i₁", i2: "Inertia i₂" },
+  ...{ bz: "Field Bz", charge1: "Charge q₁", charge2: "Charge q₂" },
+  ...{ rest1: "Slack at 1", rest2: "Slack at 2", dry1: "Dry friction 1", dry2: "Dry friction 2" },
+  ...{ min1: "Low stop 1", min2: "Low stop 2", max1: "High stop 1", max2: "High stop 2" },
+};
+
+/** By name without its digits, or else by unit. The library's lowest value cuts a slider short. */
+const SLIDERS: Partial<Record<string, Slider>> = {
+  l: [0.1, 3, 0.05],
+  c: [-1, 3, 0.05],
+  kg: [0.1, 10, 0.1],
+  gravity: [0, 25, 0.1],
+  wind_force: [0, 20, 0.1],
+  spring: [0, 50, 0.5],
+  rad: [-180, 180, 1],
+  ...Object.fromEntries(["", "kg/s", "kg m^2", "N m s"].map((unit) => [unit, [0, 1, 0.01]])),
+};
+
+export const GROUPS: Partial<Record<string, { title: string; hint: string }>> = {
+  links: {
+    title: "Pendulum",
+    hint: "c runs from a link's joint to its centre of mass; i is about that centre. Left empty, they follow the model.",
+  },
+  forces: {
+    title: "Gravity, air and magnetism",
+    hint: "Wind at 0° blows to the right. The field points out of the screen; q₁ only loads the pivot.",
+  },
+  joints: { title: "Joints", hint: "Joint 1 is the pivot, and joint 2 the elbow." },
+  pivot: { title: "Moving pivot", hint: "The view moves with the pivot." },
+  contact: {
+    title: "Dry friction and stops",
+    hint: "The stops limit θ₁ and the elbow's angle, θ₂ − θ₁. Left empty, there are none.",
+  },
+};
+
+/** Giving any of these makes the model "general links". */
+export const LINK_FLAGS = ["c1", "c2", "i1", "i2"] as const satisfies Parameter[];
+
+/** "wind_force" as "Wind force", and "drag1" as "Drag 1". */
+export function asWords(name: string): string {
+  return name[0].toUpperCase() + name.slice(1).replaceAll("_", " ").replace(/\d+$/, " $&");
+}
+
+export function fieldOf({ name, unit, help, group, initial, lowest }: ParameterInfo): Field {
+  const [min, max, step] = SLIDERS[name.replace(/\d+$/, "")] ?? SLIDERS[unit] ?? [-10, 10, 0.1];
+  const isLeftEmpty = !Number.isFinite(initial) || LINK_FLAGS.some((flag) => flag === name);
+  return {
+    label: LABELS[name] ?? asWords(name),
+    unit: unit.replace("rad", "°").replace("^2", "²"),
+    fallback: isLeftEmpty ? "" : String(initial),
+    slider: [Math.max(min, lowest), max, step],
+    parameter: { name, help, group },
+  };
+}
