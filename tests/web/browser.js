@@ -16,6 +16,7 @@ const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 const server = createServer(async (request, response) => {
   const { pathname } = new URL(request.url, "http://localhost");
+  if (pathname === "/favicon.ico") return response.writeHead(204).end();
   try {
     assert.ok(pathname.startsWith(PREFIX));
     const name = pathname.slice(PREFIX.length) || "index.html";
@@ -54,17 +55,30 @@ after(async () => {
   server.close();
 });
 
+/** A new tab costs three times as much as a visit, so those with the usual options are used again. */
+const spareTabs = [];
+
 /** Opens the playground, paused. The test fails on any error, or any request beyond the site. */
-export async function visit(t, query = "", options = {}) {
+export async function visit(t, query = "", options = undefined) {
   const viewport = { width: 1200, height: 640 };
-  const page = await browser.newPage({ viewport, ...MEDIA, ...options });
+  const spare = options ? undefined : spareTabs.pop();
+  const page = spare ?? (await browser.newPage({ viewport, ...MEDIA, ...options }));
   const problems = [];
+  const listeners = Object.entries({
+    pageerror: (error) => problems.push(error.stack),
+    console: (entry) => entry.type() === "error" && problems.push(entry.text()),
+    request: (request) => request.url().startsWith(SITE) || problems.push(request.url()),
+  });
   page.setDefaultTimeout(Number(process.env.DPEND_PATIENCE_MS ?? 120_000));
-  page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("console", (entry) => entry.type() === "error" && problems.push(entry.text()));
-  page.on("request", (request) => request.url().startsWith(SITE) || problems.push(request.url()));
+  for (const listener of listeners) page.on(...listener);
   t.after(async () => {
-    await page.close();
+    for (const listener of listeners) page.off(...listener);
+    if (options) await page.close();
+    else {
+      await page.mouse.move(0, 0);
+      await page.goto(`${SITE}licenses.txt`);
+      spareTabs.push(page);
+    }
     assert.deepEqual(problems, []);
   });
   await page.goto(`${SITE}?${query}`);
