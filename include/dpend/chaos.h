@@ -7,7 +7,8 @@
 DP_BEGIN_DECLS
 
 /** The Jacobian of dp_derivative_of: entry 4 i + j is d(derivative[i]) / d(y[j]). It is exact for
- * the built-in forces, and uses finite differences for callbacks. */
+ * the built-in forces and a formula, and uses finite differences for callbacks. There is none for a
+ * joint that is on a stop, or still under dry friction: DP_ERROR_UNSUPPORTED. */
 DP_API dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t,
                                 const double y[4], double jacobian[16]);
 
@@ -15,7 +16,7 @@ DP_API dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, do
  * variables of `formulation`: entry 4 i + j is d(end[i]) / d(start[j]). `end` may be NULL. It uses
  * the system's tolerance and budget, but not its method or events. After DP_BUDGET_SPENT it has
  * stored nothing. DP_ERROR_DIVERGED if an entry overflows; DP_ERROR_UNSUPPORTED with a damping
- * factor, or a nearly massless link 1. */
+ * factor, a nearly massless link 1, or a force callback beside contact or a formula that jumps. */
 DP_API dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, double duration,
                                       double matrix[16], double end[4]);
 
@@ -43,7 +44,8 @@ typedef struct dp_spectrum {
 
 /** Starts an estimate from a copy of the system's model, state, time, force callbacks, tolerance
  * and budget. It uses the system's allocator, and may outlive the system. Free it with
- * dp_lyapunov_destroy. `message` is as in dp_create. It refuses what dp_transition_matrix does. */
+ * dp_lyapunov_destroy. `message` is as in dp_create. It refuses what dp_transition_matrix does,
+ * and also dry friction and lossy stops, under which an exponent is -infinity. */
 DP_API dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapunov,
                                     size_t message_size, char *message);
 
@@ -58,6 +60,10 @@ DP_API dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration);
 /** The estimate so far. */
 DP_API dp_status dp_lyapunov_get_spectrum(const dp_lyapunov *lyapunov, dp_spectrum *spectrum);
 
+/** Tells chaos that passes. If the motion was chaotic at first and has since settled, so that its
+ * verdict is DP_REGULAR, `duration` receives how long (s) displacements kept growing; else 0. */
+DP_API dp_status dp_lyapunov_get_transient(const dp_lyapunov *lyapunov, double *duration);
+
 /** As dp_get_message, for dp_lyapunov_advance_to. */
 DP_API const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov);
 
@@ -67,6 +73,18 @@ DP_API const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov);
 DP_API dp_status dp_predictability_horizon(const dp_spectrum *spectrum, double start_error,
                                            double allowed_error, double *horizon);
 
+/** The horizon from the growth that really occurs: how long (s) it takes until a start that differs
+ * from the current state by `start_error` in either angle is `allowed_error` away in one (both rad,
+ * and positive). Infinity if that is longer than `duration` (s). It works with every force. */
+DP_API dp_status dp_measure_horizon(const dp_system *system, double start_error,
+                                    double allowed_error, double duration, double *horizon);
+
+/** `count` random states with total energy `energy` (J), spread evenly in the natural (Liouville)
+ * measure of that surface. The same `seed` gives the same states everywhere. DP_ERROR_NO_SOLUTION
+ * if no state has that energy. */
+DP_API dp_status dp_surface_starts(const dp_system *system, double energy, uint64_t seed,
+                                   size_t count, dp_state *states);
+
 /** The state with total energy `energy` (J) at the point (theta2 in rad, p2 in kg m^2/s) of the
  * section theta1 = 0, omega1 > 0. DP_ERROR_NO_SOLUTION if that point needs more energy. */
 DP_API dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
@@ -75,12 +93,17 @@ DP_API dp_status dp_section_start(const dp_system *system, double energy, double
 /** The smallest box around the points that dp_section_start accepts. */
 typedef struct dp_section_box {
     double theta2_min; /**< rad. */
-    double theta2_max; /**< rad; at most a turn above theta2_min. */
+    double theta2_max; /**< rad; without a spring, at most a turn above theta2_min. */
     double p2_max;     /**< p2 runs from -p2_max to p2_max, kg m^2/s. */
 } dp_section_box;
 
 /** The extent of the section at `energy` (J). DP_ERROR_NO_SOLUTION if it is empty. */
 DP_API dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_box *box);
+
+/** `count` starts that fill that section: each lies in the largest gap that the crossings of those
+ * before it leave within a positive `duration` (s). So it finds small islands too. */
+DP_API dp_status dp_section_starts(const dp_system *system, double energy, double duration,
+                                   size_t count, dp_state *starts);
 
 DP_END_DECLS
 

@@ -12,16 +12,18 @@ DP_BEGIN_DECLS
 DP_API dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state,
                                    double matrix[4]);
 
-/** The bias, N m: centripetal terms, gravity, and every force and callback except the motors. */
+/** The bias, N m: centripetal terms, gravity, and every force and callback except the motors.
+ * Dry friction counts in a joint that moves; what holds a joint, or a stop, does not. */
 DP_API dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state,
                             double bias[2]);
 
-/** The motor torques (N m) that give these absolute angular accelerations (rad/s^2). */
+/** The motor torques (N m) that give these absolute angular accelerations (rad/s^2). A joint that
+ * starts to move has to overcome its dry friction; none gets help from a stop. */
 DP_API dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_state *state,
                                         const double accelerations[2], double torques[2]);
 
 /** The linearisation d(state)/dt = A state + B torques about any state and motor torques (N m).
- * `a` is 4 x 4 and `b` is 4 x 2. */
+ * `a` is 4 x 4 and `b` is 4 x 2. It refuses what dp_jacobian_of does. */
 DP_API dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state *state,
                                      const double torques[2], double a[16], double b[8]);
 
@@ -38,9 +40,18 @@ typedef struct dp_modes {
     int32_t reserved;    /**< 0. */
 } dp_modes;
 
-/** The normal modes at one of the four equilibria, under gravity alone. With other forces, use the
- * eigenvalues of A from dp_linearisation_of. */
+/** The normal modes at one of the four equilibria, under gravity and springs, which move it.
+ * DP_ERROR_NO_SOLUTION if they leave none there. With other forces, use the eigenvalues of A from
+ * dp_linearisation_of: DP_ERROR_UNSUPPORTED with a formula, dry friction, the pivot's airspeed, or
+ * a stop in the way. */
 DP_API dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes);
+
+/** Takes a robot's joint-space inertias (kg m^2): each link's about its own joint, and that of the
+ * rotor of each joint's motor, which turns `gear_ratio` times as fast. Set the lengths, masses and
+ * centres first. It sets i1, i2 and the armatures, and accepts every positive-definite model, also
+ * where a link has less inertia than its mass at its centre would give it. */
+DP_API dp_status dp_set_joint_inertias(dp_system *system, double inertia1, double inertia2,
+                                       double rotor_inertia, double gear_ratio);
 
 /** Other people's coordinates, as flags that may be combined. */
 enum {

@@ -1,8 +1,12 @@
 /* Many pendulums at once, across the lanes of the vector unit.
  *
- * Each member gets the same bits as a copy of `system` that is given the member's parameters, time
- * 0 and the member's start. The system's state, events and ledger play no part, and its budget
- * applies to each member. Taylor is vectorised; other methods run one member at a time.
+ * Each member gets the same bits as a copy of `system` that is given the member's parameters, the
+ * start time and the member's start. The system's state, events and ledger play no part, and its
+ * budget applies to each member. Taylor is vectorised; other methods run one member at a time.
+ *
+ * Rollouts, sensitivities, indicators and crowds end their steps at the times given, with only the
+ * order that each step needs. A member then has the same bits alone and in any batch, and agrees
+ * with a system to within the tolerance.
  *
  * The calls allocate nothing and start no threads. To use more cores, give each thread a slice of
  * the arrays and the same system.
@@ -32,7 +36,8 @@ typedef struct dp_members {
     /** May be NULL. It is called every few milliseconds of work, and can cancel the call by
      * failing; the unfinished members then get DP_ERROR_CALLBACK, as does the call. */
     dp_progress_fn progress;
-    void *user; /**< Passed to `progress`. */
+    void *user;        /**< Passed to `progress`. */
+    double start_time; /**< The time at which every member starts, s. */
 } dp_members;
 
 /** Advances every member by `duration` (s, of either sign). `ends` may be the array of starts. A
@@ -40,21 +45,57 @@ typedef struct dp_members {
 DP_API dp_status dp_ensemble_advance(const dp_system *system, const dp_members *members,
                                      double duration, dp_state *ends, dp_status *statuses);
 
-/** Samples every member at `times` (s), which lead away from 0 as in dp_sample. `samples` has one
- * row of `time_count` states a member. States that a member does not reach are NaN. */
+/** Samples every member at `times` (s), which lead away from the start time as in dp_sample.
+ * `samples` has one row of `time_count` states a member. States that a member does not reach are
+ * NaN. */
 DP_API dp_status dp_ensemble_sample(const dp_system *system, const dp_members *members,
                                     size_t time_count, const double *times, dp_state *samples,
                                     dp_status *statuses);
 
-/** The time (s) of each member's first flip within `duration` (s, of either sign): infinity if it
- * has none, and NaN if it failed or ran out of steps. Taylor skips the members that dp_can_flip
- * rules out. */
+/** The time (s) on each member's clock at its first flip, within `duration` (s, of either sign):
+ * infinity if it has none, and NaN if it failed or ran out of steps. Taylor skips the members that
+ * dp_can_flip rules out. */
 DP_API dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *members,
                                         double duration, double *times, dp_status *statuses);
 
+/** Each member's first `capacity` crossings, within `duration` (s, of either sign), of the section
+ * that dp_add_angle_event's `link`, `angle` and `direction` describe. `times` and `states` have one
+ * row of `capacity` a member, and NaN past its last crossing. */
+DP_API dp_status dp_ensemble_section(const dp_system *system, const dp_members *members,
+                                     int32_t link, double angle, int32_t direction, double duration,
+                                     size_t capacity, double *times, dp_state *states,
+                                     dp_status *statuses);
+
+/** How fast a small displacement of a member's start grew. */
+typedef struct dp_indicators {
+    double exponent; /**< The largest finite-time Lyapunov exponent, 1/s. */
+    double megno;    /**< The mean MEGNO. It tends to 2 or less on a regular orbit, and grows on a
+                        chaotic one. */
+} dp_indicators;
+
+/** Each member's indicators of chaos over a positive `duration` (s); NaN if it failed. It takes
+ * derivatives, so it refuses what dp_ensemble_sensitivities does. */
+DP_API dp_status dp_ensemble_indicators(const dp_system *system, const dp_members *members,
+                                        double duration, dp_indicators *indicators,
+                                        dp_status *statuses);
+
+/** One member of a crowd. It is all that the member remembers, so a copy of it rolls back. */
+typedef struct dp_carried {
+    dp_state state;  /**< Its angles and rates. */
+    double pivot_vx; /**< Its pivot's velocity in the latest frame, m/s. */
+    double pivot_vy; /**< The same along y, m/s. */
+} dp_carried;
+
+/** dp_carry for a crowd, in place; `members->starts` is not used. `moves` has each member's dx and
+ * dy (m), or is NULL for none. `points` (may be NULL) receives x and y of each member's elbow and
+ * tip (m), from its pivot. A member that fails stays as it was. Only Taylor carries a crowd. */
+DP_API dp_status dp_ensemble_carry(const dp_system *system, const dp_members *members,
+                                   double duration, const double *moves, dp_carried *crowd,
+                                   double *points, dp_status *statuses);
+
 /** Stores 0 in `possible` if `state` lacks the energy ever to bring a link upright as time goes
- * forward, and else 1. With motor torques or force callbacks there is no such bound, and it
- * stores 1. */
+ * forward, and else 1. With motor torques, a formula or force callbacks there is no such bound, and
+ * it stores 1. */
 DP_API dp_status dp_can_flip(const dp_system *system, const dp_state *state, int32_t *possible);
 
 DP_END_DECLS

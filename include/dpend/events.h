@@ -30,8 +30,8 @@ typedef struct dp_hit {
     double t;          /**< s. */
     dp_state state;    /**< The state at that time. */
     int32_t event;     /**< The event's id. */
-    int32_t link;      /**< 1 or 2 for an angle or flip; 0 for a function. */
-    int32_t direction; /**< DP_RISING or DP_FALLING. */
+    int32_t link;      /**< 1 or 2 for an angle, flip or joint; 0 for a function. */
+    int32_t direction; /**< DP_RISING or DP_FALLING; DP_EITHER for a contact event. */
     int32_t reserved;  /**< 0. */
 } dp_hit;
 
@@ -57,6 +57,27 @@ DP_API dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t
  * one asked for. `user` may be NULL, and must stay valid until the event is removed. */
 DP_API dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
                                        int32_t direction, int32_t action, int32_t *id);
+
+/** What happens in a joint with dry friction or stops, as flags that may be combined. */
+enum {
+    DP_IMPACT = 1, /**< A stop gives it an impulse. The hit's state is that just after. */
+    DP_STICK = 2,  /**< It comes to be held, by friction or on a stop. */
+    DP_RELEASE = 4 /**< It starts to move again. */
+};
+
+/** As dp_add_angle_event, for any of `kinds` in either joint. Joint 1 is the pivot. */
+DP_API dp_status dp_add_contact_event(dp_system *system, int32_t kinds, int32_t action,
+                                      int32_t *id);
+
+/** More about the hit of a contact event. */
+typedef struct dp_contact {
+    double impulse; /**< Of an impact, toward larger angles of the joint, N m s. Otherwise 0. */
+    int32_t kind;   /**< DP_IMPACT, DP_STICK or DP_RELEASE. */
+    int32_t joint;  /**< 1 or 2. */
+} dp_contact;
+
+/** Describes the latest hit. DP_ERROR_NO_SOLUTION unless that was of a contact event. */
+DP_API dp_status dp_get_contact(const dp_system *system, dp_contact *contact);
 
 /** Stops watching for an event. */
 DP_API dp_status dp_remove_event(dp_system *system, int32_t id);

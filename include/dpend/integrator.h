@@ -48,7 +48,8 @@ enum {
     DP_CONTROL_OWN_LENGTH = 2
 };
 
-/** The variables that a method integrates. DP_LAGRANGIAN and DP_HAMILTONIAN are not among these. */
+/** The variables that a method integrates. DP_LAGRANGIAN and DP_HAMILTONIAN are not among these.
+ * With dry friction or stops, every method gets angles and rates. */
 enum {
     DP_VARIABLES_SELECTED = 0, /**< Those of dp_set_formulation. */
     DP_VARIABLES_RATES = 1,    /**< Always angles and rates. */

@@ -29,7 +29,23 @@ enum {
     DP_TORQUE1 = 18,    /**< Motor torque between the ground and link 1, N m. */
     DP_TORQUE2 = 19,    /**< Motor torque between the links, N m. */
     DP_PIVOT_AX = 20,   /**< The pivot's acceleration along x, m/s^2. All else is in its frame. */
-    DP_PIVOT_AY = 21    /**< The pivot's acceleration along y, m/s^2. */
+    DP_PIVOT_AY = 21,   /**< The pivot's acceleration along y, m/s^2. */
+    DP_PIVOT_VX = 22,   /**< The pivot's velocity through the air and the field, along x, m/s. */
+    DP_PIVOT_VY = 23,   /**< The same along y, m/s. */
+    DP_SPRING1 = 24,    /**< Torque -spring1 (theta1 - rest1) at the pivot, N m. */
+    DP_SPRING2 = 25,    /**< Torque -spring2 (theta2 - theta1 - rest2) at the elbow, N m. */
+    DP_REST1 = 26,      /**< The angle at which spring 1 is slack, rad. */
+    DP_REST2 = 27,      /**< The elbow angle at which spring 2 is slack, rad. */
+    DP_ARMATURE1 = 28,  /**< Rotor inertia on the pivot's rate, kg m^2, of either sign. */
+    DP_ARMATURE2 = 29,  /**< Rotor inertia on the elbow's rate, kg m^2, of either sign. */
+    DP_ARMATURE12 = 30, /**< Rotor inertia on the product of both joints' rates, kg m^2. */
+    DP_DRY1 = 31,       /**< Dry friction: the largest torque that the pivot holds, N m. */
+    DP_DRY2 = 32,       /**< Dry friction at the elbow, N m. */
+    DP_MIN1 = 33,       /**< The lower stop on theta1, rad. Default -infinity. */
+    DP_MIN2 = 34,       /**< The lower stop on theta2 - theta1, rad. Default -infinity. */
+    DP_MAX1 = 35,       /**< The upper stop on theta1, rad. Default infinity. */
+    DP_MAX2 = 36,       /**< The upper stop on theta2 - theta1, rad. Default infinity. */
+    DP_RESTITUTION = 37 /**< The share of a joint's rate that a stop gives back, from 0 to 1. */
 };
 
 /** A parameter's name: "l1", "wind_force" and so on. A static string. Ids count up from 0 without
@@ -64,7 +80,8 @@ DP_API dp_status dp_set_shape(dp_system *system, int32_t shape);
 DP_API dp_status dp_get_shape(const dp_system *system, int32_t *shape);
 
 /** Changes one parameter, at any point of a run. The angles and rates stay as they are. Giving c or
- * i a value that the shape does not imply makes the shape DP_SHAPE_LINKS. */
+ * i a value that the shape does not imply makes the shape DP_SHAPE_LINKS. A stop may not leave its
+ * joint outside, except while a new system still waits for its first state. */
 DP_API dp_status dp_set_parameter(dp_system *system, int32_t parameter, double value);
 
 /** Changes several parameters, all or none. Their order does not matter: lengths and masses take

@@ -6,10 +6,10 @@
 
 DP_BEGIN_DECLS
 
-/** Energies, J. The only potential is gravity's: wind and motors count as work. */
+/** Energies, J. The potential is that of gravity and springs: other forces count as work. */
 typedef struct dp_energy {
     double kinetic;    /**< T. */
-    double potential;  /**< V, zero at the pivot's height. */
+    double potential;  /**< V, zero at the pivot's height with slack springs. */
     double total;      /**< T + V. */
     double lagrangian; /**< T - V. */
     double above_rest; /**< The total less the lowest V, with full precision for tiny swings. */
@@ -66,8 +66,8 @@ DP_API dp_status dp_get_energy_variation(const dp_system *system, double *variat
 /** Where the energy variation came from, J. The other fields add up to `variation`. */
 typedef struct dp_ledger {
     double variation;   /**< As dp_get_energy_variation. */
-    double dissipation; /**< Work of drag, joint friction and the damping factor. */
-    double drive;       /**< Work of wind, motor torques and the pivot's acceleration. */
+    double dissipation; /**< Work of drag, joint friction, impacts and the damping factor. */
+    double drive;       /**< Work of wind, motors, the formula and the pivot's motion. */
     double callbacks;   /**< Work of force callbacks. */
     double edits;       /**< Jumps from impulses, and from parameters changed mid-run. */
     double error;       /**< What is left: the numerical error. */

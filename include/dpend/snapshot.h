@@ -15,7 +15,8 @@ DP_API dp_status dp_copy(dp_system *system, const dp_system *source);
  * length in bytes. If that exceeds `capacity`, nothing is written and the status is
  * DP_ERROR_CAPACITY. With `buffer` NULL and `capacity` 0, it only reports the size, with DP_OK.
  *
- * The size varies from call to call, but never exceeds 4096 bytes in version 1.0. The same calls
+ * The size varies from call to call, but never exceeds 4096 bytes for a model that version 1.0
+ * could express, nor 10,240 for any. The same calls
  * give the same bytes on every platform. Inside a callback, the status is DP_ERROR_BUSY. */
 DP_API dp_status dp_save(const dp_system *system, size_t capacity, uint8_t *buffer, size_t *size);
 

@@ -53,7 +53,7 @@ DP_API dp_status dp_get_method(const dp_system *system, const char **name);
 
 /** Chooses the variables that "rk4", "dop853" and custom methods integrate: DP_LAGRANGIAN or
  * DP_HAMILTONIAN. Taylor always expands the momentum equations and carries rates between steps;
- * the Gauss methods always use momenta. */
+ * the Gauss methods use momenta. With dry friction or stops, every method carries rates. */
 DP_API dp_status dp_set_formulation(dp_system *system, int32_t formulation);
 
 /** The chosen formulation. */

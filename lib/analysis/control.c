@@ -2,7 +2,7 @@
 #include "base/exact.h"
 
 #include "analysis/jacobian.h"
-#include "model/equations_lanes.h"
+#include "model/joints_lanes.h"
 #include "system/system.h"
 
 #include <dpend/control.h>
@@ -16,9 +16,9 @@ dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state, doub
     dpi_pose pose;
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     lane_find_pose(point.y, 0, &pose);
-    matrix[0] = model->inertia[0];
-    matrix[1] = matrix[2] = model->coupling * pose.c;
-    matrix[3] = model->inertia[1];
+    matrix[0] = model->coefficients.inertia[0];
+    matrix[1] = matrix[2] = model->coupling * pose.c + model->rotor;
+    matrix[3] = model->coefficients.inertia[1];
     return DP_OK;
 }
 
@@ -27,11 +27,15 @@ dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, d
     const dpi_model *model = &system->run.model;
     dpi_state point;
     dpi_pose pose;
-    dpi_total_load load;
+    dpi_loads loads;
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     lane_find_pose(point.y, 0, &pose);
-    DPI_TRY_REPORTING(system, dpi_sum_loads(model, t, state, &pose, &load, cause));
+    DPI_TRY_REPORTING(system, dpi_find_loads(model, NULL, t, &point, &pose, &loads, cause));
+    const double *dry = &model->parameters.value[DP_DRY1];
+    const double friction[2] = {-dry[0] * lane_sign(point.y[2]),
+                                -dry[1] * lane_sign(point.y[3] - point.y[2])};
+    lane_add_joint_torques(friction, (const double[2]){1, 1}, loads.smooth.torque);
 
     dpi_coefficients k = model->coefficients;
     k.torque[0] = k.torque[1] = 0;
@@ -40,7 +44,8 @@ dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, d
     for (int i = 0; i < 2; i++) {
         const double centripetal = k.twist[i] * pose.s * point.y[3 - i] * point.y[3 - i];
         applied[i] += lane_steady_torque(&k, i, pose.sin[i], pose.cos[i]);
-        bias[i] = model->inertia[i] * (centripetal - applied[i]) - load.torque[i];
+        bias[i] =
+            model->coefficients.inertia[i] * (centripetal - applied[i]) - loads.smooth.torque[i];
     }
     return DP_OK;
 }
@@ -58,8 +63,12 @@ dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_sta
     DPI_REQUIRE(system, isfinite(needed[0] + needed[1]), DP_ERROR_ARGUMENT,
                 "accelerations = (%.15g, %.15g): the torques for them are not finite",
                 accelerations[0], accelerations[1]);
-    torques[0] = needed[0] + needed[1];
-    torques[1] = needed[1];
+    const double *dry = &system->run.model.parameters.value[DP_DRY1];
+    torques[0] =
+        needed[0] + needed[1] + (state->omega1 == 0 ? dry[0] * lane_sign(accelerations[0]) : 0);
+    torques[1] = needed[1] + (state->omega2 == state->omega1
+                                  ? dry[1] * lane_sign(accelerations[1] - accelerations[0])
+                                  : 0);
     return DP_OK;
 }
 
@@ -71,13 +80,14 @@ dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state 
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     for (int i = 0; i < 2; i++) {
-        DPI_TRY_REPORTING(system, dpi_check_parameter(DP_TORQUE1 + i, torques[i], cause));
+        DPI_TRY_REPORTING(system, dpi_check_parameter(NULL, DP_TORQUE1 + i, torques[i], cause));
         driven.parameters.value[DP_TORQUE1 + i] = torques[i];
     }
     DPI_TRY_REPORTING(system, dpi_derive_model(&driven, cause));
-    dpi_callback_slopes callbacks;
-    DPI_TRY_REPORTING(system, dpi_find_callback_slopes(&driven, t, &point, &callbacks, cause));
-    const dpi_matrix jacobian = dpi_rate_jacobian(&driven, point.y, &callbacks);
+    DPI_TRY_REPORTING(system, dpi_check_smooth(&driven, &point, cause));
+    dpi_load_slopes loads;
+    DPI_TRY_REPORTING(system, dpi_find_load_slopes(&driven, t, &point, &loads, cause));
+    const dpi_matrix jacobian = dpi_rate_jacobian(&driven, point.y, &loads);
     memcpy(a, &jacobian, sizeof jacobian);
 
     /* The elbow motor turns link 2 by pushing against link 1. */

@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "math/elementary.h"
-#include "model/dynamics.h"
+#include "system/system.h"
 
 #include <dpend/control.h>
 
@@ -49,8 +49,8 @@ dp_status dp_state_to_convention(int32_t convention, const dp_state *state, doub
 
 static dp_status check_link(double mass, double centre, double inertia, const double *result) {
     DPI_NEED_POINTERS(result != NULL);
-    DPI_TRY(dpi_check_parameter(DP_M1, mass, NULL));
-    DPI_TRY(dpi_check_parameter(DP_C1, centre, NULL));
+    DPI_TRY(dpi_check_parameter(NULL, DP_M1, mass, NULL));
+    DPI_TRY(dpi_check_parameter(NULL, DP_C1, centre, NULL));
     return inertia >= 0 && inertia <= DBL_MAX ? DP_OK : DP_ERROR_PARAMETER;
 }
 
@@ -72,4 +72,26 @@ dp_status dp_inertia_about_joint(double mass, double centre, double about_centre
     DPI_TRY(check_link(mass, centre, about_centre, about_joint));
     *about_joint = about_centre + mass * centre * centre;
     return DP_OK;
+}
+
+dp_status dp_set_joint_inertias(dp_system *system, double inertia1, double inertia2,
+                                double rotor_inertia, double gear_ratio) {
+    DPI_TRY(dpi_check_changeable(system));
+    if (!isfinite(inertia1 + inertia2 + rotor_inertia + gear_ratio)) {
+        return DPI_REFUSE(system, DP_ERROR_PARAMETER,
+                          "inertia1 = %.15g, inertia2 = %.15g, rotor_inertia = %.15g and "
+                          "gear_ratio = %.15g: must be finite",
+                          inertia1, inertia2, rotor_inertia, gear_ratio);
+    }
+    const double *p = system->run.model.parameters.value;
+    const double own[2] = {inertia1 - p[DP_M1] * p[DP_C1] * p[DP_C1],
+                           inertia2 - p[DP_M2] * p[DP_C2] * p[DP_C2]};
+    /* A deficit is a negative armature. Link 2 turns with both joints, so its goes to all three. */
+    const double deficit[2] = {own[0] < 0 ? own[0] : 0, own[1] < 0 ? own[1] : 0};
+    const double geared = gear_ratio * gear_ratio * rotor_inertia;
+    const int32_t ids[] = {DP_I1, DP_I2, DP_ARMATURE1, DP_ARMATURE2, DP_ARMATURE12};
+    const double values[] = {own[0] - deficit[0], own[1] - deficit[1],
+                             (geared + rotor_inertia) + (deficit[0] + deficit[1]),
+                             geared + deficit[1], deficit[1] - gear_ratio * rotor_inertia};
+    return dp_set_parameters(system, sizeof ids / sizeof *ids, ids, values);
 }

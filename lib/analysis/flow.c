@@ -24,7 +24,14 @@ static dp_status check_flow_possible(dpi_run *run) {
                         "equations do not take: use drag1 and drag2",
                         factor);
     }
-
+    const dpi_tape *tape = dpi_tape_of(&run->model);
+    if (!run->model.traits.has_series &&
+        ((run->model.terms & DPI_CONTACT_TERMS) || (tape != NULL && tape->jumps))) {
+        return DPI_FAIL(
+            run->message, DP_ERROR_UNSUPPORTED,
+            "the tangent equations cannot take a force callback together with dry friction, "
+            "stops or a formula that jumps: give the force as a formula");
+    }
     const double det = run->model.coefficients.aligned_det[0];
     const double smallest =
         run->model.traits.has_series ? SMALLEST_DET_FOR_SERIES : SMALLEST_DET_FOR_CALLBACKS;
@@ -37,11 +44,17 @@ static dp_status check_flow_possible(dpi_run *run) {
     return DP_OK;
 }
 
-static int32_t attempt_with_tangent(dp_attempt *attempt, void *transition) {
+/* The rigid body alone has a faster kernel, with the four columns across a vector. */
+static bool is_rigid_body(const dpi_model *model) {
+    return !(model->terms & (DPI_LOAD_TERMS | DPI_ROTOR_TERMS));
+}
+
+static int32_t attempt_with_tangent(dp_attempt *attempt, void *displacements) {
     static void (*const kernels[])(dpi_stepper *, dpi_matrix *) = {
         DPI_BY_INSTRUCTION_SET(dpi_tangent_step_scalar, dpi_tangent_step_vector128,
                                dpi_tangent_step_avx2, dpi_tangent_step_avx2)};
-    kernels[dpi_stepper_of(attempt)->instruction_set](dpi_stepper_of(attempt), transition);
+    kernels[dpi_stepper_of(attempt)->instruction_set](
+        dpi_stepper_of(attempt), &((dpi_displacements *)displacements)->matrix);
     return DP_OK;
 }
 
@@ -58,7 +71,8 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
     }
     DPI_TRY(dpi_apply_settings(run, &settings));
     if (run->model.traits.has_series) {
-        run->integrator.attempt = attempt_with_tangent;
+        run->integrator.attempt =
+            is_rigid_body(&run->model) ? attempt_with_tangent : dpi_attempt_with_displacements;
     }
     run->has_tangent = true;
     run->events.count = 0;
@@ -71,22 +85,28 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
     return DP_OK;
 }
 
-/* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. */
-static dp_status take_series_step(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
-    dpi_matrix transition;
-    run->settings.custom_user = &transition;
-    const dp_status status = dpi_open_step(run, end);
-    run->settings.custom_user = NULL;
-    DPI_TRY(status);
-    dpi_close_step(&run->step);
-    step->length += fabs(run->step.stepper.attempt.h);
-    step->transition =
-        step->parts++ == 0 ? transition : dpi_matrix_product(&transition, &step->transition);
-    return DP_OK;
-}
-
 static bool has_reached(const dpi_run *run, dpi_clock time, dpi_clock end) {
     return run->step.direction * dpi_time_between(time, end) <= 0;
+}
+
+/* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. A switch is complete
+ * only once the next step has begun, so then it goes on. */
+static dp_status take_series_step(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
+    dpi_displacements carried = {.matrix = dpi_identity()};
+    const bool first = step->parts == 0;
+    do {
+        run->settings.custom_user = &carried;
+        const dp_status status = dpi_open_step(run, end);
+        run->settings.custom_user = NULL;
+        DPI_TRY(status);
+        dpi_close_step(&run->step);
+        step->length += fabs(run->step.stepper.attempt.h);
+        step->parts++;
+    } while (lane_largest(carried.lead) + lane_largest(&carried.lead[2]) > 0 &&
+             !has_reached(run, run->step.start_time, end));
+    step->transition =
+        first ? carried.matrix : dpi_matrix_product(&carried.matrix, &step->transition);
+    return DP_OK;
 }
 
 /* Whether the links turn far faster than their energy suggests. A light link 1 does so for an
@@ -94,13 +114,14 @@ static bool has_reached(const dpi_run *run, dpi_clock time, dpi_clock end) {
 static bool is_whipping(const dpi_stepper *stepper) {
     const dpi_model *model = stepper->model;
     const dpi_coefficients *k = &model->coefficients;
-    if (k->aligned_det[0] >= LIGHT_LINK_DET) {
+    if (k->aligned_det[0] >= LIGHT_LINK_DET || model->traits.depends_on_time ||
+        model->traits.switches) {
         return false;
     }
     const double *y = stepper->start.y;
-    const double own = model->inertia[0] * y[2] * y[2];
-    const double potential = model->inertia[0] * k->force_rate[0] * k->force_rate[0];
-    return own > 100 * (dpi_energy(model, y).kinetic + potential);
+    const double own = model->coefficients.inertia[0] * y[2] * y[2];
+    const double potential = model->coefficients.inertia[0] * k->force_rate[0] * k->force_rate[0];
+    return own > 100 * (dpi_energy(model, &stepper->start).kinetic + potential);
 }
 
 /* Moves the part of each displacement that is a mere lead in time from `transition` to `lead`. */
@@ -124,8 +145,8 @@ static dp_status follow_whip(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
     double lead[4] = {0, 0, 0, 0};
     double motion[4];
     for (int steps = 0;; steps++) {
-        DPI_TRY(dpi_derivative(&run->model, DPI_RATES, 0, stepper->start.y, stepper->start.turns,
-                               motion, NULL));
+        DPI_TRY(dpi_derivative(&run->model, NULL, DPI_RATES, 0, stepper->start.y,
+                               stepper->start.turns, motion, NULL));
         if (steps == MOST_STEPS_IN_A_WHIP || !is_whipping(stepper) ||
             has_reached(run, run->step.start_time, end)) {
             break;

@@ -53,6 +53,11 @@ void dpi_record_interval(dpi_growth *growth, const dpi_interval *interval) {
     growth->phase += interval->phase;
 
     const double after = growth->logarithm[0];
+    if (after > growth->peak) {
+        growth->peak = after;
+        growth->peak_time = growth->elapsed;
+        growth->peak_phase = growth->phase;
+    }
     dpi_growth_batch *open = &growth->batch[growth->count];
     const dpi_growth_batch pair[2] = {
         *open, {interval->duration, after - before, after, interval->travel}};
@@ -130,6 +135,13 @@ dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool integrable) {
     spectrum.uncertainty = uncertainty_of(growth);
     spectrum.verdict = verdict_of(growth, integrable);
     return spectrum;
+}
+
+/* Regular motions part in proportion to the time, and the rule allows its square. */
+double dpi_transient_of(const dpi_growth *growth, int32_t verdict, bool integrable) {
+    const bool was_fast =
+        growth->peak > CHAOTIC_QUARTER && growth->peak > 2 * dpi_log(1 + growth->peak_phase);
+    return verdict == DP_REGULAR && !integrable && was_fast ? growth->peak_time : 0;
 }
 
 const char *dp_verdict_name(int32_t verdict) {

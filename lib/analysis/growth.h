@@ -22,6 +22,9 @@ typedef struct {
     double logarithm[4]; /* Of each direction's stretching so far. */
     double elapsed;
     double phase; /* The length of the run in the motion's own time. */
+    double peak;  /* The highest growth so far, and when it was reached. */
+    double peak_time;
+    double peak_phase;
     dpi_growth_batch batch[DPI_MOST_BATCHES];
     int count;           /* Of full batches. The one after them is being filled. */
     double batch_length; /* The length that batches aim at. It doubles as they merge. */
@@ -39,5 +42,8 @@ void dpi_record_interval(dpi_growth *growth, const dpi_interval *interval);
 
 /* `integrable` says that the model cannot be chaotic, whatever rounding does at a separatrix. */
 dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool integrable);
+
+/* How long a motion that has settled was chaotic, or 0. */
+double dpi_transient_of(const dpi_growth *growth, int32_t verdict, bool integrable);
 
 #endif

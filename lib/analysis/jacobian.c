@@ -2,8 +2,7 @@
 
 #include "analysis/jacobian.h"
 
-#include "math/state_lanes.h"
-#include "model/equations_lanes.h"
+#include "model/joints_lanes.h"
 #include "system/system.h"
 
 #include <dpend/chaos.h>
@@ -15,20 +14,19 @@
 
 static dp_status torques_of_callbacks(const dpi_model *model, double t, const dpi_state *state,
                                       double torque[2], char *message) {
-    const dp_state seen = dpi_public_state(state);
     dpi_pose pose;
     lane_find_pose(state->y, 0, &pose);
     dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(model, t, &seen, &pose, &load, message));
+    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &load, message));
     for (int i = 0; i < 2; i++) {
-        torque[i] = load.torque[i] / model->inertia[i];
+        torque[i] = load.torque[i] / model->coefficients.inertia[i];
     }
     return DP_OK;
 }
 
 /* The distance over which variable v is differenced, once the slopes before it are known. */
 static double difference_step(const dpi_model *model, const dpi_state *state,
-                              const dpi_callback_slopes *slopes, int v) {
+                              const dpi_load_slopes *slopes, int v) {
     double scale = 0;
     if (v < 2) {
         /* A callback sees unwrapped angles, which have fewer digits. */
@@ -43,12 +41,8 @@ static double difference_step(const dpi_model *model, const dpi_state *state,
                                       : DIFFERENCE_STEP;
 }
 
-dp_status dpi_find_callback_slopes(const dpi_model *model, double t, const dpi_state *state,
-                                   dpi_callback_slopes *slopes, char *message) {
-    *slopes = (dpi_callback_slopes){0};
-    if (model->callback_count == 0) {
-        return DP_OK;
-    }
+static dp_status difference_callbacks(const dpi_model *model, double t, const dpi_state *state,
+                                      dpi_load_slopes *slopes, char *message) {
     DPI_TRY(torques_of_callbacks(model, t, state, slopes->torque, message));
     for (int v = 0; v < 4; v++) {
         const double step = difference_step(model, state, slopes, v);
@@ -67,10 +61,62 @@ dp_status dpi_find_callback_slopes(const dpi_model *model, double t, const dpi_s
     return DP_OK;
 }
 
+dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state *state,
+                               dpi_load_slopes *slopes, char *message) {
+    *slopes = (dpi_load_slopes){0};
+    DPI_TRY(model->callback_count > 0 ? difference_callbacks(model, t, state, slopes, message)
+                                      : DP_OK);
+    if (!(model->terms & DPI_LOAD_TERMS)) {
+        return DP_OK;
+    }
+    const double *p = model->parameters.value;
+    dpi_pose pose;
+    dpi_loads loads = {0};
+    double slope[2][4] = {{0}};
+    lane_find_pose(state->y, 0, &pose);
+    if (model->terms & DPI_FORMULA_TERMS) {
+        DPI_TRY(dpi_add_formula(model, NULL, t, state, &pose, &loads, slope, message));
+    }
+    lane_joints joints;
+    double torque[2];
+    lane_find_joints(p, state, &joints);
+    for (int j = 0; j < 2; j++) {
+        torque[j] = lane_spring_torque(p, &joints, j) - p[DP_DRY1 + j] * lane_sign(joints.rate[j]);
+    }
+    lane_add_joint_torques(torque, (const double[2]){1, 1}, loads.smooth.torque);
+    for (int i = 0; i < 2; i++) {
+        slope[i][i] -= i == 0 ? p[DP_SPRING1] + p[DP_SPRING2] : p[DP_SPRING2];
+        slope[i][1 - i] += p[DP_SPRING2];
+        slopes->torque[i] += loads.smooth.torque[i] / model->coefficients.inertia[i];
+        for (int v = 0; v < 4; v++) {
+            slopes->slope[i][v] += slope[i][v] / model->coefficients.inertia[i];
+        }
+    }
+    return DP_OK;
+}
+
+dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, char *message) {
+    const double *p = model->parameters.value;
+    lane_joints joints;
+    lane_find_joints(p, state, &joints);
+    for (int j = 0; j < 2; j++) {
+        const bool on_stop = joints.above_min[j] == 0 || joints.below_max[j] == 0;
+        if (on_stop || (p[DP_DRY1 + j] > 0 && joints.rate[j] == 0)) {
+            return DPI_FAIL(
+                message, DP_ERROR_UNSUPPORTED,
+                "joint %d is %s, where the forces jump, so there is no Jacobian. Sensitivities "
+                "over a span of time do exist",
+                j + 1,
+                on_stop ? "on or past a stop (min, max)" : "still under dry friction (dry1, dry2)");
+        }
+    }
+    return DP_OK;
+}
+
 /* The point at which the equations are differentiated, and a displacement of it. */
 typedef struct {
     const dpi_coefficients *k;
-    const dpi_callback_slopes *callbacks;
+    const dpi_load_slopes *loads;
     dpi_pose pose;
     double rate[2];
     double d_angle[2];
@@ -81,9 +127,8 @@ typedef struct {
 } displaced_point;
 
 static displaced_point point_at(const dpi_model *model, const double y[4],
-                                const dpi_callback_slopes *callbacks) {
-    displaced_point point = {
-        .k = &model->coefficients, .callbacks = callbacks, .rate = {y[2], y[3]}};
+                                const dpi_load_slopes *loads) {
+    displaced_point point = {.k = &model->coefficients, .loads = loads, .rate = {y[2], y[3]}};
     lane_find_pose(y, 0, &point.pose);
     return point;
 }
@@ -101,7 +146,7 @@ static void displace(displaced_point *p, const dpi_matrix *displacements, int co
                                                p->d_s * p->rate[j] + p->pose.s * p->d_rate[j],
                                                p->d_c * p->rate[j] + p->pose.c * p->d_rate[j]);
         for (int v = 0; v < 4; v++) {
-            p->d_applied[i] += p->callbacks->slope[i][v] * displacements->at[v][column];
+            p->d_applied[i] += p->loads->slope[i][v] * displacements->at[v][column];
         }
     }
 }
@@ -123,18 +168,21 @@ static double acceleration_change(const displaced_point *p, const double applied
     const double d_driven =
         p->d_applied[i] - k->coupling[i] * (p->d_c * applied[j] + pose->c * p->d_applied[j]);
     const double d_pulled = k->twist[i] * (p->d_s * outward + pose->s * d_outward);
-    const double d_det = 2 * k->det_growth[0] * pose->s * p->d_s;
-    return (d_steady + d_driven - d_pulled - acceleration[i] * d_det) /
-           lane_determinant(k, pose->s);
+    const double d_other = lane_steady_torque(k, j, pose->cos[j], -pose->sin[j]) * p->d_angle[j] +
+                           p->d_applied[j] -
+                           k->twist[j] * w[i] * (p->d_s * w[i] + 2 * pose->s * p->d_rate[i]);
+    const double d_det = 2 * k->det_growth[0] * pose->s * p->d_s - k->det_skew[0] * p->d_c;
+    return (d_steady + d_driven - d_pulled - k->rotor[i] * d_other - acceleration[i] * d_det) /
+           lane_determinant(k, pose);
 }
 
 dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],
-                             const dpi_callback_slopes *callbacks) {
-    displaced_point point = point_at(model, y, callbacks);
-    double applied[2] = {callbacks->torque[0], callbacks->torque[1]};
+                             const dpi_load_slopes *loads) {
+    displaced_point point = point_at(model, y, loads);
+    double applied[2] = {loads->torque[0], loads->torque[1]};
     double acceleration[2];
     lane_add_applied(point.k, &point.pose, point.rate, applied);
-    lane_accelerations(point.k, &point.pose, point.rate, applied, acceleration);
+    lane_accelerations(point.k, model->terms, &point.pose, point.rate, applied, acceleration);
 
     const dpi_matrix displacements = dpi_identity();
     dpi_matrix jacobian;
@@ -149,8 +197,8 @@ dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],
 }
 
 static dpi_matrix momentum_jacobian(const dpi_model *model, const double y[4],
-                                    const dpi_callback_slopes *callbacks) {
-    displaced_point p = point_at(model, y, callbacks);
+                                    const dpi_load_slopes *loads) {
+    displaced_point p = point_at(model, y, loads);
     const dpi_matrix displacements = dpi_rates_by_momenta(model, y);
     dpi_matrix jacobian;
     for (int column = 0; column < 4; column++) {
@@ -161,8 +209,8 @@ static dpi_matrix momentum_jacobian(const dpi_model *model, const double y[4],
             const double d_steady =
                 lane_steady_torque(p.k, i, p.pose.cos[i], -p.pose.sin[i]) * p.d_angle[i];
             jacobian.at[i][column] = p.d_rate[i];
-            jacobian.at[2 + i][column] =
-                model->inertia[i] * (d_steady + p.d_applied[i] - p.k->twist[i] * d_exchange);
+            jacobian.at[2 + i][column] = model->coefficients.inertia[i] *
+                                         (d_steady + p.d_applied[i] - p.k->twist[i] * d_exchange);
         }
     }
     return jacobian;
@@ -175,8 +223,8 @@ dpi_matrix dpi_momenta_by_rates(const dpi_model *model, const double y[4]) {
     for (int i = 0; i < 2; i++) {
         slope.at[2 + i][1] = model->coupling * pose.s * y[3 - i];
         slope.at[2 + i][0] = -slope.at[2 + i][1];
-        slope.at[2 + i][2 + i] = model->inertia[i];
-        slope.at[2 + i][3 - i] = model->coupling * pose.c;
+        slope.at[2 + i][2 + i] = model->coefficients.inertia[i];
+        slope.at[2 + i][3 - i] = model->coupling * pose.c + model->rotor;
     }
     return slope;
 }
@@ -205,15 +253,15 @@ dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t,
     const dpi_model *model = &system->run.model;
     dpi_variables variables = DPI_RATES;
     dpi_state state;
-    dpi_callback_slopes callbacks;
+    dpi_load_slopes loads;
     DPI_TRY_REPORTING(system, dpi_variables_of(formulation, &variables, cause));
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_vector(model, variables, y, &state, cause));
     dpi_convert_to_rates(model, variables, state.y);
-    DPI_TRY_REPORTING(system, dpi_find_callback_slopes(model, t, &state, &callbacks, cause));
-    const dpi_matrix result = variables == DPI_RATES
-                                  ? dpi_rate_jacobian(model, state.y, &callbacks)
-                                  : momentum_jacobian(model, state.y, &callbacks);
+    DPI_TRY_REPORTING(system, dpi_check_smooth(model, &state, cause));
+    DPI_TRY_REPORTING(system, dpi_find_load_slopes(model, t, &state, &loads, cause));
+    const dpi_matrix result = variables == DPI_RATES ? dpi_rate_jacobian(model, state.y, &loads)
+                                                     : momentum_jacobian(model, state.y, &loads);
     memcpy(jacobian, &result, sizeof result);
     return DP_OK;
 }

@@ -3,21 +3,24 @@
 #define DPI_ANALYSIS_JACOBIAN_H
 
 #include "analysis/matrix.h"
-#include "model/dynamics.h"
+#include "model/loads.h"
 
-/* The callbacks' torques per inertia, and their derivatives by angles and rates. */
+/* The loads' torques per inertia, and their derivatives by angles and rates. */
 typedef struct {
     double torque[2];
     double slope[2][4];
-} dpi_callback_slopes;
+} dpi_load_slopes;
 
-/* `state` holds angles and rates, here and below. Without callbacks, all is zero. */
-dp_status dpi_find_callback_slopes(const dpi_model *model, double t, const dpi_state *state,
-                                   dpi_callback_slopes *slopes, char *message);
+/* `state` holds angles and rates, here and below. Without loads, all is zero. */
+dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state *state,
+                               dpi_load_slopes *slopes, char *message);
+
+/* Refuses a state at which a joint could be held, where the derivative jumps. */
+dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, char *message);
 
 /* The Jacobian in the Lagrangian variables. */
 dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],
-                             const dpi_callback_slopes *callbacks);
+                             const dpi_load_slopes *loads);
 
 /* d(angles, momenta) / d(angles, rates) at angles and rates `y`, and its inverse. */
 dpi_matrix dpi_momenta_by_rates(const dpi_model *model, const double y[4]);

@@ -26,7 +26,9 @@ struct dp_lyapunov {
     tangent_run closing; /* ...and this copy covers what is left of the time asked for. */
     dp_spectrum spectrum;
     bool busy;
+    double transient;
     dp_allocator allocator;
+    dpi_formula formula; /* The system may not last. */
 };
 
 /* The rate that turns seconds into the motion's own time. */
@@ -41,8 +43,8 @@ static double natural_rate_of(const dpi_flow *flow) {
 static double mean_rate_of(const tangent_run *tangent) {
     const dpi_model *model = &tangent->flow.run.model;
     double phase = tangent->growth.phase + tangent->interval.phase;
-    /* A callback that has yet to act leaves the length of the run as the only scale. */
-    if (!model->traits.has_series && model->coefficients.force_rate[0] == 0) {
+    /* A force that has yet to act leaves the length of the run as the only scale. */
+    if (model->traits.has_own_rates && model->coefficients.force_rate[0] == 0) {
         phase = lane_max(phase, 1);
     }
     const double rate = phase / (tangent->growth.elapsed + tangent->interval.duration);
@@ -59,16 +61,16 @@ typedef struct {
 } mass_metric;
 
 static mass_metric metric_at(const dpi_model *model, const double y[4], double rate) {
-    double s = 0;
-    double c = 0;
-    lane_sincos(y[0] - y[1], 0, &s, &c);
+    dpi_pose pose;
+    lane_sincos(y[0] - y[1], 0, &pose.s, &pose.c);
     const dpi_coefficients *k = &model->coefficients;
-    const double second = sqrt(lane_determinant(k, s) * (model->inertia[1] / model->inertia[0]));
+    const double second = sqrt(lane_determinant(k, &pose) *
+                               (model->coefficients.inertia[1] / model->coefficients.inertia[0]));
     const double weight[2] = {sqrt(rate), 1 / sqrt(rate)};
     mass_metric metric;
     for (int part = 0; part < 2; part++) {
         metric.first[part] = weight[part];
-        metric.across[part] = weight[part] * (k->coupling[0] * c);
+        metric.across[part] = weight[part] * lane_across(k, 0, pose.c);
         metric.second[part] = weight[part] * second;
     }
     return metric;
@@ -194,6 +196,8 @@ static dp_status close_run(dp_lyapunov *lyapunov, double duration, bool steps_re
     lyapunov->spectrum =
         dpi_judge_growth(&closing->growth, closing->flow.run.model.traits.is_integrable);
     lyapunov->spectrum.duration = duration;
+    lyapunov->transient = dpi_transient_of(&closing->growth, lyapunov->spectrum.verdict,
+                                           closing->flow.run.model.traits.is_integrable);
     return DP_OK;
 }
 
@@ -237,15 +241,26 @@ dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
 
 static dp_status create_estimate(const dp_system *system, dp_lyapunov **created, char *message) {
     DPI_NEED(message, system);
+    if (!system->run.model.traits.is_reversible) {
+        return DPI_FAIL(
+            message, DP_ERROR_UNSUPPORTED,
+            "dry friction (dry1, dry2) and stops with a restitution below 1 can hold a joint, "
+            "which leaves no finite spectrum. An ensemble's indicators give the largest exponent");
+    }
     void *block = NULL;
     DPI_TRY(dpi_allocate(&system->allocator, sizeof(dp_lyapunov), &block, message));
-    dp_lyapunov *lyapunov = block;
+    dp_lyapunov *lyapunov = memset(block, 0, offsetof(dp_lyapunov, formula));
     lyapunov->allocator = system->allocator;
     const dp_status status = dpi_begin_flow(&lyapunov->whole.flow, system, 1);
     if (status != DP_OK) {
         memcpy(message, lyapunov->whole.flow.run.message, DP_MESSAGE_SIZE);
         (void)dp_lyapunov_destroy(lyapunov);
         return status;
+    }
+    const dpi_formula **formula = &lyapunov->whole.flow.run.model.parameters.formula;
+    if (*formula != NULL) {
+        dpi_copy_formula(&lyapunov->formula, *formula);
+        *formula = &lyapunov->formula;
     }
     lyapunov->spectrum = dpi_judge_growth(&lyapunov->whole.growth, false);
     *created = lyapunov;
@@ -281,6 +296,12 @@ dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov) {
 dp_status dp_lyapunov_get_spectrum(const dp_lyapunov *lyapunov, dp_spectrum *spectrum) {
     DPI_NEED_POINTERS(lyapunov != NULL && spectrum != NULL);
     *spectrum = lyapunov->spectrum;
+    return DP_OK;
+}
+
+dp_status dp_lyapunov_get_transient(const dp_lyapunov *lyapunov, double *duration) {
+    DPI_NEED_POINTERS(lyapunov != NULL && duration != NULL);
+    *duration = lyapunov->transient;
     return DP_OK;
 }
 

@@ -2,6 +2,9 @@
  * where c is 1 or -1. So a mode with omega^2 = g r has det r^2 - (a_1 + a_2) r + a_1 a_2 = 0. */
 #include "base/exact.h"
 
+#include "analysis/jacobian.h"
+#include "math/elementary.h"
+#include "model/joints_lanes.h"
 #include "system/system.h"
 
 #include <dpend/control.h>
@@ -35,15 +38,83 @@ static void find_mode_shape(const dpi_coefficients *k, const double a[2], double
     shape[1 - i] = sign / length;
 }
 
+/* With springs or rotors: det(K - omega^2 M) = 0, for full matrices K and M. */
+static void find_general_modes(const dpi_model *model, const double angle[2], dp_modes *modes) {
+    const dpi_coefficients *k = &model->coefficients;
+    const dpi_potential potential = dpi_potential_at(model, angle);
+    dpi_pose pose;
+    dpi_sincos(angle[0] - angle[1], &pose.s, &pose.c);
+    /* In the coordinates x1 and x2 + lean x1, the mass matrix is diagonal. */
+    const double lean = lane_across(k, 1, pose.c);
+    const double root_mass[2] = {sqrt(k->inertia[0] * lane_determinant(k, &pose)),
+                                 sqrt(k->inertia[1])};
+    const double shared = potential.shared_stiffness - lean * potential.stiffness[1];
+    const double first = (potential.stiffness[0] - lean * (potential.shared_stiffness + shared)) /
+                         (root_mass[0] * root_mass[0]);
+    const double second = potential.stiffness[1] / k->inertia[1];
+    const double off = shared / (root_mass[0] * root_mass[1]);
+    const double half_gap = 0.5 * (second - first);
+    const double tangent =
+        off == 0 ? 0 : off / (half_gap + copysign(sqrt(half_gap * half_gap + off * off), half_gap));
+    const double roots[2] = {first - tangent * off, second + tangent * off};
+    for (int n = 0; n < 2; n++) {
+        const int mode = (roots[0] <= roots[1]) == (n == 0) ? 0 : 1;
+        const double x1 = (mode == 0 ? 1 : tangent) / root_mass[0];
+        const double x2 = (mode == 0 ? -tangent : 1) / root_mass[1] - lean * x1;
+        const double length = copysign(sqrt(x1 * x1 + x2 * x2), x1 != 0 ? x1 : x2);
+        modes->omega_squared[n] = roots[mode];
+        modes->shapes[n][0] = x1 / length;
+        modes->shapes[n][1] = x2 / length;
+    }
+    modes->stable = modes->omega_squared[0] > 0;
+    modes->reserved = 0;
+}
+
+static dp_status find_equilibrium(const dpi_model *model, int32_t equilibrium, double angle[2],
+                                  char *message) {
+    const double *p = model->parameters.value;
+    const bool airspeed = lane_largest(&p[DP_PIVOT_VX]) > 0 && (model->terms & DPI_VELOCITY_TERMS);
+    if (airspeed || model->parameters.formula != NULL || p[DP_DRY1] + p[DP_DRY2] > 0) {
+        return DPI_FAIL(message, DP_ERROR_UNSUPPORTED,
+                        "normal modes cannot take %s: use the linearisation",
+                        airspeed                            ? "pivot_vx and pivot_vy"
+                        : model->parameters.formula != NULL ? "a formula"
+                                                            : "dry friction (dry1, dry2)");
+    }
+    const double pose[2] = {equilibrium >= DP_UP_DOWN ? DPI_PI : 0,
+                            equilibrium % 2 == 1 ? DPI_PI : 0};
+    memcpy(angle, pose, sizeof pose);
+    if (model->terms & DPI_SPRING_TERMS) {
+        const bool hangs = equilibrium == DP_DOWN_DOWN;
+        if (!dpi_find_equilibrium(model, hangs, angle) ||
+            (!hangs &&
+             lane_max(fabs(angle[0] - pose[0]), fabs(angle[1] - pose[1])) >= DPI_PI / 2)) {
+            return DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
+                            "the springs leave no equilibrium near that pose");
+        }
+    }
+    const dpi_state still = {.y = {angle[0], angle[1]}};
+    return dpi_check_smooth(model, &still, NULL) == DP_OK
+               ? DP_OK
+               : DPI_FAIL(message, DP_ERROR_UNSUPPORTED,
+                          "that equilibrium is on or past a stop (min, max)");
+}
+
 dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes) {
     DPI_NEED_POINTERS(system != NULL && modes != NULL);
     DPI_REQUIRE(system, equilibrium >= DP_DOWN_DOWN && equilibrium <= DP_UP_UP, DP_ERROR_ARGUMENT,
                 "equilibrium = %d: must be from DP_DOWN_DOWN to DP_UP_UP", (int)equilibrium);
     const dpi_model *model = &system->run.model;
+    double angle[2];
+    DPI_TRY_REPORTING(system, find_equilibrium(model, equilibrium, angle, cause));
+    if (model->terms & (DPI_SPRING_TERMS | DPI_ROTOR_TERMS)) {
+        find_general_modes(model, angle, modes);
+        return DP_OK;
+    }
     const double hanging[2] = {equilibrium >= DP_UP_DOWN ? -1 : 1, equilibrium % 2 == 1 ? -1 : 1};
     double a[2];
     for (int i = 0; i < 2; i++) {
-        a[i] = hanging[i] * model->moment[i] / model->inertia[i];
+        a[i] = hanging[i] * model->moment[i] / model->coefficients.inertia[i];
     }
     double root[2] = {a[0], a[1]};
     double shape[2][2] = {{1, 0}, {0, 1}};

@@ -25,8 +25,8 @@ typedef struct {
 static dp_status sample_jacobian(dpi_run *run, double t, const dpi_state *state,
                                  dpi_matrix *jacobian, double *callback_rate) {
 
-    dpi_callback_slopes slopes;
-    DPI_TRY(dpi_find_callback_slopes(&run->model, t, state, &slopes, run->message));
+    dpi_load_slopes slopes;
+    DPI_TRY(dpi_find_load_slopes(&run->model, t, state, &slopes, run->message));
     *jacobian = dpi_rate_jacobian(&run->model, state->y, &slopes);
     *callback_rate = 0;
     for (int i = 0; i < 2; i++) {

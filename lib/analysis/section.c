@@ -23,7 +23,8 @@ static dp_status split_energy(const dpi_model *model, double energy, section_ene
     const double gravity = model->parameters.value[DP_GRAVITY];
     split->weight = gravity * model->moment[1];
     split->spare = energy + (gravity * model->moment[0] + fabs(split->weight));
-    const double lightest = lane_min(model->inertia[0], model->inertia[1]);
+    const double lightest =
+        lane_min(model->coefficients.inertia[0], model->coefficients.inertia[1]);
     if (!isfinite(energy) || split->spare > 0.5 * lightest * DPI_MAX_RATE * DPI_MAX_RATE) {
         return DPI_FAIL(message, DP_ERROR_ARGUMENT,
                         "energy = %.15g: must be finite, and give rates of at most %g", energy,
@@ -51,14 +52,17 @@ dp_status dp_section_start(const dp_system *system, double energy, double theta2
     dpi_sincos(0.5 * point.y[1], &half_sin, &half_cos);
     lane_find_pose(point.y, 0, &pose);
     const double lift = split.weight < 0 ? half_cos * half_cos : half_sin * half_sin;
-    const double own_rate = p2 / model->inertia[1];
-    const double left = split.spare - 2 * fabs(split.weight) * lift - 0.5 * p2 * own_rate;
+    const double own_rate = p2 / model->coefficients.inertia[1];
+    const double left = split.spare - 2 * fabs(split.weight) * lift - 0.5 * p2 * own_rate -
+                        dpi_spring_energy(model, (const double[2]){0, theta2});
     DPI_REQUIRE(system, left > 0, DP_ERROR_NO_SOLUTION,
                 "theta2 = %.15g and p2 = %.15g need more than energy = %.15g", theta2, p2, energy);
     const dpi_coefficients *k = &model->coefficients;
-    const double omega1 = sqrt(2 * left / (model->inertia[0] * lane_determinant(k, pose.s)));
-    const dp_state start = {0, theta2, omega1, own_rate - k->coupling[1] * pose.c * omega1};
+    const double omega1 =
+        sqrt(2 * left / (model->coefficients.inertia[0] * lane_determinant(k, &pose)));
+    const dp_state start = {0, theta2, omega1, own_rate - lane_across(k, 1, pose.c) * omega1};
     DPI_TRY_REPORTING(system, dpi_read_state(&start, &point, cause));
+    DPI_TRY_REPORTING(system, dpi_check_stops(model, &point, DP_ERROR_NO_SOLUTION, cause));
     *state = start;
     return DP_OK;
 }
@@ -78,6 +82,71 @@ static double inverse_sine(double sine) {
     return root.x;
 }
 
+typedef struct {
+    const dpi_model *model;
+    const section_energy *split;
+} section_profile;
+
+/* The kinetic energy on the section. */
+static dp_status spare_at(double theta2, double *spare, void *context) {
+    const section_profile *profile = context;
+    double sine = 0;
+    double cosine = 0;
+    dpi_sincos(theta2, &sine, &cosine);
+    const double weight = profile->split->weight;
+    *spare = profile->split->spare - (fabs(weight) - weight * cosine) -
+             dpi_spring_energy(profile->model, (const double[2]){0, theta2});
+    return DP_OK;
+}
+
+static double edge_between(section_profile *profile, double inside, double outside) {
+    for (int round = 0; round < 60; round++) {
+        const double middle = 0.5 * (inside + outside);
+        double spare = 0;
+        (void)spare_at(middle, &spare, profile);
+        *(spare > 0 ? &inside : &outside) = middle;
+    }
+    return outside;
+}
+
+/* Springs and stops leave no closed form, so the angles that they allow are scanned. */
+static dp_status scan_section(const dpi_model *model, const section_energy *split,
+                              dp_section_box *box, char *message) {
+    enum { CELLS = 8192 };
+    const double *p = model->parameters.value;
+    double low = isfinite(p[DP_MIN2] - p[DP_MAX2]) ? p[DP_MIN2] : box->theta2_min;
+    double high = isfinite(p[DP_MIN2] - p[DP_MAX2]) ? p[DP_MAX2] : box->theta2_max;
+    if (p[DP_SPRING2] > 0) {
+        low = p[DP_REST2] - sqrt(2 * split->spare / p[DP_SPRING2]);
+        high = 2 * p[DP_REST2] - low;
+    }
+    low = lane_max(low, p[DP_MIN2]);
+    high = lane_min(high, p[DP_MAX2]);
+    const double width = (high - low) / CELLS;
+    section_profile profile = {model, split};
+    int first = -1;
+    int last = -1;
+    double most = 0;
+    for (int n = 0; n <= CELLS && width >= 0 && p[DP_MIN1] <= 0 && p[DP_MAX1] >= 0; n++) {
+        double spare = 0;
+        (void)spare_at(low + n * width, &spare, &profile);
+        first = first < 0 && spare > 0 ? n : first;
+        last = spare > 0 ? n : last;
+        most = lane_max(most, spare);
+    }
+    if (first < 0) {
+        return DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
+                        "the springs or stops leave the section empty at this energy");
+    }
+    /* The most that the potential can dip between two samples. */
+    const double dip = (p[DP_SPRING2] + fabs(split->weight)) * width * width / 8;
+    *box = (dp_section_box){
+        first == 0 ? low : edge_between(&profile, low + first * width, low + (first - 1) * width),
+        last == CELLS ? high : edge_between(&profile, low + last * width, low + (last + 1) * width),
+        sqrt(2 * (most + dip)) * sqrt(model->coefficients.inertia[1])};
+    return DP_OK;
+}
+
 dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_box *box) {
     DPI_NEED_POINTERS(system != NULL && box != NULL);
     const dpi_model *model = &system->run.model;
@@ -87,7 +156,11 @@ dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_b
     const double reach =
         split.spare < to_flip ? 2 * inverse_sine(sqrt(split.spare) / sqrt(to_flip)) : DPI_PI;
     const double lowest = split.weight < 0 ? DPI_PI : 0;
-    *box = (dp_section_box){lowest - reach, lowest + reach,
-                            sqrt(2 * split.spare) * sqrt(model->inertia[1])};
+    dp_section_box found = {lowest - reach, lowest + reach,
+                            sqrt(2 * split.spare) * sqrt(model->coefficients.inertia[1])};
+    if (model->terms & (DPI_SPRING_TERMS | DPI_CONTACT_TERMS)) {
+        DPI_TRY_REPORTING(system, scan_section(model, &split, &found, cause));
+    }
+    *box = found;
     return DP_OK;
 }

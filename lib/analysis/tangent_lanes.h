@@ -166,7 +166,7 @@ DPI_INLINE void lane_sum_tangent(const lane_variation *series, int order, double
 DPI_INLINE void lane_extend_motion(const lane_coefficients *k, unsigned terms, int n,
                                    lane_series *series, lane_products *products, lane_stored *dense,
                                    lane_factor *factor) {
-    lane_extend_series(k, terms, n, series, products, &series->term[n],
+    lane_extend_series(k, terms, false, n, series, products, &series->term[n],
                        dense + (size_t)(n - 1) * LANE_VARIABLES);
     lane_record_factor(k, &series->term[n], products, &factor[n]);
     double v1_w2 = 0;

@@ -24,11 +24,6 @@
 #pragma float_control(precise, on)
 #endif
 #pragma STDC FP_CONTRACT OFF
-/* Clang 22 has one square root for all vectors, in place of those of x86. */
-#if !__has_builtin(__builtin_ia32_sqrtpd) && __has_builtin(__builtin_elementwise_sqrt)
-#define __builtin_ia32_sqrtpd __builtin_elementwise_sqrt
-#define __builtin_ia32_sqrtpd256 __builtin_elementwise_sqrt
-#endif
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #elif defined(__GNUC__) && !defined(DP_EXACT_FLAGS)
@@ -45,9 +40,11 @@
 #if defined(__GNUC__)
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
 #define DPI_OUTLINE static __attribute__((noinline, unused))
+#define DPI_RARE static __attribute__((noinline, unused, cold))
 #else
 #define DPI_INLINE static inline
 #define DPI_OUTLINE static
+#define DPI_RARE static
 #endif
 
 #endif

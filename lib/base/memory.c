@@ -35,7 +35,6 @@ dp_status dpi_allocate(const dp_allocator *allocator, size_t size, void **block,
         return DPI_FAIL(message, DP_ERROR_MEMORY, "out of memory: the allocator refused %lu bytes",
                         (unsigned long)size);
     }
-    memset(*block, 0, size);
     return DP_OK;
 }
 

@@ -6,7 +6,6 @@
 /* malloc and free. */
 dp_allocator dpi_default_allocator(void);
 
-/* Allocates a zeroed block. */
 dp_status dpi_allocate(const dp_allocator *allocator, size_t size, void **block, char *message);
 
 /* Copies a caller's size-prefixed struct into ours. What an older caller lacks becomes zero. What a

@@ -9,6 +9,8 @@
 
 void dpi_set_state(dpi_run *run, const dpi_state *state) {
     run->state = *state;
+    run->model.awaits_state = false;
+    run->events.held = -1;
     run->step.stepper.callback_rate = 0;
     run->watchdog = (dpi_watchdog){.origin = run->now.hi, .window_start = run->now.hi};
     for (int n = 0; n < run->events.count; n++) {
@@ -31,6 +33,25 @@ void dpi_set_time(dpi_run *run, double t) {
     dpi_restart(&run->step);
 }
 
+void dpi_jump_rates(dpi_run *run, const double jump[2]) {
+    dpi_state state = run->state;
+    state.y[2] = lane_flush(state.y[2] + jump[0]);
+    state.y[3] = lane_flush(state.y[3] + jump[1]);
+    /* A frame loop may apply an impulse of zero. That should not alter the run. */
+    if (state.y[2] == run->state.y[2] && state.y[3] == run->state.y[3]) {
+        return;
+    }
+    if (!run->model.awaits_state ||
+        dpi_check_stops(&run->model, &state, DP_ERROR_STATE, NULL) == DP_OK) {
+        dpi_respect_stops(&run->model, &state);
+    }
+    const double variation = dpi_energy_variation(run);
+    run->state = state;
+    run->ledger.moved = true;
+    dpi_record_edit(run, variation);
+    dpi_restart(&run->step);
+}
+
 static void note_move(dpi_run *run, const double work[DPI_WORK_KINDS]) {
     memmove(run->ledger.work, work, sizeof run->ledger.work);
     run->ledger.moved = true;
@@ -48,16 +69,25 @@ static dp_status move_to(dpi_run *run, double x, dpi_clock now) {
     return DP_OK;
 }
 
+static dp_status fire_contacts(dpi_run *run, int32_t contacts, double x) {
+    for (dpi_event *event = NULL; (event = dpi_pending_contact(&run->events, contacts)) != NULL;) {
+        DPI_TRY(move_to(run, x, dpi_time_at(&run->step, x)));
+        DPI_TRY(dpi_pass_contact(run, event, contacts));
+    }
+    return DP_OK;
+}
+
 /* Fires the events up to x, which is the time t, and those just beyond whose time rounds to t. */
 static dp_status fire_events(dpi_run *run, double x, double t) {
     const dpi_step *step = &run->step;
     const double rounding = DBL_EPSILON * (4 * x + fabs(t / step->unit));
     const double reach = lane_min(x + lane_min(rounding, 0x1p-20 * step->x_end), step->x_end);
+    DPI_TRY(fire_contacts(run, DPI_STICKS + DPI_RELEASES, 0));
     for (;;) {
         dpi_event *event = NULL;
         DPI_TRY(dpi_first_crossing(run, reach, t, &event));
         if (event == NULL) {
-            return DP_OK;
+            return x == step->x_end ? fire_contacts(run, DPI_IMPACTS, x) : DP_OK;
         }
         const dpi_clock time = dpi_time_at(step, event->next.x);
         if (event->next.x > x && step->direction * (time.hi - t) > 0) {

@@ -180,14 +180,15 @@ static dp_status count_short_step(dpi_run *run, bool is_short, dpi_control *next
     return check_for_chatter(run);
 }
 
-static dp_status attempt_controlled_step(dpi_run *run, double allowed, dpi_control *next) {
+static dp_status attempt_controlled_step(dpi_run *run, double allowed, double longest,
+                                         dpi_control *next) {
     dpi_stepper *stepper = &run->step.stepper;
     const int order = run->integrator.error_order;
     const double speed = dpi_speed(stepper, stepper->start.y);
     const double rate = lane_max(speed, run->model.coefficients.force_rate[0]);
     const double natural_time = rate > 0 ? lane_min(1 / rate, DPI_MAX_TIME) : DPI_MAX_TIME;
     const bool sampled = !run->model.traits.has_series;
-    if (sampled) {
+    if (run->model.traits.has_own_rates) {
         stepper->callback_rate = lane_max(stepper->callback_rate, speed);
     }
     double proposal = next->next_length;
@@ -195,7 +196,7 @@ static dp_status attempt_controlled_step(dpi_run *run, double allowed, dpi_contr
         proposal = rate > 0 ? natural_time * root(run->tolerance, order)
                             : run->settings.option[DP_OPTION_DT];
     }
-    proposal = lane_min(proposal, lane_min(2 * natural_time, longest_step(run)));
+    proposal = lane_min(proposal, lane_min(2 * natural_time, longest));
     const double first_length = lane_min(proposal, allowed);
 
     for (int rejections = 0; rejections < MOST_REJECTIONS; rejections++) {
@@ -249,12 +250,17 @@ static dp_status attempt_own_length(dpi_run *run, double allowed) {
 }
 
 dp_status dpi_attempt_step(dpi_run *run, double target, double allowed, dpi_control *next) {
+    double longest = INFINITY;
+    if (run->step.stepper.regime != NULL) {
+        DPI_TRY(dpi_scout_formula(run, &longest));
+    }
+    longest = lane_min(longest, longest_step(run));
     switch (run->integrator.control) {
     case DP_CONTROL_FIXED_STEP:
         return attempt_fixed_step(run, target, allowed, next);
     case DP_CONTROL_OWN_LENGTH:
-        return attempt_own_length(run, lane_min(allowed, longest_step(run)));
+        return attempt_own_length(run, lane_min(allowed, longest));
     default:
-        return attempt_controlled_step(run, allowed, next);
+        return attempt_controlled_step(run, allowed, longest, next);
     }
 }

@@ -13,7 +13,7 @@ enum { FEWEST_SAMPLES = 8, MOST_SAMPLES = 10000000 };
 
 static dp_status call_function(dpi_run *run, const dpi_event *event, double t,
                                const dpi_state *state, double *value) {
-    const dp_state seen = dpi_public_state(state);
+    const dp_state seen = dpi_shown_state(&run->model, state);
     *value = NAN;
     const int32_t code = event->function(t, &seen, value, event->user);
     if (code != 0 || !isfinite(*value)) {

@@ -12,14 +12,13 @@ bool dpi_has_function_event(const dpi_events *events) {
     return found;
 }
 
-bool dpi_may_stop(const dpi_run *run, const double y[4]) {
+bool dpi_may_stop(const dpi_run *run, const dpi_state *state) {
     bool found = false;
     for (int n = 0; n < run->events.count; n++) {
         const dpi_event *event = &run->events.item[n];
-        found = found ||
-                (event->action == DP_STOP &&
-                 (event->link == DPI_FUNCTION ||
-                  dpi_can_reach(&run->model, run->step.direction, y, event->link, event->level)));
+        found = found || (event->action == DP_STOP &&
+                          (event->link < 0 || dpi_can_reach(&run->model, run->step.direction, state,
+                                                            event->link, event->level)));
     }
     return found;
 }
@@ -27,7 +26,7 @@ bool dpi_may_stop(const dpi_run *run, const double y[4]) {
 dp_status dpi_anchor_events(dpi_run *run, bool restarted) {
     for (int n = 0; n < run->events.count; n++) {
         dpi_event *event = &run->events.item[n];
-        if (event->anchored && !restarted) {
+        if (event->link == DPI_CONTACT || (event->anchored && !restarted)) {
             continue;
         }
         if (event->link == DPI_FUNCTION) {
@@ -76,7 +75,7 @@ dp_status dpi_first_crossing(dpi_run *run, double x, double t, dpi_event **first
     *first = NULL;
     for (int n = 0; n < run->events.count; n++) {
         dpi_event *event = &run->events.item[n];
-        while (event->next.sense == 0 && event->x < x) {
+        while (event->link != DPI_CONTACT && event->next.sense == 0 && event->x < x) {
             DPI_TRY(event->link == DPI_FUNCTION ? dpi_search_function(run, event, x, t)
                                                 : search_angle(run, event));
         }
@@ -86,6 +85,23 @@ dp_status dpi_first_crossing(dpi_run *run, double x, double t, dpi_event **first
         }
     }
     return DP_OK;
+}
+
+static dp_status announce_hit(dpi_run *run, const dpi_event *event, int32_t link,
+                              int32_t direction) {
+    dpi_events *events = &run->events;
+    events->hit = (dp_hit){.t = run->now.hi,
+                           .state = dpi_shown_state(&run->model, &run->state),
+                           .event = event->id,
+                           .link = link,
+                           .direction = direction};
+    const int32_t code =
+        events->listener != NULL ? events->listener(&events->hit, events->listener_user) : 0;
+    if (code != 0) {
+        return DPI_FAIL(run->message, DP_ERROR_CALLBACK, "the listener returned %d at t = %.15g",
+                        (int)code, run->now.hi);
+    }
+    return event->action == DP_STOP ? DP_STOPPED_AT_EVENT : DP_OK;
 }
 
 dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event) {
@@ -102,17 +118,38 @@ dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event) {
     if (event->direction != DP_EITHER && event->direction != direction) {
         return DP_OK;
     }
-    dpi_events *events = &run->events;
-    events->hit = (dp_hit){.t = run->now.hi,
-                           .state = dpi_public_state(&run->state),
-                           .event = event->id,
-                           .link = event->link + 1,
-                           .direction = direction};
-    const int32_t code =
-        events->listener != NULL ? events->listener(&events->hit, events->listener_user) : 0;
-    if (code != 0) {
-        return DPI_FAIL(run->message, DP_ERROR_CALLBACK, "the listener returned %d at t = %.15g",
-                        (int)code, run->now.hi);
+    run->events.contact = (dp_contact){0};
+    return announce_hit(run, event, event->link + 1, direction);
+}
+
+void dpi_note_contacts(dpi_events *events, int32_t held, const double impulse[2]) {
+    const unsigned now = (unsigned)held;
+    const unsigned before = events->held < 0 ? now : (unsigned)events->held;
+    const unsigned contacts = (impulse[0] != 0 ? 1U : 0U) | (impulse[1] != 0 ? 2U : 0U) |
+                              (now & ~before) << 2U | (before & ~now) << 4U;
+    events->held = held;
+    memcpy(events->impulse, impulse, sizeof events->impulse);
+    for (int n = 0; n < events->count; n++) {
+        events->item[n].pending = (int32_t)(contacts & (unsigned)events->item[n].contacts);
     }
-    return event->action == DP_STOP ? DP_STOPPED_AT_EVENT : DP_OK;
+}
+
+dpi_event *dpi_pending_contact(dpi_events *events, int32_t contacts) {
+    for (int n = 0; n < events->count; n++) {
+        if ((unsigned)events->item[n].pending & (unsigned)contacts) {
+            return &events->item[n];
+        }
+    }
+    return NULL;
+}
+
+dp_status dpi_pass_contact(dpi_run *run, dpi_event *event, int32_t contacts) {
+    unsigned bit = 0;
+    while (((unsigned)event->pending & (unsigned)contacts & 1U << bit) == 0) {
+        bit++;
+    }
+    event->pending -= (int32_t)(1U << bit);
+    run->events.contact = (dp_contact){bit < 2 ? run->events.impulse[bit] : 0,
+                                       (int32_t)(1U << bit / 2), (int32_t)bit % 2 + 1};
+    return announce_hit(run, event, run->events.contact.joint, DP_EITHER);
 }

@@ -14,15 +14,15 @@ static const double quadrature_weight[QUADRATURE_POINTS] = {
 void dpi_reset_ledger(dpi_run *run) {
     const dpi_model *model = &run->model;
     run->ledger = (dpi_ledger){.enabled = run->ledger.enabled,
-                               .start_above_rest = dpi_energy(model, run->state.y).above_rest,
-                               .start_lowest_potential = dpi_lowest_potential(model)};
+                               .start_above_rest = dpi_energy(model, &run->state).above_rest,
+                               .start_lowest_potential = dpi_potential_floor(model)};
 }
 
 /* In two parts, so that a tiny swing's variation is not lost in the rounding of the total. */
 double dpi_energy_variation(const dpi_run *run) {
     const dpi_model *model = &run->model;
-    return (dpi_energy(model, run->state.y).above_rest - run->ledger.start_above_rest) +
-           (dpi_lowest_potential(model) - run->ledger.start_lowest_potential);
+    return (dpi_energy(model, &run->state).above_rest - run->ledger.start_above_rest) +
+           (dpi_potential_floor(model) - run->ledger.start_lowest_potential);
 }
 
 void dpi_record_edit(dpi_run *run, double variation_before) {
@@ -33,14 +33,14 @@ void dpi_record_edit(dpi_run *run, double variation_before) {
     }
 }
 
-static dp_status add_damping_factor_loss(dpi_run *run, double work[DPI_WORK_KINDS]) {
+/* That of an impact, or of the damping factor. */
+static dp_status add_loss_at_end(dpi_run *run, double work[DPI_WORK_KINDS]) {
     const dpi_model *model = &run->model;
     dpi_state before;
     dpi_state after;
     DPI_TRY(dpi_dense_state(run, run->step.x_end, &before));
     DPI_TRY(dpi_state_at(run, run->step.x_end, &after));
-    work[DPI_DISSIPATION] +=
-        dpi_energy(model, after.y).kinetic - dpi_energy(model, before.y).kinetic;
+    work[DPI_DISSIPATION] += dpi_energy(model, &after).kinetic - dpi_energy(model, &before).kinetic;
     return DP_OK;
 }
 
@@ -60,8 +60,9 @@ dp_status dpi_work_until(dpi_run *run, double x, double work[DPI_WORK_KINDS]) {
     for (int kind = 0; kind < DPI_WORK_KINDS; kind++) {
         work[kind] = run->ledger.work_before_step[kind] + mean_power[kind] * (x * run->step.unit);
     }
-    if (x == run->step.x_end && run->settings.option[DP_OPTION_DAMPING_FACTOR] != 1) {
-        return add_damping_factor_loss(run, work);
+    if (x == run->step.x_end && (run->step.stepper.switching.switched ||
+                                 run->settings.option[DP_OPTION_DAMPING_FACTOR] != 1)) {
+        return add_loss_at_end(run, work);
     }
     return DP_OK;
 }

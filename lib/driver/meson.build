@@ -8,4 +8,5 @@ lib_sources += files(
   'rules.c',
   'settings.c',
   'step.c',
+  'switches.c',
 )

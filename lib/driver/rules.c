@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 #include "math/state_lanes.h"
+#include "methods/stepper.h"
 
 #include <math.h>
 
@@ -28,6 +29,27 @@ dp_status dpi_check_range(const dpi_model *model, dpi_variables variables, const
                           t, DPI_MAX_ANGLE, DPI_MAX_RATE);
 }
 
+dp_status dpi_check_start(const dpi_model *model, int direction, const dpi_state *state,
+                          char *message) {
+    if (direction < 0 && !model->traits.is_reversible) {
+        return DPI_FAIL(
+            message, DP_ERROR_UNSUPPORTED,
+            "time cannot run backward with dry friction (dry1, dry2), or with stops and "
+            "a restitution below 1: many pasts lead to the same state");
+    }
+    return state != NULL ? dpi_check_stops(model, state, DP_ERROR_STATE, message) : DP_OK;
+}
+
+dp_status dpi_check_stalls(double stalls, double t, char *message) {
+    return stalls < DPI_MOST_STALLS
+               ? DP_OK
+               : DPI_FAIL(
+                     message, DP_ERROR_TOO_MANY_STEPS,
+                     "a force jumps or is singular at t = %.15g, and the motion chatters there "
+                     "for ever. For friction that sticks, use dry1 and dry2",
+                     t);
+}
+
 bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int direction,
                        dpi_variables variables, dpi_state *state) {
     const bool has_potential = variables == DPI_CANONICAL && model->field != 0;
@@ -35,17 +57,17 @@ bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int
         dpi_rate_size(model, variables, state->y) > model->coefficients.quiet_rate[0]) {
         return false;
     }
-    double y[4];
-    memcpy(y, state->y, sizeof y);
+    dpi_state still = *state;
+    double *y = still.y;
     dpi_convert_to_rates(model, variables, y);
     const bool damped =
         model->traits.loses_energy || settings->option[DP_OPTION_DAMPING_FACTOR] < 1;
-    if (!dpi_is_at_rest(model, y, damped && direction > 0)) {
+    if (!dpi_is_at_rest(model, &still, damped && direction > 0)) {
         return false;
     }
     y[2] = y[3] = 0;
     dpi_convert_from_rates(model, variables, y);
-    memcpy(state->y, y, sizeof y);
+    memcpy(state->y, y, sizeof still.y);
     memset(state->carry, 0, sizeof state->carry);
     return true;
 }
@@ -57,6 +79,9 @@ static const char *cause_of_short_steps(const dpi_model *model, double step, dou
     }
     if (k->aligned_det[0] < 1e-6) {
         return "link 1 is so light (m1, i1) that it whips about";
+    }
+    if (model->terms & DPI_CONTACT_TERMS) {
+        return "a joint rattles on its stop (restitution), or a force is stiff";
     }
     if (speed * step > 1e-3) {
         return "the spin (omega1, omega2) is very fast";
@@ -78,8 +103,13 @@ static dp_status check_distance(dpi_watchdog *watchdog, const dpi_model *model,
                                 const dpi_settings *settings, const dpi_progress *progress,
                                 double step, char *message) {
     const dpi_coefficients *k = &model->coefficients;
+    const double *p = model->parameters.value;
     const double remaining = progress->target - progress->t;
-    double decay_rate = model->traits.comes_to_rest ? k->damping[0] + k->damping[1] : 0;
+    double decay_rate = model->traits.comes_to_rest
+                            ? k->damping[0] + k->damping[1] +
+                                  (p[DP_DRY1] + p[DP_DRY2]) * k->per_inertia[0] /
+                                      (progress->speed + k->force_rate[0] + DBL_MIN)
+                            : 0;
     if (model->traits.bounds_energy) {
         decay_rate += (1 - settings->option[DP_OPTION_DAMPING_FACTOR]) / dpi_fixed_step(settings);
     }
@@ -149,6 +179,14 @@ dp_status dpi_check_time(const char *name, double t, char *message) {
     }
     return DPI_FAIL(message, DP_ERROR_ARGUMENT, "%s = %.15g: must be finite and at most %g in size",
                     name, t, DPI_MAX_TIME);
+}
+
+dp_status dpi_check_frame(double duration, char *message) {
+    return duration > 0 && duration <= DPI_MAX_TIME
+               ? DP_OK
+               : DPI_FAIL(message, DP_ERROR_ARGUMENT,
+                          "duration = %.15g: must be positive, and at most %g", duration,
+                          DPI_MAX_TIME);
 }
 
 dp_status dpi_check_times(double start, size_t count, const double *times, int *direction,

@@ -3,11 +3,18 @@
 #define DPI_DRIVER_RULES_H
 
 #include "driver/settings.h"
-#include "model/dynamics.h"
+#include "model/loads.h"
 
 /* Range: a state that a step gave must be one that the user could set. */
 dp_status dpi_check_range(const dpi_model *model, dpi_variables variables, const dpi_state *state,
                           double t, char *message);
+
+/* Start: the state must lie within the stops, and the motion must have a past to go back to. */
+dp_status dpi_check_start(const dpi_model *model, int direction, const dpi_state *state,
+                          char *message);
+
+/* Chatter: fails once `stalls` steps in a row have got next to nowhere. */
+dp_status dpi_check_stalls(double stalls, double t, char *message);
 
 /* Rest: if the motion is over, makes `state` exactly still and gives true. */
 bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int direction,
@@ -39,6 +46,8 @@ dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
                              char *message);
 
 dp_status dpi_check_time(const char *name, double t, char *message);
+
+dp_status dpi_check_frame(double duration, char *message);
 
 /* Checks that `times` lead away from `start`, and gives their direction. */
 dp_status dpi_check_times(double start, size_t count, const double *times, int *direction,

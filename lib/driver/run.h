@@ -8,6 +8,7 @@
 #include "driver/ledger.h"
 #include "driver/rules.h"
 #include "driver/step.h"
+#include "driver/switches.h"
 
 struct dpi_run {
     dpi_model model;
@@ -46,6 +47,9 @@ dp_status dpi_apply_settings(dpi_run *run, const dpi_settings *settings);
 /* Starts a new motion from `state`, at the current time. */
 void dpi_set_state(dpi_run *run, const dpi_state *state);
 void dpi_set_time(dpi_run *run, double t);
+
+/* Adds to the rates, as far as the stops allow, and books that as an edit. */
+void dpi_jump_rates(dpi_run *run, const double jump[2]);
 
 /* Moves to `target`, and takes the steps that it uses out of `budget`. */
 dp_status dpi_advance(dpi_run *run, dpi_clock target, double *budget);

@@ -65,7 +65,11 @@ const char *dpi_name_of_method(dpi_method method) {
     return method == DPI_CUSTOM ? "custom" : dp_method_name(method);
 }
 
-static dpi_variables variables_in_use(const dp_integrator *integrator, int32_t formulation) {
+static dpi_variables variables_in_use(const dp_integrator *integrator, const dpi_model *model,
+                                      int32_t formulation) {
+    if (model->terms & DPI_CONTACT_TERMS) {
+        return DPI_RATES; /* Only they can hold a joint exactly still. */
+    }
     if (integrator->variables == DP_VARIABLES_CANONICAL) {
         return DPI_CANONICAL;
     }
@@ -95,8 +99,10 @@ dp_status dpi_apply_settings(dpi_run *run, const dpi_settings *settings) {
     const double tolerance = settings->option[DP_OPTION_TOLERANCE];
     run->integrator = *integrator;
     run->tolerance = tolerance > integrator->min_tolerance ? tolerance : integrator->min_tolerance;
-    run->step.stepper.variables = variables_in_use(integrator, settings->formulation);
-    run->step.stepper.taylor = dpi_plan_taylor(tolerance, settings->option[DP_OPTION_MAX_STEP]);
+    run->step.stepper.variables = variables_in_use(integrator, &run->model, settings->formulation);
+    const dpi_tape *tape = dpi_tape_of(&run->model);
+    run->step.stepper.taylor = dpi_plan_taylor(tolerance, settings->option[DP_OPTION_MAX_STEP],
+                                               tape != NULL ? tape->order : DP_MAX_DEGREE);
     run->settings = *settings;
     dpi_restart(&run->step);
     return DP_OK;

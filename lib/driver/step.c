@@ -19,6 +19,10 @@ dp_status dpi_begin_steps(dpi_run *run, int direction) {
                         "digits below %g. Use the method taylor, or the Lagrangian formulation",
                         run->model.parameters.value[DP_M1], det, SMALLEST_DET_FOR_MOMENTA);
     }
+    DPI_TRY(dpi_check_start(&run->model, direction, run->model.awaits_state ? &run->state : NULL,
+                            run->message));
+    run->model.awaits_state = false;
+    stepper->switching = (dpi_switching){0};
     stepper->start = run->state;
     memset(stepper->start.carry, 0, sizeof stepper->start.carry);
     dpi_convert_from_rates(&run->model, stepper->variables, stepper->start.y);
@@ -42,7 +46,22 @@ static void apply_damping_factor(dpi_run *run, double factor) {
     dpi_convert_from_rates(&run->model, variables, end->y);
 }
 
-static dp_status take_step(dpi_run *run, dpi_clock target, double allowed) {
+/* Cuts the attempt short at its first switch, and takes the rest of a fixed step later. */
+static dp_status end_at_switch(dpi_run *run, dpi_control *next) {
+    dpi_step *step = &run->step;
+    double x = 0;
+    step->open = true;
+    step->dense_ready = false;
+    dp_status status = dpi_find_switch(run, step->stepper.regime, &x);
+    if (status == DP_OK && x < step->x_end) {
+        status = dpi_truncate_step(run, x, dpi_time_at(step, x));
+        next->off_grid = run->integrator.control == DP_CONTROL_FIXED_STEP;
+    }
+    step->open = false;
+    return status;
+}
+
+static dp_status take_step(dpi_run *run, dpi_clock target, double allowed, double impulse[2]) {
     dpi_step *step = &run->step;
     const dpi_stepper *stepper = &step->stepper;
     const dp_attempt *attempt = &stepper->attempt;
@@ -57,17 +76,36 @@ static dp_status take_step(dpi_run *run, dpi_clock target, double allowed) {
                         "the integrator gave unit = %.15g: it must be finite, with the sign of h",
                         attempt->unit);
     }
-    if (run->integrator.control == DP_CONTROL_FIXED_STEP && !next.off_grid) {
-        step->end_time = next.grid;
-        if (run->settings.option[DP_OPTION_DAMPING_FACTOR] != 1) {
-            apply_damping_factor(run, run->settings.option[DP_OPTION_DAMPING_FACTOR]);
-        }
-    } else {
-        step->end_time =
-            fabs(attempt->h) == allowed ? target : lane_clock_plus(step->start_time, attempt->h);
+    const bool fixed = run->integrator.control == DP_CONTROL_FIXED_STEP;
+    step->end_time = fixed && !next.off_grid       ? next.grid
+                     : fabs(attempt->h) == allowed ? target
+                                                   : lane_clock_plus(step->start_time, attempt->h);
+    step->dense_ready = attempt->degree != 0 && run->settings.method != DPI_CUSTOM;
+    if (stepper->regime != NULL && run->model.traits.switches) {
+        DPI_TRY(end_at_switch(run, &next));
+    }
+    const int32_t stalls = stepper->switching.stalls;
+    step->stepper.switching.stalls %= DPI_MOST_STALLS; /* A later call may try again. */
+    DPI_TRY(dpi_check_stalls(stalls, attempt->t, run->message));
+    if (stepper->switching.switched && (run->model.terms & DPI_CONTACT_TERMS)) {
+        dpi_land(run, impulse);
+    }
+    if (fixed && !next.off_grid && run->settings.option[DP_OPTION_DAMPING_FACTOR] != 1) {
+        apply_damping_factor(run, run->settings.option[DP_OPTION_DAMPING_FACTOR]);
     }
     run->control = next;
     return DP_OK;
+}
+
+/* For a method that only samples the forces. */
+static dp_status take_frozen_step(dpi_run *run, dpi_clock target, double allowed,
+                                  double impulse[2]) {
+    dpi_regime regime;
+    DPI_TRY(dpi_freeze_switches(run, &regime));
+    run->step.stepper.regime = &regime;
+    const dp_status status = take_step(run, target, allowed, impulse);
+    run->step.stepper.regime = NULL;
+    return status;
 }
 
 /* One step covers a whole rest, unless steps are counted, or a function of time is watched. */
@@ -86,19 +124,24 @@ static void take_rest(dpi_run *run, double target) {
     attempt->degree = 2;
     memset(attempt->dense, 0, 2 * sizeof attempt->dense[0]);
     step->x_end = 1;
+    step->dense_ready = true;
+    dpi_regime regime = {0};
+    if (run->model.terms & DPI_CONTACT_TERMS) {
+        (void)dpi_freeze_switches(run, &regime);
+    }
+    step->stepper.switching = (dpi_switching){.held = regime.held[0] + 2 * regime.held[1]};
     step->end = step->stepper.start;
     run->control.grid = step->end_time = lane_clock_plus(step->start_time, attempt->h);
 }
 
 static dp_status check_progress(dpi_run *run, double target) {
     const dpi_stepper *stepper = &run->step.stepper;
-    double y[4];
-    memcpy(y, stepper->start.y, sizeof y);
-    dpi_convert_to_rates(&run->model, stepper->variables, y);
+    dpi_state start = stepper->start;
+    dpi_convert_to_rates(&run->model, stepper->variables, start.y);
     const dpi_progress progress = {.t = run->step.start_time.hi,
                                    .target = target,
                                    .speed = dpi_speed(stepper, stepper->start.y),
-                                   .may_stop = dpi_may_stop(run, y),
+                                   .may_stop = dpi_may_stop(run, &start),
                                    .fixed_step = run->integrator.control == DP_CONTROL_FIXED_STEP,
                                    .has_tangent = run->has_tangent};
     return dpi_check_progress(&run->watchdog, &run->model, &run->settings, &progress, run->message);
@@ -120,10 +163,14 @@ dp_status dpi_open_step(dpi_run *run, dpi_clock target) {
 
     step->resting = dpi_comes_to_rest(&run->model, &run->settings, step->direction,
                                       stepper->variables, &stepper->start);
+    double impulse[2] = {0, 0};
     if (step->resting && !run->has_tangent) {
         take_rest(run, target.hi);
     } else {
-        DPI_TRY(take_step(run, target, allowed));
+        const bool frozen = (run->model.terms & (DPI_FORMULA_TERMS | DPI_CONTACT_TERMS)) &&
+                            dpi_method_in_use(&run->settings, &run->model) != DPI_TAYLOR;
+        DPI_TRY(frozen ? take_frozen_step(run, target, allowed, impulse)
+                       : take_step(run, target, allowed, impulse));
         if (step->resting) {
             step->end = stepper->start;
         }
@@ -134,8 +181,9 @@ dp_status dpi_open_step(dpi_run *run, dpi_clock target) {
         /* Short frames are no sign of trouble, so the watchdog leaves such a step out. */
         run->watchdog.window_start += stepper->attempt.h;
     }
-    step->open = run->control.continuing = true;
-    step->dense_ready = stepper->attempt.degree != 0 && run->settings.method != DPI_CUSTOM;
+    dpi_note_contacts(&run->events, stepper->switching.held, impulse);
+    step->open = true;
+    run->control.continuing = !stepper->switching.switched;
     step->x_now = 0;
     run->steps++;
     return DP_OK;

@@ -58,7 +58,8 @@ dp_status dpi_need_dense(dpi_run *run);
 /* The angles and rates on the open step's dense output. */
 dp_status dpi_dense_state(dpi_run *run, double x, dpi_state *state);
 
-/* The same, but exact at the step's end, where a damping factor makes the rates jump. */
+/* The same, but exact at the step's end, where an impact or a damping factor makes the rates jump.
+ */
 dp_status dpi_state_at(dpi_run *run, double x, dpi_state *state);
 
 dpi_clock dpi_time_at(const dpi_step *step, double x);

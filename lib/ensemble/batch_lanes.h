@@ -4,7 +4,8 @@
 #define LANE_BATCH_H
 
 #include "ensemble/batch.h"
-#include "methods/taylor_lanes.h"
+#include "math/elementary.h"
+#include "methods/landing_lanes.h"
 
 typedef struct {
     lane_coefficients k;
@@ -13,7 +14,9 @@ typedef struct {
     lane target; /* The time of the member's next sample. */
     lane steps;
     lane checkpoint;
+    lane stalls;
     lane dense[DP_MAX_DEGREE * LANE_VARIABLES];
+    lane p[DPI_SLOT_COUNT];
     unsigned active;
     unsigned terms;
     dpi_member member[LANE_WIDTH];
@@ -25,6 +28,9 @@ DPI_INLINE void lane_load_model(lane_members *vector, unsigned e, const dpi_mode
                (const char *)&model->coefficients + n * sizeof(double), sizeof(double));
     }
     vector->terms |= model->terms;
+    for (int slot = 0; slot < DPI_SLOT_COUNT; slot++) {
+        LANE_AT(vector->p[slot], e) = model->parameters.value[slot];
+    }
 }
 
 /* False when no member is left to load. The start is stored as given, to be wrapped in a vector. */
@@ -37,7 +43,8 @@ DPI_INLINE bool lane_load_member(dpi_batch *batch, lane_members *vector, unsigne
         member->index = batch->admitted++;
         member->sampled = 0;
     } while (!plain && !dpi_prepare_member(batch, member));
-    member->watchdog = (dpi_watchdog){0};
+    member->watchdog = (dpi_watchdog){.origin = batch->members.start_time,
+                                      .window_start = batch->members.start_time};
     if (batch->members.varied_count > 0) {
         lane_load_model(vector, e, member->model);
     }
@@ -59,8 +66,9 @@ DPI_INLINE void lane_finish_elements(dpi_batch *batch, lane_members *vector, uns
 }
 
 DPI_INLINE void lane_fill_elements(dpi_batch *batch, lane_members *vector) {
-    const bool plain = batch->members.varied_count == 0 && batch->flip_times == NULL &&
-                       batch->time_count > 0 && batch->times[0] != 0;
+    const bool plain = batch->members.varied_count == 0 && batch->samples != NULL &&
+                       !(vector->terms & DPI_CONTACT_TERMS) && batch->time_count > 0 &&
+                       batch->times[0] != batch->members.start_time;
     unsigned loaded = 0;
     LANE_FOR_EACH (e, ~vector->active) {
         loaded |= (unsigned)lane_load_member(batch, vector, e, plain) << e;
@@ -85,20 +93,14 @@ DPI_INLINE void lane_fill_elements(dpi_batch *batch, lane_members *vector) {
         vector->state.turns[i] = lane_select(fresh, start.turns[i], vector->state.turns[i]);
     }
     vector->clock =
-        (lane_clock){lane_where(~fresh, vector->clock.hi), lane_where(~fresh, vector->clock.lo)};
+        (lane_clock){lane_select(fresh, lane_all(batch->members.start_time), vector->clock.hi),
+                     lane_where(~fresh, vector->clock.lo)};
     vector->steps = lane_where(~fresh, vector->steps);
+    vector->stalls = lane_where(~fresh, vector->stalls);
     const double budget = batch->run->settings.option[DP_OPTION_BUDGET];
     vector->checkpoint =
         lane_select(fresh, lane_all(budget < DPI_WATCHDOG_WINDOW ? budget : DPI_WATCHDOG_WINDOW),
                     vector->checkpoint);
-}
-
-DPI_INLINE dpi_state lane_state_at(const lane_state *state, unsigned e) {
-    dpi_state one;
-    for (size_t n = 0; n < sizeof one / sizeof(double); n++) {
-        memcpy((double *)&one + n, (const double *)state + n * LANE_WIDTH + e, sizeof(double));
-    }
-    return one;
 }
 
 /* The rule of range applies to a step's end. That is worked out only where it may matter. */
@@ -142,9 +144,9 @@ DPI_INLINE void lane_review_elements(dpi_batch *batch, lane_members *vector) {
     }
 }
 
-/* Searches exactly only where a bound on the swing comes near the upright. */
-DPI_INLINE void lane_find_flips(dpi_batch *batch, lane_members *vector, lane x, lane x_end,
-                                lane unit) {
+/* Searches exactly only where a bound on the swing comes near the upright or the section. */
+DPI_INLINE void lane_find_crossings(dpi_batch *batch, lane_members *vector, lane x, lane x_end,
+                                    lane unit) {
     const int order = batch->run->step.stepper.taylor.order;
     lane reach[LANE_LINKS] = {0};
     for (int n = order - 1; n >= 0; n--) {
@@ -152,25 +154,26 @@ DPI_INLINE void lane_find_flips(dpi_batch *batch, lane_members *vector, lane x, 
             reach[i] = (reach[i] + lane_abs(vector->dense[n * LANE_VARIABLES + i])) * x_end;
         }
     }
+    lane_bits near = {0};
     LANE_FOR_LINKS (i) {
-        reach[i] += lane_abs(vector->state.y[i]);
-    }
-    const unsigned near = vector->active & lane_flags(LANE_MASK(lane_largest(reach) > 3.14159));
-    LANE_FOR_EACH (e, near) {
-        dpi_link_motion motion[2];
-        for (int i = 0; i < 2; i++) {
-            motion[i].turns = LANE_AT(vector->state.turns[i], e);
-            motion[i].x_end = LANE_AT(x_end, e);
-            motion[i].angle.degree = order;
-            motion[i].angle.coefficient[0] = LANE_AT(vector->state.y[i], e);
-            for (int n = 0; n < order; n++) {
-                motion[i].angle.coefficient[n + 1] =
-                    LANE_AT(vector->dense[n * LANE_VARIABLES + i], e);
-            }
+        if (batch->flip_times != NULL || i == batch->section.link) {
+            lane turns;
+            const double level = batch->flip_times != NULL ? DPI_PI : batch->section.level;
+            near |= LANE_MASK(lane_abs(lane_wrap(vector->state.y[i] - level, &turns)) <=
+                              reach[i] + 1e-6);
         }
-        const dpi_clock start_time = {LANE_AT(vector->clock.hi, e), LANE_AT(vector->clock.lo, e)};
-        if (dpi_member_flips(batch, &vector->member[e], motion, LANE_AT(x, e), start_time,
-                             LANE_AT(unit, e))) {
+    }
+    LANE_FOR_EACH (e, vector->active & lane_flags(near)) {
+        dpi_member_step step;
+        step.start = lane_state_at(&vector->state, e);
+        step.start_time = (dpi_clock){LANE_AT(vector->clock.hi, e), LANE_AT(vector->clock.lo, e)};
+        step.degree = order;
+        step.unit = LANE_AT(unit, e);
+        step.x_end = LANE_AT(x_end, e);
+        for (int n = 0; n < order * LANE_VARIABLES; n++) {
+            step.dense[n / 4][n % 4] = LANE_AT(vector->dense[n], e);
+        }
+        if (dpi_search_member(batch, &vector->member[e], &step, LANE_AT(x, e))) {
             vector->active &= ~(1U << e);
         }
     }
@@ -183,6 +186,9 @@ DPI_INLINE unsigned lane_store_samples(dpi_batch *batch, lane_members *vector, u
                                        const lane_state *state) {
     lane y[LANE_VARIABLES];
     lane_unwrap_state(state, y);
+    if (vector->terms & DPI_CONTACT_TERMS) {
+        lane_keep_within_stops(vector->p, y);
+    }
     unsigned finished = 0;
     LANE_FOR_EACH (e, arrived) {
         dpi_member *member = &vector->member[e];
@@ -201,12 +207,45 @@ DPI_INLINE unsigned lane_store_samples(dpi_batch *batch, lane_members *vector, u
     return arrived & ~finished;
 }
 
-DPI_INLINE void lane_step_members(dpi_batch *batch, lane_members *vector) {
+/* Gives the unit. The members that it fails are finished. */
+DPI_OUTLINE lane lane_step_under_loads(dpi_batch *batch, lane_members *vector,
+                                       const lane_model *model, const lane_request *request,
+                                       lane_step *step) {
+    lane pool[LANE_POOL];
+    lane_expansion expansion;
+    expansion.pool = pool;
+    lane_loaded_step(model, request, &vector->state, &expansion, vector->dense, step);
+    vector->stalls = step->stalls;
+    LANE_FOR_EACH (e, vector->active & lane_flags(lane_has_failed(expansion.fault, step))) {
+        lane_finish_elements(
+            batch, vector, 1U << e,
+            dpi_explain_step(batch, LANE_AT(expansion.fault, e), LANE_AT(request->t, e)));
+    }
+    return expansion.series.unit;
+}
+
+/* `loaded` is known to the compiler, so that a plain model pays for none of it. */
+DPI_INLINE void lane_step_members(dpi_batch *batch, lane_members *vector, bool loaded) {
     const dpi_taylor_plan *plan = &batch->run->step.stepper.taylor;
     const double direction = batch->direction;
+    const lane_model model = {.k = &vector->k,
+                              .p = vector->p,
+                              .tape = dpi_tape_of(&batch->run->model),
+                              .terms = vector->terms};
+    const lane_request request = {.t = vector->clock.hi,
+                                  .span = lane_all(INFINITY),
+                                  .stalls = vector->stalls,
+                                  .wanted = lane_mask_of(vector->active),
+                                  .plan = plan,
+                                  .direction = direction};
+    lane_step step;
     lane unit;
-    const lane length = lane_taylor_step(&vector->k, vector->terms, plan, direction, &vector->state,
-                                         vector->dense, &unit);
+    if (loaded) {
+        unit = lane_step_under_loads(batch, vector, &model, &request, &step);
+    }
+    const lane length = loaded ? step.length
+                               : lane_taylor_step(&vector->k, vector->terms, plan, direction,
+                                                  &vector->state, vector->dense, &unit);
     const lane per_unit = lane_reciprocal_power(unit);
 
     /* The last round takes every element that is not finished to the end of its step. */
@@ -219,8 +258,13 @@ DPI_INLINE void lane_step_members(dpi_batch *batch, lane_members *vector) {
         lane_dense_change(vector->dense, plan->order, x, change);
         lane_move_state(&vector->state, change, &moved);
         lane_check_range(batch, vector, &moved, length * per_unit);
-        if (batch->flip_times != NULL) {
-            lane_find_flips(batch, vector, x, length * per_unit, unit);
+        if (loaded && (vector->terms & DPI_CONTACT_TERMS) && lane_any(step.switched)) {
+            lane_impact impact;
+            lane_land(&model, &request, &step, vector->dense, unit,
+                      step.switched & LANE_MASK(remaining >= length), &moved, &impact);
+        }
+        if (batch->samples == NULL) {
+            lane_find_crossings(batch, vector, x, length * per_unit, unit);
         }
         const unsigned arrived = vector->active & lane_flags(LANE_MASK(remaining <= length));
         more = arrived != 0 ? lane_store_samples(batch, vector, arrived, &moved) : 0;
@@ -246,8 +290,10 @@ DPI_INLINE void lane_run_batch(dpi_batch *batch) {
             lane_fill_elements(batch, &vector);
         }
         lane_review_elements(batch, &vector);
-        if (vector.active != 0) {
-            lane_step_members(batch, &vector);
+        if (vector.active != 0 && (vector.terms & DPI_LOAD_TERMS)) {
+            lane_step_members(batch, &vector, true);
+        } else if (vector.active != 0) {
+            lane_step_members(batch, &vector, false);
         }
     }
 }

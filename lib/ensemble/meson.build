@@ -5,5 +5,11 @@ lib_sources += files(
   'batch_scalar.c',
   'batch_vector128.c',
   'ensemble.c',
+  'lockstep.c',
+  'lockstep_avx2.c',
+  'lockstep_avx512.c',
+  'lockstep_scalar.c',
+  'lockstep_vector128.c',
+  'rollout.c',
   'singly.c',
 )

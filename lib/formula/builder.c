@@ -168,7 +168,8 @@ static int apply(dpi_builder *builder, dpi_operation operation, int a) {
     const int y = intern(builder, operation, a, 0, operation == DPI_SQRT ? 0.5 : 1);
     switch (operation) {
     case DPI_TANH:
-        return with_slope(builder, y, dpi_combine(builder, DPI_SUBTRACT, DPI_ONE, square(builder, y)));
+        return with_slope(builder, y,
+                          dpi_combine(builder, DPI_SUBTRACT, DPI_ONE, square(builder, y)));
     case DPI_ATAN:
         return with_slope(builder, y, dpi_combine(builder, DPI_ADD, DPI_ONE, square(builder, a)));
     default:
@@ -196,12 +197,6 @@ static int whole_power(dpi_builder *builder, int base, int exponent) {
     return power;
 }
 
-/* A function of two arguments, from its slopes by each. */
-static int add_partial(dpi_builder *builder, int function, int argument, int slope, double sign) {
-    const int partial = intern(builder, DPI_PARTIAL, argument, function, sign);
-    return dpi_combine(builder, DPI_ADD, function, with_slope(builder, partial, slope));
-}
-
 int dpi_raise(dpi_builder *builder, int base, int exponent) {
     const double n = is_number(builder, exponent) ? node_at(builder, exponent)->number : NAN;
     if (n == 0.5) {
@@ -211,14 +206,19 @@ int dpi_raise(dpi_builder *builder, int base, int exponent) {
         const int power = whole_power(builder, base, (int)fabs(n));
         return n < 0 ? dpi_combine(builder, DPI_DIVIDE, DPI_ONE, power) : power;
     }
+    /* Both slopes are multiples of the whole power, so they come last. */
     const int y = intern(builder, DPI_POWER, base, exponent, 1);
+    const int partial = isnan(n) ? intern(builder, DPI_PARTIAL, exponent, y, 0.5) : DPI_ZERO;
+    const int power = dpi_combine(builder, DPI_ADD, y, partial);
     builder->flags = DPI_INNER;
-    (void)with_slope(builder, y, multiply(builder, exponent, divide(builder, y, base)));
-    /* y log |base| is half of this. */
-    const int by_exponent =
-        isnan(n) ? multiply(builder, y, apply(builder, DPI_LOG, square(builder, base))) : DPI_ZERO;
+    (void)with_slope(builder, y, multiply(builder, exponent, divide(builder, power, base)));
+    if (isnan(n)) {
+        /* log |base| is half of this logarithm. */
+        (void)with_slope(builder, partial,
+                         multiply(builder, power, apply(builder, DPI_LOG, square(builder, base))));
+    }
     builder->flags = 0;
-    return isnan(n) ? add_partial(builder, y, exponent, by_exponent, 0.5) : y;
+    return power;
 }
 
 static int build_tan(dpi_builder *builder, const int *x) {
@@ -250,7 +250,8 @@ static int build_atan2(dpi_builder *builder, const int *x) {
     (void)with_slope(builder, angle, divide(builder, x[1], radius2));
     const int by_x = divide(builder, height, radius2);
     builder->flags = 0;
-    return multiply(builder, side, add_partial(builder, angle, x[1], by_x, -1));
+    const int partial = with_slope(builder, intern(builder, DPI_PARTIAL, x[1], angle, -1), by_x);
+    return multiply(builder, side, dpi_combine(builder, DPI_ADD, angle, partial));
 }
 
 static int build_min(dpi_builder *builder, const int *x) {
@@ -266,15 +267,21 @@ static int build_clamp(dpi_builder *builder, const int *x) {
 }
 
 const dpi_function_entry *dpi_function_at(int index) {
-    static const dpi_function_entry functions[] = {
-        {"sin", 1, DPI_SIN, NULL},          {"cos", 1, DPI_COS, NULL},
-        {"tan", 1, DPI_DIVIDE, build_tan},  {"atan", 1, DPI_ATAN, NULL},
-        {"atan2", 2, DPI_ANGLE, build_atan2}, {"exp", 1, DPI_EXP, NULL},
-        {"log", 1, DPI_LOG, NULL},          {"sqrt", 1, DPI_SQRT, NULL},
-        {"hypot", 2, DPI_SQRT, build_hypot}, {"tanh", 1, DPI_TANH, NULL},
-        {"abs", 1, DPI_SIGN, build_abs},    {"sign", 1, DPI_SIGN, NULL},
-        {"min", 2, DPI_PICK, build_min},    {"max", 2, DPI_PICK, build_max},
-        {"clamp", 3, DPI_PICK, build_clamp}};
+    static const dpi_function_entry functions[] = {{"sin", 1, DPI_SIN, NULL},
+                                                   {"cos", 1, DPI_COS, NULL},
+                                                   {"tan", 1, DPI_DIVIDE, build_tan},
+                                                   {"atan", 1, DPI_ATAN, NULL},
+                                                   {"atan2", 2, DPI_ANGLE, build_atan2},
+                                                   {"exp", 1, DPI_EXP, NULL},
+                                                   {"log", 1, DPI_LOG, NULL},
+                                                   {"sqrt", 1, DPI_SQRT, NULL},
+                                                   {"hypot", 2, DPI_SQRT, build_hypot},
+                                                   {"tanh", 1, DPI_TANH, NULL},
+                                                   {"abs", 1, DPI_SIGN, build_abs},
+                                                   {"sign", 1, DPI_SIGN, NULL},
+                                                   {"min", 2, DPI_PICK, build_min},
+                                                   {"max", 2, DPI_PICK, build_max},
+                                                   {"clamp", 3, DPI_PICK, build_clamp}};
     return index < (int)(sizeof functions / sizeof *functions) ? &functions[index] : NULL;
 }
 

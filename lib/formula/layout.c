@@ -3,6 +3,8 @@
 
 #include "formula/builder.h"
 
+#include <string.h>
+
 enum { HIGHEST_ORDER = 22, LOWEST_ORDER = 8, HIGHEST_PLAIN_POWER = 4 };
 
 /* A slope may come later in the tape, so this goes round until nothing changes. */
@@ -68,8 +70,6 @@ static int degree_of(const dpi_node *node) {
         return a + b < DPI_ENDLESS ? a + b : DPI_ENDLESS;
     case DPI_DIVIDE:
         return b == 0 ? a : DPI_ENDLESS;
-    case DPI_PARTIAL:
-        return a == 0 ? 0 : DPI_ENDLESS;
     default:
         return a + b == 0 ? 0 : DPI_ENDLESS;
     }
@@ -102,7 +102,8 @@ static bool place_nodes(dpi_tape *tape) {
         rows += tape->node[n].degree > 0;
     }
     tape->order = HIGHEST_ORDER;
-    while (tape->order >= LOWEST_ORDER && tape->node_count + rows * (tape->order + 1) > DPI_MAX_POOL) {
+    while (tape->order >= LOWEST_ORDER &&
+           tape->node_count + rows * (tape->order + 1) > DPI_MAX_POOL) {
         tape->order -= 2;
     }
     for (int n = 0; n < tape->node_count; n++) {
@@ -125,11 +126,13 @@ static dpi_instruction instruction_for(const dpi_tape *tape, const dpi_node *nod
     switch (node->operation) {
     case DPI_ADD:
     case DPI_SUBTRACT:
-        return both_vary ? (dpi_instruction){node->at, node->a, node->b, DPI_SUM, 0, sign}
-                         : (dpi_instruction){node->at, varying, one, DPI_SCALED, 0, a_leads ? 1 : sign};
+        return both_vary
+                   ? (dpi_instruction){node->at, node->a, node->b, DPI_SUM, 0, sign}
+                   : (dpi_instruction){node->at, varying, one, DPI_SCALED, 0, a_leads ? 1 : sign};
     case DPI_MULTIPLY:
         if (!both_vary) {
-            return (dpi_instruction){node->at, varying, a_leads ? node->b : node->a, DPI_SCALED, 0, 1};
+            return (dpi_instruction){node->at,   varying, a_leads ? node->b : node->a,
+                                     DPI_SCALED, 0,       1};
         }
         if (node->a == node->b) {
             return (dpi_instruction){node->at, node->a, node->a, DPI_SQUARE, 0, 1};
@@ -143,12 +146,10 @@ static dpi_instruction instruction_for(const dpi_tape *tape, const dpi_node *nod
     case DPI_PICK:
         return (dpi_instruction){node->at, (uint16_t)(node - tape->node), 0, DPI_PICKED, 0, 0};
     default:
-        return (dpi_instruction){node->at,
-                                 node->a,
-                                 node->g,
-                                 node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN,
-                                 node->a_degree,
-                                 (float)node->number};
+        return (dpi_instruction){
+            node->at,       node->a,
+            node->g,        node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN,
+            node->a_degree, (float)node->number};
     }
 }
 
@@ -177,10 +178,11 @@ bool dpi_lay_out_tape(dpi_tape *tape) {
         node->a = tape->node[node->a].at;
         node->b = tape->node[node->b].at;
         node->g = tape->node[node->g].at;
+        node->aside = !in_torques[n];
         if (node->degree > 0 && in_torques[n]) {
             tape->instruction[tape->instruction_count++] = instruction_for(tape, node);
         }
-        if (is_watched(node)) {
+        if (is_watched(node) && (in_torques[n] || node->flags == DPI_POLE)) {
             tape->watched[tape->watched_count++] = (uint16_t)n;
             tape->switches = tape->switches || node->operation == DPI_SIGN ||
                              node->operation == DPI_SQRT || node->operation == DPI_POWER;
@@ -190,4 +192,14 @@ bool dpi_lay_out_tape(dpi_tape *tape) {
         }
     }
     return switch_count <= DPI_MAX_SWITCHES;
+}
+
+void dpi_copy_formula(dpi_formula *to, const dpi_formula *from) {
+    const dpi_tape *tape = &from->tape;
+    memmove(to, from, offsetof(dpi_formula, text) + strlen(from->text) + 1);
+    memmove(&to->tape, tape,
+            offsetof(dpi_tape, watched) + (size_t)tape->watched_count * sizeof *tape->watched);
+    memmove(to->tape.node, tape->node, (size_t)tape->node_count * sizeof *tape->node);
+    memmove(to->tape.instruction, tape->instruction,
+            (size_t)tape->instruction_count * sizeof *tape->instruction);
 }

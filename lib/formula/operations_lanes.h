@@ -13,16 +13,10 @@ DPI_INLINE lane lane_safe_reciprocal(lane x) {
 
 /* The value of an operation on `a` and `b`. A `trial` may lie just past a root's zero, and mirrors
  * the root there. */
-DPI_INLINE lane lane_operate(const dpi_node *node, lane a, lane b, bool trial) {
+DPI_OUTLINE lane lane_operate(const dpi_node *node, lane a, lane b, bool trial) {
     lane other;
     lane y;
     switch (node->operation) {
-    case DPI_ADD:
-        return a + b;
-    case DPI_SUBTRACT:
-        return a - b;
-    case DPI_MULTIPLY:
-        return a * b;
     case DPI_DIVIDE:
         return node->flags == DPI_INNER ? a * lane_safe_reciprocal(b) : a / b;
     case DPI_SIGN:
@@ -57,6 +51,10 @@ DPI_INLINE void lane_find_value(const dpi_node *node, const lane_parameter *para
     lane *y = &pool[node->at + column];
     if (node->input != DPI_INPUT_COUNT) {
         *y = input[node->input];
+    } else if (node->operation == DPI_MULTIPLY) {
+        *y = a * b;
+    } else if (node->operation == DPI_ADD || node->operation == DPI_SUBTRACT) {
+        *y = node->operation == DPI_ADD ? a + b : a - b;
     } else if (node->operation == DPI_NUMBER) {
         *y = lane_all(node->number);
     } else if (node->operation == DPI_PARAMETER) {
@@ -98,7 +96,8 @@ DPI_INLINE lane lane_convolve_slope(const lane *a, const lane *b, int n, int las
 
 /* Order n > 0 of a node. `per_n` is 1 / n. The last slot of a row, `spare`, keeps a reciprocal. */
 DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *work,
-                                const lane input[DPI_INPUT_COUNT], int n, double per_n, lane *pool) {
+                                const lane input[DPI_INPUT_COUNT], int n, double per_n,
+                                lane *pool) {
     const lane *a = &pool[work->a];
     const lane *b = &pool[work->b];
     lane *y = &pool[work->at];
@@ -136,13 +135,15 @@ DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *wor
 }
 
 /* Order n of the product of two series. One of degree 0 has no row. */
-DPI_INLINE lane lane_series_product(const lane *a, int a_degree, const lane *b, int b_degree, int n) {
+DPI_INLINE lane lane_series_product(const lane *a, int a_degree, const lane *b, int b_degree,
+                                    int n) {
     return lane_convolve(a, b, n, b_degree > 0 ? 0 : n, a_degree > 0 ? n : 0);
 }
 
 /* Order n of a node's variation, from `varied`, which has the layout of `pool`. The variations of
  * inputs and parameters are the caller's to give. */
-DPI_INLINE lane lane_find_variation(const dpi_node *node, const lane *pool, const lane *varied, int n) {
+DPI_INLINE lane lane_find_variation(const dpi_node *node, const lane *pool, const lane *varied,
+                                    int n) {
     const lane *da = &varied[node->a];
     const lane *db = &varied[node->b];
     const lane *dy = &varied[node->at];

@@ -62,7 +62,8 @@ static int spelling_distance(const char *a, const char *b) {
         for (int j = 0; j <= columns; j++) {
             int best = i + j;
             if (i > 0 && j > 0) {
-                const int gap = (cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1]) + 1;
+                const int gap =
+                    (cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1]) + 1;
                 best = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
                 best = gap < best ? gap : best;
             }
@@ -80,8 +81,8 @@ static int spelling_distance(const char *a, const char *b) {
 static const char *likely_name(const formula_parser *parser, name_list first, name_list last,
                                const char *name) {
     static const char *const synonyms[][2] = {
-        {"g", "gravity"}, {"time", "t"},      {"ln", "log"},    {"arctan", "atan"},
-        {"sgn", "sign"},  {"clip", "clamp"}, {"fabs", "abs"},  {"w1", "omega1"},
+        {"g", "gravity"}, {"time", "t"},       {"ln", "log"},      {"arctan", "atan"},
+        {"sgn", "sign"},  {"clip", "clamp"},   {"fabs", "abs"},    {"w1", "omega1"},
         {"w2", "omega2"}, {"tau1", "torque1"}, {"tau2", "torque2"}};
     for (size_t n = 0; n < sizeof synonyms / sizeof *synonyms; n++) {
         name = strcmp(name, synonyms[n][0]) == 0 ? synonyms[n][1] : name;
@@ -111,11 +112,12 @@ static dp_status refuse_name(const formula_parser *parser, const dpi_tokens *nam
         return DPI_FAIL_AT(name, name->start, "no %s `%s`; did you mean `%s`?",
                            called ? "function" : "name", name->name, meant);
     }
-    return called ? DPI_FAIL_AT(name, name->start,
-                                "no function `%s`; for a product write %s*(...), and for a power x^y",
-                                name->name, name->name)
-                  : DPI_FAIL_AT(name, name->start, "no name `%s`; set it before its use, as in %s = 1",
-                                name->name, name->name);
+    return called
+               ? DPI_FAIL_AT(name, name->start,
+                             "no function `%s`; for a product write %s*(...), and for a power x^y",
+                             name->name, name->name)
+               : DPI_FAIL_AT(name, name->start, "no name `%s`; set it before its use, as in %s = 1",
+                             name->name, name->name);
 }
 
 /* Explains a token that cannot follow a complete value. */
@@ -126,7 +128,8 @@ static dp_status refuse_follower(const formula_parser *parser, const char *expec
         return REFUSE_HERE(parser, "angles are in radians: write *pi/180");
     }
     if (tokens->kind == DPI_TOKEN_NAME) {
-        return REFUSE_HERE(parser, "an operator is missing before `%s`; for a product write *, as in 2*%s",
+        return REFUSE_HERE(parser,
+                           "an operator is missing before `%s`; for a product write *, as in 2*%s",
                            tokens->name, tokens->name);
     }
     if (tokens->kind == DPI_TOKEN_NUMBER || tokens->kind == '(') {
@@ -134,7 +137,9 @@ static dp_status refuse_follower(const formula_parser *parser, const char *expec
     }
     if (tokens->kind == ',') {
         return here[1] >= '0' && here[1] <= '9'
-                   ? REFUSE_HERE(parser, "a comma cannot stand here; write decimals with a point, as in 0.5")
+                   ? REFUSE_HERE(
+                         parser,
+                         "a comma cannot stand here; write decimals with a point, as in 0.5")
                    : REFUSE_HERE(parser, "a comma cannot stand here; expected %s", expected);
     }
     return tokens->kind == '='
@@ -171,9 +176,9 @@ static dp_status parse_call(formula_parser *parser, const dpi_tokens *name, int 
         DPI_TRY(parse_expression(parser, 0, &arguments[n]));
     }
     if (parser->tokens.kind == ',') {
-        return REFUSE_HERE(parser, "`%s` takes %d argument%s; write decimals with a point, as in 0.5",
-                           function->name, function->argument_count,
-                           function->argument_count > 1 ? "s" : "");
+        return REFUSE_HERE(
+            parser, "`%s` takes %d argument%s; write decimals with a point, as in 0.5",
+            function->name, function->argument_count, function->argument_count > 1 ? "s" : "");
     }
     *value = dpi_call(builder_at(parser, name->start), function, arguments);
     return expect(parser, ')', "`)`");
@@ -227,7 +232,10 @@ static int rank_of(int kind) {
     if (kind == '<' || kind == '>' || kind == DPI_TOKEN_AT_MOST || kind == DPI_TOKEN_AT_LEAST) {
         return COMPARISON;
     }
-    return kind == '+' || kind == '-' ? SUM : kind == '*' || kind == '/' ? PRODUCT : kind == '^' ? POWER : 0;
+    return kind == '+' || kind == '-'   ? SUM
+           : kind == '*' || kind == '/' ? PRODUCT
+           : kind == '^'                ? POWER
+                                        : 0;
 }
 
 static int apply_operator(dpi_builder *builder, int kind, int a, int b) {
@@ -251,8 +259,9 @@ static int apply_operator(dpi_builder *builder, int kind, int a, int b) {
 }
 
 static dp_status refuse_size(const formula_parser *parser) {
-    return REFUSE_HERE(parser, "the formula has too many operations: its limit is about 350, where "
-                               "a function counts as two to four, and %d switches",
+    return REFUSE_HERE(parser,
+                       "the formula has too many operations: its limit is about 350, where "
+                       "a function counts as two to four, and %d switches",
                        DPI_MAX_SWITCHES);
 }
 
@@ -287,11 +296,15 @@ static dp_status check_settable(const formula_parser *parser) {
         return REFUSE_HERE(parser, "`%s` is set twice; add the parts up in one statement", name);
     }
     if (index_in(parser, INPUTS, name) != UNKNOWN || index_in(parser, FUNCTIONS, name) != UNKNOWN) {
-        return REFUSE_HERE(parser, "`%s` is built in, and cannot be set; begin with a name of your "
-                                   "own, or an output as in torque1 = ...", name);
+        return REFUSE_HERE(parser,
+                           "`%s` is built in, and cannot be set; begin with a name of your "
+                           "own, or an output as in torque1 = ...",
+                           name);
     }
-    if (index_in(parser, PARAMETERS, name) != UNKNOWN && index_in(parser, OUTPUTS, name) == UNKNOWN) {
-        return REFUSE_HERE(parser, "`%s` is a parameter of the model: set it there, or use another name", name);
+    if (index_in(parser, PARAMETERS, name) != UNKNOWN &&
+        index_in(parser, OUTPUTS, name) == UNKNOWN) {
+        return REFUSE_HERE(
+            parser, "`%s` is a parameter of the model: set it there, or use another name", name);
     }
     return parser->name_count < MOST_NAMES
                ? DP_OK
@@ -368,8 +381,9 @@ static dp_status collect_outputs(formula_parser *parser, const int *positions) {
         }
     }
     if (!any && parser->name_count > 0) {
-        return DPI_FAIL_AT(&parser->tokens, positions[parser->name_count - 1],
-                           "the formula applies no force; set an output such as torque1, tip_fx or pivot_ay");
+        return DPI_FAIL_AT(
+            &parser->tokens, positions[parser->name_count - 1],
+            "the formula applies no force; set an output such as torque1, tip_fx or pivot_ay");
     }
     dpi_build_outputs(&parser->builder, named);
     return DP_OK;
@@ -388,9 +402,11 @@ dp_status dpi_compile_formula(const char *text, dpi_formula *formula, char *mess
     int positions[MOST_NAMES + 1] = {0};
     DPI_TRY(dpi_next_token(&parser.tokens));
     while (parser.tokens.kind != DPI_TOKEN_END) {
-        DPI_TRY(parser.tokens.kind == ';' ? dpi_next_token(&parser.tokens)
-                                          : parse_statement(&parser, &positions[parser.name_count]));
+        DPI_TRY(parser.tokens.kind == ';'
+                    ? dpi_next_token(&parser.tokens)
+                    : parse_statement(&parser, &positions[parser.name_count]));
     }
+    formula->is_empty = parser.name_count == 0;
     DPI_TRY(collect_outputs(&parser, positions));
     return !parser.builder.full && dpi_lay_out_tape(&formula->tape) ? DP_OK : refuse_size(&parser);
 }
@@ -402,7 +418,8 @@ dp_status dpi_explain_fault(const dpi_formula *formula, int node, double t, char
         [DPI_SIN] = "sin or cos of an angle beyond 1e15",
         [DPI_COS] = "sin or cos of an angle beyond 1e15",
         [DPI_EXP] = "an overflow in exp",
-        [DPI_POWER] = "a fractional power (^) of a negative value, a negative power of 0, or an overflow",
+        [DPI_POWER] =
+            "a fractional power (^) of a negative value, a negative power of 0, or an overflow",
         [DPI_LOG] = "log of a value that is not positive",
         [DPI_SQRT] = "sqrt of a negative value"};
     const dpi_node *faulty = &formula->tape.node[node];

@@ -91,6 +91,7 @@ typedef struct {
     uint8_t degree; /* As a polynomial within a step; 0 for a constant. */
     uint8_t a_degree;
     uint8_t b_degree;
+    bool aside; /* The torques do not need it, so it has a value but no series. */
 } dpi_node;
 
 /* One varying node's work on an order above 0, kept small for the innermost loop. */
@@ -130,6 +131,7 @@ typedef struct {
 } dpi_tape;
 
 typedef struct {
+    bool is_empty; /* It has no statement. */
     int32_t parameter_count;
     char name[DP_MAX_FORMULA_PARAMETERS][DPI_MAX_NAME];
     double initial[DP_MAX_FORMULA_PARAMETERS];
@@ -139,6 +141,9 @@ typedef struct {
 
 /* parse.c. The formula's parameters take the slots that follow the built-in ones. */
 dp_status dpi_compile_formula(const char *text, dpi_formula *formula, char *message);
+
+/* layout.c: copies only the parts that are in use. */
+void dpi_copy_formula(dpi_formula *to, const dpi_formula *from);
 
 /* Explains why a node has no finite value at time `t`, or passes a pole there. */
 dp_status dpi_explain_fault(const dpi_formula *formula, int node, double t, char *message);

@@ -10,7 +10,7 @@
 #define LANE_LN2_TAIL 1.90821492927058770002e-10
 
 /* NaN beyond DPI_MAX_ANGLE. */
-DPI_INLINE void lane_any_sincos(lane x, lane *sine, lane *cosine) {
+DPI_OUTLINE void lane_any_sincos(lane x, lane *sine, lane *cosine) {
     const lane_bits near = LANE_MASK(lane_abs(x) < 1e6);
     if (lane_any(~near)) {
         lane turns;
@@ -21,7 +21,7 @@ DPI_INLINE void lane_any_sincos(lane x, lane *sine, lane *cosine) {
 }
 
 /* exp(x + tail), for a tail of rounding size. It is 0 below 1e-300, clear of the subnormals. */
-DPI_INLINE lane lane_exp(lane x, lane tail) {
+DPI_OUTLINE lane lane_exp(lane x, lane tail) {
     const lane shifted = x * 1.44269504088896338700e+00 + LANE_ROUNDER;
     const lane doublings = shifted - LANE_ROUNDER;
     const lane head = x - doublings * LANE_LN2_HEAD;
@@ -47,7 +47,7 @@ DPI_INLINE lane lane_product_error(lane a, lane b) {
 }
 
 /* NaN unless x is a positive, normal number. `tail` receives a few more digits. */
-DPI_INLINE lane lane_log(lane x, lane *tail) {
+DPI_OUTLINE lane lane_log(lane x, lane *tail) {
     const uint64_t root_half = UINT64_C(0x3fe6a09e667f3bcd);
     const lane_bits shifted = lane_to_bits(x) + (UINT64_C(0x3ff0000000000000) - root_half);
     const lane exponent =
@@ -76,11 +76,11 @@ DPI_INLINE lane lane_log(lane x, lane *tail) {
 }
 
 /* A negative base needs a whole exponent. */
-DPI_INLINE lane lane_pow(lane base, lane exponent) {
+DPI_OUTLINE lane lane_pow(lane base, lane exponent) {
     lane tail;
     const lane logarithm = lane_log(lane_abs(base), &tail);
-    const lane size = lane_exp(exponent * logarithm,
-                               exponent * tail + lane_product_error(exponent, logarithm));
+    const lane size =
+        lane_exp(exponent * logarithm, exponent * tail + lane_product_error(exponent, logarithm));
     const lane sign = lane_select(LANE_MASK(lane_round(exponent) == exponent),
                                   1.0 - 4.0 * lane_abs(lane_round(0.5 * exponent) - 0.5 * exponent),
                                   lane_all(NAN));
@@ -107,7 +107,7 @@ DPI_INLINE lane lane_tanh(lane x) {
 
 /* atan(x) = atan(a) + atan((x - a) / (1 + a x)), about the nearest a of 0, 1/2, 1, 3/2 and
  * infinity. */
-DPI_INLINE lane lane_atan(lane x) {
+DPI_OUTLINE lane lane_atan(lane x) {
     static const double from[4] = {0.4375, 0.6875, 1.1875, 2.4375};
     static const double heads[4] = {4.63647609000806093515e-01, 7.85398163397448278999e-01,
                                     9.82793723247329054082e-01, 1.57079632679489655800e+00};
@@ -130,12 +130,12 @@ DPI_INLINE lane lane_atan(lane x) {
     const lane r2 = r * r;
     const lane r4 = r2 * r2;
     const lane odd =
-        r2 * (3.33333333333329318027e-01 +
-              r4 * (1.42857142725034663711e-01 +
-                    r4 * (9.09088713343650656196e-02 +
-                          r4 * (6.66107313738753120669e-02 +
-                                r4 * (4.97687799461593236017e-02 +
-                                      r4 * 1.62858201153657823623e-02)))));
+        r2 *
+        (3.33333333333329318027e-01 +
+         r4 * (1.42857142725034663711e-01 +
+               r4 * (9.09088713343650656196e-02 +
+                     r4 * (6.66107313738753120669e-02 +
+                           r4 * (4.97687799461593236017e-02 + r4 * 1.62858201153657823623e-02)))));
     const lane even =
         r4 * (1.99999999998764832476e-01 +
               r4 * (1.11111104054623557880e-01 +

@@ -15,7 +15,8 @@ DPI_INLINE void lane_deflate(lane *guard, int degree) {
     for (int n = 1; n <= degree; n++) {
         size += lane_abs(guard[n]);
     }
-    for (on_bound &= LANE_MASK(size > 0); lane_any(on_bound); on_bound &= LANE_MASK(guard[0] == 0)) {
+    for (on_bound &= LANE_MASK(size > 0); lane_any(on_bound);
+         on_bound &= LANE_MASK(guard[0] == 0)) {
         for (int n = 0; n < degree; n++) {
             guard[n] = lane_select(on_bound, guard[n + 1], guard[n]);
         }
@@ -24,7 +25,7 @@ DPI_INLINE void lane_deflate(lane *guard, int degree) {
 }
 
 /* The slow and sure way, for one element: between turning points a polynomial is monotonic. */
-DPI_OUTLINE double lane_first_descent(const lane *guard, int degree, unsigned e, double end) {
+DPI_RARE double lane_first_descent(const lane *guard, int degree, unsigned e, double end) {
     (void)e;
     dpi_polynomial polynomial = {.degree = degree};
     for (int n = 0; n <= degree; n++) {
@@ -62,8 +63,8 @@ DPI_OUTLINE lane lane_first_violation(lane *guard, int degree, lane end, lane_bi
     for (int round = 0; round < 16 && lane_any(open); round++) {
         const lane spread = lane_sqrt(slope * slope + 2.0 * bend * lane_max(value, lane_all(0)));
         const lane_bits falls = LANE_MASK(slope < 0);
-        const lane move =
-            lane_select(falls, 2.0 * value, spread + slope) / lane_select(falls, spread - slope, bend);
+        const lane move = lane_select(falls, 2.0 * value, spread + slope) /
+                          lane_select(falls, spread - slope, bend);
         x = lane_select(open, x + move, x);
         open &= LANE_MASK(x <= end);
         /* The next move would be the square of this one, and lost in rounding. */

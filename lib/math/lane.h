@@ -26,8 +26,10 @@
 
 #if defined(__GNUC__)
 #define LANE_UNROLL _Pragma("GCC unroll 4")
+#define LANE_UNROLL_FULLY _Pragma("GCC unroll 16")
 #else
 #define LANE_UNROLL
+#define LANE_UNROLL_FULLY
 #endif
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
 #define LANE_FOR_LINKS(i)                                                                          \
@@ -157,9 +159,10 @@ DPI_INLINE lane_bits lane_is_finite(lane x) {
 }
 
 DPI_INLINE lane lane_sqrt(lane x) {
-#if LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2)
+#if LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2) && !defined(__clang__)
     return __builtin_ia32_sqrtpd(x);
-#elif LANE_WIDTH == 4
+#elif LANE_WIDTH == 4 &&                                                                           \
+    !defined(__clang__) /* Clang has dropped these two, and vectorises the loop. */
     return __builtin_ia32_sqrtpd256(x);
 #elif LANE_WIDTH == 8
     return _mm512_sqrt_pd(x);

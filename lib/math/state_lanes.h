@@ -105,6 +105,16 @@ DPI_INLINE lane_bits lane_in_range(const lane y[LANE_VARIABLES]) {
     return good;
 }
 
+#ifndef LANE_PACKED
+DPI_INLINE dpi_state lane_state_at(const lane_state *state, unsigned e) {
+    dpi_state one;
+    for (size_t n = 0; n < sizeof one / sizeof(double); n++) {
+        memcpy((double *)&one + n, (const double *)state + n * LANE_WIDTH + e, sizeof(double));
+    }
+    return one;
+}
+#endif
+
 DPI_INLINE lane_clock lane_clock_plus(lane_clock clock, lane duration) {
     const lane sum = clock.hi + duration;
     const lane added = sum - clock.hi;

@@ -12,7 +12,7 @@
 #include "math/state_lanes.h"
 #include "model/equations_lanes.h"
 
-/* With rates and no callbacks, the stages are evaluated in line and share their trigonometry. */
+/* With rates and no loads, the stages are evaluated in line and share their trigonometry. */
 typedef struct {
     bool in_line;
     lane_coefficients k;
@@ -30,7 +30,7 @@ DPI_INLINE void slope_in_line(const rk4_step *step, unsigned terms, const lane_p
     if (terms != 0) {
         lane_add_applied(&step->k, pose, slope, applied);
     }
-    lane_accelerations(&step->k, pose, slope, applied, &slope[LANE_LINKS]);
+    lane_accelerations(&step->k, terms, pose, slope, applied, &slope[LANE_LINKS]);
 }
 
 static dp_status slope_by_call(dp_attempt *attempt, double offset, const lane y[LANE_VARIABLES],
@@ -112,7 +112,7 @@ DPI_INLINE dp_status take_rk4_step(dp_attempt *attempt, bool in_line) {
 static int32_t attempt_rk4(dp_attempt *attempt, void *user) {
     (void)user;
     const dpi_stepper *stepper = dpi_stepper_of(attempt);
-    return stepper->variables == DPI_RATES && stepper->model->callback_count == 0
+    return stepper->variables == DPI_RATES && !dpi_has_loads(stepper->model)
                ? take_rk4_step(attempt, true)
                : take_rk4_step(attempt, false);
 }

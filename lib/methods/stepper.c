@@ -25,7 +25,7 @@ dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4]
         t = stepper->time_limit;
     }
     stepper->evaluations++;
-    stepper->failure = dpi_derivative(stepper->model, stepper->variables, t, y,
+    stepper->failure = dpi_derivative(stepper->model, stepper->regime, stepper->variables, t, y,
                                       stepper->start.turns, derivative, stepper->message);
     return stepper->failure;
 }

@@ -3,13 +3,14 @@
 #include "methods/taylor.h"
 
 #include "math/elementary.h"
+#include "math/lane.h"
 #include "methods/stepper.h"
 #include "methods/table.h"
 
 /* Measured to give the least cost at equal error; see docs/performance.md. Loose tolerances are for
  * frames, where one cheap step that covers the frame beats a longer and dearer one. A step aims at
  * an error of `margin` times the tolerance, but no lower than where rounding takes over. */
-dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step) {
+dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step, int highest_order) {
     static const struct {
         double tolerance;
         int order;
@@ -20,21 +21,24 @@ dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step) {
     while (tolerance < plans[n].tolerance) {
         n++;
     }
-    const double lowest_aim = DBL_EPSILON / 8;
-    const double aim = plans[n].margin * tolerance;
+    const double aim = lane_max(plans[n].margin * tolerance, DBL_EPSILON / 8);
     const double log2_e = 1.44269504088896340736;
-    const double log2_aim = dpi_log(aim > lowest_aim ? aim : lowest_aim) * log2_e;
-    return (dpi_taylor_plan){plans[n].order, log2_aim / (plans[n].order + 1), max_step};
+    const int order = plans[n].order < highest_order ? plans[n].order : highest_order;
+    return (dpi_taylor_plan){order, dpi_log(aim) * log2_e / (order + 1), max_step, aim, tolerance};
+}
+
+void dpi_taylor_step(dpi_stepper *stepper) {
+    static void (*const kernels[])(dpi_stepper *) = {
+        DPI_BY_INSTRUCTION_SET(dpi_taylor_step_scalar, dpi_taylor_step_vector128,
+                               dpi_taylor_step_avx2, dpi_taylor_step_avx2)};
+    kernels[stepper->instruction_set](stepper);
 }
 
 static int32_t attempt_taylor(dp_attempt *attempt, void *user) {
     (void)user;
     dpi_stepper *stepper = dpi_stepper_of(attempt);
     stepper->evaluations++;
-    static void (*const kernels[])(dpi_stepper *) = {
-        DPI_BY_INSTRUCTION_SET(dpi_taylor_step_scalar, dpi_taylor_step_vector128,
-                               dpi_taylor_step_avx2, dpi_taylor_step_avx2)};
-    kernels[stepper->instruction_set](stepper);
+    dpi_taylor_step(stepper);
     return DP_OK;
 }
 

@@ -7,7 +7,7 @@ DPI_BEGIN_TARGET("avx2")
 #define LANE_WIDTH 2
 #define LANE_PACKED
 #define LANE_PACKED_IN_FOURS
-#include "methods/taylor_lanes.h"
+#include "methods/attempt_lanes.h"
 
 void dpi_taylor_step_avx2(dpi_stepper *stepper) {
     lane_taylor_attempt(stepper);

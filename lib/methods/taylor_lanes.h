@@ -54,47 +54,25 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
         lane_min(lane_choose_unit(k, direction, &series), lane_all(plan->max_step));
 
     /* The first two orders are special cases, which this keeps out of the loop. */
-    lane_extend_series(k, terms, 1, &series, &products, &series.term[1], dense);
-    lane_extend_series(k, terms, 2, &series, &products, &series.term[2], dense + LANE_VARIABLES);
+    lane_extend_series(k, terms, false, 1, &series, &products, &series.term[1], dense);
+    lane_extend_series(k, terms, false, 2, &series, &products, &series.term[2],
+                       dense + LANE_VARIABLES);
     int n = 3;
     do {
-        lane_extend_series(k, terms, n, &series, &products, &series.term[n],
+        lane_extend_series(k, terms, false, n, &series, &products, &series.term[n],
                            dense + (size_t)(n - 1) * LANE_VARIABLES);
     } while (++n < plan->order - 1);
     /* Of the last order only the rates are used. Taking two orders out of the loop lets the
      * compiler drop four products of the one, and seven of the other. */
-    lane_extend_series(k, terms, n, &series, &products, &series.term[n],
+    lane_extend_series(k, terms, false, n, &series, &products, &series.term[n],
                        dense + (size_t)(n - 1) * LANE_VARIABLES);
     n++;
     lane_term unused;
-    lane_extend_series(k, terms, n, &series, &products, &unused,
+    lane_extend_series(k, terms, false, n, &series, &products, &unused,
                        dense + (size_t)(n - 1) * LANE_VARIABLES);
     *unit = series.unit;
     return lane_min(longest,
                     lane_step_in_units(plan, series.term[0].rate, dense) * lane_abs(series.unit));
 }
-
-#if LANE_WIDTH == 1 || defined(LANE_PACKED)
-/* The attempt of a single pendulum, whose plain structs have the layout of the lane ones. */
-DPI_INLINE void lane_taylor_attempt(dpi_stepper *stepper) {
-    lane_coefficients k;
-    lane_state state;
-    memcpy(&k, &stepper->model->coefficients, sizeof k);
-    memcpy(&state, &stepper->start, sizeof state);
-    dp_attempt *attempt = &stepper->attempt;
-    lane_stored *dense = (lane_stored *)attempt->dense;
-    const double direction = attempt->h > 0 ? 1 : -1;
-
-    lane unit;
-    const lane length = lane_taylor_step(&k, stepper->model->terms, &stepper->taylor, direction,
-                                         &state, dense, &unit);
-    lane change[LANE_VARIABLES];
-    lane_dense_change(dense, stepper->taylor.order, length * lane_reciprocal_power(unit), change);
-    memcpy(attempt->change, change, sizeof change);
-    attempt->h = direction * LANE_AT(length, 0);
-    attempt->unit = LANE_AT(unit, 0);
-    attempt->degree = stepper->taylor.order;
-}
-#endif
 
 #endif

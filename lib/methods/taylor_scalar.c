@@ -3,7 +3,7 @@
 #include "methods/stepper.h"
 
 #define LANE_WIDTH 1
-#include "methods/taylor_lanes.h"
+#include "methods/attempt_lanes.h"
 
 void dpi_taylor_step_scalar(dpi_stepper *stepper) {
     lane_taylor_attempt(stepper);

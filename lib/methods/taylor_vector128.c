@@ -5,7 +5,7 @@
 #ifdef DPI_VECTOR128_NAME
 #define LANE_WIDTH 2
 #define LANE_PACKED
-#include "methods/taylor_lanes.h"
+#include "methods/attempt_lanes.h"
 
 void dpi_taylor_step_vector128(dpi_stepper *stepper) {
     lane_taylor_attempt(stepper);

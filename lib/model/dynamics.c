@@ -3,8 +3,7 @@
 #include "model/dynamics.h"
 
 #include "base/message.h"
-#include "math/state_lanes.h"
-#include "model/equations_lanes.h"
+#include "model/joints_lanes.h"
 
 #include <math.h>
 
@@ -32,7 +31,8 @@ dp_status dpi_read_vector(const dpi_model *model, dpi_variables variables, const
         DPI_TRY(check_size("theta", i, y[i], DPI_MAX_ANGLE, message));
         DPI_TRY(variables == DPI_RATES
                     ? check_size("omega", i, y[2 + i], DPI_MAX_RATE, message)
-                    : check_size("p", i, y[2 + i], DPI_MAX_RATE * model->inertia[i], message));
+                    : check_size("p", i, y[2 + i], DPI_MAX_RATE * model->coefficients.inertia[i],
+                                 message));
     }
     lane_start_state(y, state);
     return DP_OK;
@@ -50,6 +50,35 @@ dp_state dpi_public_state(const dpi_state *state) {
     return (dp_state){y[0], y[1], y[2], y[3]};
 }
 
+dp_state dpi_shown_state(const dpi_model *model, const dpi_state *state) {
+    double y[4];
+    lane_unwrap_state(state, y);
+    if ((model->terms & DPI_CONTACT_TERMS) && !model->awaits_state) {
+        lane_keep_within_stops(model->parameters.value, y);
+    }
+    return (dp_state){y[0], y[1], y[2], y[3]};
+}
+
+dp_status dpi_check_stops(const dpi_model *model, const dpi_state *state, dp_status status,
+                          char *message) {
+    if (!(model->terms & DPI_CONTACT_TERMS)) {
+        return DP_OK;
+    }
+    const double *p = model->parameters.value;
+    lane_joints joints;
+    lane_find_joints(p, state, &joints);
+    for (int j = 0; j < 2; j++) {
+        const bool low = joints.angle[j] < p[DP_MIN1 + j];
+        if (joints.outside[j]) {
+            return DPI_FAIL(message, status, "%s = %.15g lies %s%d = %.15g",
+                            j == 0 ? "theta1" : "theta2 - theta1", joints.angle[j],
+                            low ? "below the stop min" : "above the stop max", j + 1,
+                            p[(low ? DP_MIN1 : DP_MAX1) + j]);
+        }
+    }
+    return DP_OK;
+}
+
 dp_status dpi_read_canonical(const dpi_model *model, const dp_canonical *canonical,
                              dpi_state *state, char *message) {
     DPI_NEED(message, canonical);
@@ -63,18 +92,18 @@ dp_status dpi_read_canonical(const dpi_model *model, const dp_canonical *canonic
 dp_canonical dpi_public_canonical(const dpi_model *model, const dpi_state *state) {
     dpi_state converted = *state;
     dpi_convert_from_rates(model, DPI_MOMENTA, converted.y);
-    double y[4];
-    lane_unwrap_state(&converted, y);
-    return (dp_canonical){y[0], y[1], y[2], y[3]};
+    const dp_state shown = dpi_shown_state(model, state);
+    return (dp_canonical){shown.theta1, shown.theta2, converted.y[2], converted.y[3]};
 }
 
 void dpi_solve_mass_matrix(const dpi_model *model, const dpi_pose *pose, const double momentum[2],
                            double rate[2]) {
     const dpi_coefficients *k = &model->coefficients;
-    const double scaled[2] = {momentum[0] / model->inertia[0], momentum[1] / model->inertia[1]};
-    const double det = lane_determinant(k, pose->s);
+    const double scaled[2] = {momentum[0] / model->coefficients.inertia[0],
+                              momentum[1] / model->coefficients.inertia[1]};
+    const double det = lane_determinant(k, pose);
     for (int i = 0; i < 2; i++) {
-        rate[i] = (scaled[i] - k->coupling[i] * pose->c * scaled[1 - i]) / det;
+        rate[i] = (scaled[i] - lane_across(k, i, pose->c) * scaled[1 - i]) / det;
     }
 }
 
@@ -87,8 +116,8 @@ static double vector_potential(const dpi_model *model, dpi_variables variables,
     return 0.5 * model->field * (pose->c > 0 ? -pose->s * pose->s / (1 + pose->c) : pose->c - 1);
 }
 
-static void find_rates(const dpi_model *model, dpi_variables variables, const dpi_pose *pose,
-                       const double y[4], double rate[2]) {
+void dpi_find_rates(const dpi_model *model, dpi_variables variables, const dpi_pose *pose,
+                    const double y[4], double rate[2]) {
     const double potential = vector_potential(model, variables, pose);
     const double momentum[2] = {y[2] - potential, y[3] - potential};
     dpi_solve_mass_matrix(model, pose, momentum, rate);
@@ -98,7 +127,7 @@ void dpi_convert_to_rates(const dpi_model *model, dpi_variables variables, doubl
     if (variables != DPI_RATES) {
         dpi_pose pose;
         lane_find_pose(y, 0, &pose);
-        find_rates(model, variables, &pose, y, &y[2]);
+        dpi_find_rates(model, variables, &pose, y, &y[2]);
     }
 }
 
@@ -108,62 +137,9 @@ void dpi_convert_from_rates(const dpi_model *model, dpi_variables variables, dou
         lane_find_pose(y, 0, &pose);
         const double rate[2] = {y[2], y[3]};
         for (int i = 0; i < 2; i++) {
-            y[2 + i] = model->inertia[i] * rate[i] + model->coupling * pose.c * rate[1 - i] +
+            y[2 + i] = model->coefficients.inertia[i] * rate[i] +
+                       (model->coupling * pose.c + model->rotor) * rate[1 - i] +
                        vector_potential(model, variables, &pose);
         }
     }
-}
-
-/* The callbacks' torques per inertia. */
-static dp_status callback_torques(const dpi_model *model, double t, const double y[4],
-                                  const double turns[2], const double rate[2], const dpi_pose *pose,
-                                  double torque[2], char *message) {
-    const double seen[4] = {lane_unwrap(y[0], turns[0]), lane_unwrap(y[1], turns[1]), rate[0],
-                            rate[1]};
-    if (!lane_in_range(seen)) {
-        /* A trial step ran away. That is for the driver to reject, not for a callback to see. */
-        torque[0] = torque[1] = NAN;
-        return DP_OK;
-    }
-    const dp_state state = {seen[0], seen[1], seen[2], seen[3]};
-    dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(model, t, &state, pose, &load, message));
-    for (int i = 0; i < 2; i++) {
-        torque[i] = load.torque[i] / model->inertia[i];
-    }
-    return DP_OK;
-}
-
-dp_status dpi_derivative(const dpi_model *model, dpi_variables variables, double t,
-                         const double y[4], const double turns[2], double derivative[4],
-                         char *message) {
-
-    const dpi_coefficients *k = &model->coefficients;
-    dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
-    double rate[2] = {y[2], y[3]};
-    if (variables != DPI_RATES) {
-        find_rates(model, variables, &pose, y, rate);
-    }
-    double applied[2] = {0, 0};
-    if (model->callback_count > 0) {
-        DPI_TRY(callback_torques(model, t, y, turns, rate, &pose, applied, message));
-    }
-    if (model->terms != 0) {
-        lane_add_applied(k, &pose, rate, applied);
-    }
-
-    derivative[0] = rate[0];
-    derivative[1] = rate[1];
-    if (variables == DPI_RATES) {
-        lane_accelerations(k, &pose, rate, applied, &derivative[2]);
-        return DP_OK;
-    }
-    lane_momentum_rates(k, &pose, rate, applied, &derivative[2]);
-    const double potential_rate =
-        variables == DPI_CANONICAL ? -0.5 * model->field * pose.s * (rate[0] - rate[1]) : 0;
-    for (int i = 0; i < 2; i++) {
-        derivative[2 + i] = model->inertia[i] * derivative[2 + i] + potential_rate;
-    }
-    return DP_OK;
 }

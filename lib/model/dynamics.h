@@ -1,4 +1,4 @@
-/* The derivative in each set of variables, and the conversions between them. */
+/* The sets of variables, and the conversions between them. */
 #ifndef DPI_MODEL_DYNAMICS_H
 #define DPI_MODEL_DYNAMICS_H
 
@@ -31,7 +31,17 @@ dp_status dpi_read_canonical(const dpi_model *model, const dp_canonical *canonic
 
 /* A state of angles and rates, as the user sees it. */
 dp_state dpi_public_state(const dpi_state *state);
+/* The same for a state of a motion, which rounding must not put past a stop. */
+dp_state dpi_shown_state(const dpi_model *model, const dpi_state *state);
 dp_canonical dpi_public_canonical(const dpi_model *model, const dpi_state *state);
+
+/* Refuses a state that lies past a stop. */
+dp_status dpi_check_stops(const dpi_model *model, const dpi_state *state, dp_status status,
+                          char *message);
+
+/* The rates for a vector in any variables. */
+void dpi_find_rates(const dpi_model *model, dpi_variables variables, const dpi_pose *pose,
+                    const double y[4], double rate[2]);
 
 /* Converts in place. The angles of `y` are wrapped. */
 void dpi_convert_to_rates(const dpi_model *model, dpi_variables variables, double y[4]);
@@ -40,29 +50,15 @@ void dpi_convert_from_rates(const dpi_model *model, dpi_variables variables, dou
 /* The larger of the two rates in a vector, or of the rates that its momenta stand for. */
 DPI_INLINE double dpi_rate_size(const dpi_model *model, dpi_variables variables,
                                 const double y[4]) {
-    const double first = variables == DPI_RATES ? fabs(y[2]) : fabs(y[2]) / model->inertia[0];
-    const double second = variables == DPI_RATES ? fabs(y[3]) : fabs(y[3]) / model->inertia[1];
+    const double first =
+        variables == DPI_RATES ? fabs(y[2]) : fabs(y[2]) / model->coefficients.inertia[0];
+    const double second =
+        variables == DPI_RATES ? fabs(y[3]) : fabs(y[3]) / model->coefficients.inertia[1];
     return first > second ? first : second;
 }
 
 /* Solves M rate = momentum. */
 void dpi_solve_mass_matrix(const dpi_model *model, const dpi_pose *pose, const double momentum[2],
                            double rate[2]);
-
-/* The loads of all callbacks together. */
-typedef struct {
-    double torque[2]; /* Generalised, with the share of the Cartesian forces. */
-    double force_x[2];
-    double force_y[2];
-} dpi_total_load;
-
-/* callbacks.c */
-dp_status dpi_sum_loads(const dpi_model *model, double t, const dp_state *state,
-                        const dpi_pose *pose, dpi_total_load *total, char *message);
-
-/* `turns` have been taken out of the angles of `y`; callbacks see them added back. */
-dp_status dpi_derivative(const dpi_model *model, dpi_variables variables, double t,
-                         const double y[4], const double turns[2], double derivative[4],
-                         char *message);
 
 #endif

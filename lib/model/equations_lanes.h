@@ -54,8 +54,14 @@ DPI_INLINE void lane_turn_pose(const lane turn[LANE_LINKS], lane_pose *pose) {
 }
 
 /* The determinant of the mass matrix over A_1 A_2, as a sum of positive terms. */
-DPI_INLINE lane lane_determinant(const lane_coefficients *k, lane s) {
-    return k->aligned_det[0] + k->det_growth[0] * (s * s);
+DPI_INLINE lane lane_determinant(const lane_coefficients *k, const lane_pose *pose) {
+    return (k->aligned_det[0] + k->det_growth[0] * (pose->s * pose->s)) +
+           (lane_abs(k->det_skew[0]) - k->det_skew[0] * pose->c);
+}
+
+/* The mass matrix's entry off the diagonal, over A_i. */
+DPI_INLINE lane lane_across(const lane_coefficients *k, int i, lane c) {
+    return k->coupling[i] * c + k->rotor[i];
 }
 
 /* The built-in forces on link i are linear in a few functions of the state. So the forms below give
@@ -81,12 +87,23 @@ DPI_INLINE void lane_add_applied(const lane_coefficients *k, const lane_pose *po
     }
 }
 
+/* The mass matrix times the accelerations, per inertia A_i. */
+DPI_INLINE void lane_net_torques(const lane_coefficients *k, const lane_pose *pose,
+                                 const lane rate[LANE_LINKS], const lane applied[LANE_LINKS],
+                                 lane net[LANE_LINKS]) {
+    LANE_FOR_LINKS (i) {
+        const lane other = LANE_OTHER(rate, i);
+        net[i] = (lane_steady_torque(k, i, pose->sin[i], pose->cos[i]) + applied[i]) -
+                 (k->twist[i] * pose->s) * (other * other);
+    }
+}
+
 /* The Lagrangian form. Gravity and the centripetal terms are arranged so that nothing cancels when
  * link 1 is light and the links line up. */
-DPI_INLINE void lane_accelerations(const lane_coefficients *k, const lane_pose *pose,
-                                   const lane rate[LANE_LINKS], const lane applied[LANE_LINKS],
-                                   lane acceleration[LANE_LINKS]) {
-    const lane inverse_det = 1.0 / lane_determinant(k, pose->s);
+DPI_INLINE void lane_accelerations(const lane_coefficients *k, unsigned terms,
+                                   const lane_pose *pose, const lane rate[LANE_LINKS],
+                                   const lane applied[LANE_LINKS], lane acceleration[LANE_LINKS]) {
+    const lane inverse_det = 1.0 / lane_determinant(k, pose);
     lane outward[LANE_LINKS];
     LANE_FOR_LINKS (i) {
         const lane other = LANE_OTHER(rate, i);
@@ -98,6 +115,13 @@ DPI_INLINE void lane_accelerations(const lane_coefficients *k, const lane_pose *
         const lane driven = applied[i] - (k->coupling[i] * pose->c) * LANE_OTHER(applied, i);
         const lane pulled = (k->twist[i] * pose->s) * LANE_OTHER(outward, i);
         acceleration[i] = ((steady + driven) - pulled) * inverse_det;
+    }
+    if (terms & DPI_ROTOR_TERMS) {
+        lane net[LANE_LINKS];
+        lane_net_torques(k, pose, rate, applied, net);
+        LANE_FOR_LINKS (i) {
+            acceleration[i] -= k->rotor[i] * LANE_OTHER(net, i) * inverse_det;
+        }
     }
 }
 

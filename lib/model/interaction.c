@@ -4,8 +4,7 @@
 
 #include "base/message.h"
 #include "math/elementary.h"
-#include "math/state_lanes.h"
-#include "model/equations_lanes.h"
+#include "model/joints_lanes.h"
 #include "model/observables.h"
 
 /* Solves M jump = Q, for the generalised impulse Q. For link 2, the terms that would cancel when
@@ -15,24 +14,30 @@ void dpi_find_rate_jump(const dpi_model *model, const double y[4], int link, dou
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     const double across = impulse[0] * pose.cos[link] + impulse[1] * pose.sin[link];
-    if (link == 0) {
-        dpi_solve_mass_matrix(model, &pose, (const double[2]){at * across, 0}, jump);
+    const double *p = model->parameters.value;
+    if (link == 0 || (model->terms & DPI_ROTOR_TERMS)) {
+        const double at_elbow = p[DP_L1] * (impulse[0] * pose.cos[0] + impulse[1] * pose.sin[0]);
+        const double generalised[2] = {link == 0 ? at * across : at_elbow,
+                                       link == 0 ? 0 : at * across};
+        dpi_solve_mass_matrix(model, &pose, generalised, jump);
         return;
     }
-    const double *p = model->parameters.value;
     const double inward = impulse[1] * pose.cos[1] - impulse[0] * pose.sin[1];
     const double offset = at - p[DP_C2];
-    const double det = lane_determinant(&model->coefficients, pose.s);
+    const double det = lane_determinant(&model->coefficients, &pose);
 
     /* This vanishes at link 2's centre of percussion, where a blow across it spares the elbow. */
-    const double passed_on = (p[DP_I2] - model->moment[1] * offset) / model->inertia[1];
-    jump[0] = p[DP_L1] / model->inertia[0] * (passed_on * pose.c * across + pose.s * inward) / det;
+    const double passed_on =
+        (p[DP_I2] - model->moment[1] * offset) / model->coefficients.inertia[1];
+    jump[0] = p[DP_L1] / model->coefficients.inertia[0] *
+              (passed_on * pose.c * across + pose.s * inward) / det;
 
-    const double own_share = (p[DP_I1] + p[DP_M1] * p[DP_C1] * p[DP_C1]) / model->inertia[0];
-    const double carried_share = p[DP_M2] * p[DP_L1] * p[DP_L1] / model->inertia[0];
+    const double own_share =
+        (p[DP_I1] + p[DP_M1] * p[DP_C1] * p[DP_C1]) / model->coefficients.inertia[0];
+    const double carried_share = p[DP_M2] * p[DP_L1] * p[DP_L1] / model->coefficients.inertia[0];
     const double bent = p[DP_C2] * pose.s * (pose.s * across - pose.c * inward);
     jump[1] = (own_share * at * across + carried_share * (offset * across + bent)) /
-              model->inertia[1] / det;
+              model->coefficients.inertia[1] / det;
 }
 
 /* atan2(y, x) modulo a turn, since libm's differs between platforms. From the nearest axis, each
@@ -60,9 +65,8 @@ static double nearest_equivalent(const dpi_state *state, int link, double angle)
     return lane_flush(lane_unwrap(angle, state->turns[link] - turns));
 }
 
-dp_status dpi_solve_tip(const dpi_model *model, const dpi_state *state, double x, double y,
-                        dp_state poses[2]) {
-
+static dp_status solve_free_tip(const dpi_model *model, const dpi_state *state, double x, double y,
+                                dp_state poses[2]) {
     const double l1 = model->parameters.value[DP_L1];
     const double l2 = model->parameters.value[DP_L2];
     const double longest = l1 + l2;
@@ -91,22 +95,93 @@ dp_status dpi_solve_tip(const dpi_model *model, const dpi_state *state, double x
     return fabs(distance - reached) <= 4 * DBL_EPSILON * longest ? DP_OK : DP_ERROR_NO_SOLUTION;
 }
 
+/* The angle between a joint's stops that is `angle` modulo a turn, or else is nearest to that. */
+static double within_stops(const double *p, int j, double angle) {
+    const double low = p[DP_MIN1 + j];
+    const double high = p[DP_MAX1 + j];
+    const double stop = lane_min(lane_max(angle, low), high);
+    const double turned = angle + 2 * DPI_PI *
+                                      (angle < low ? ceil((low - angle) / (2 * DPI_PI))
+                                                   : floor((stop - angle) / (2 * DPI_PI)));
+    const double other = lane_min(lane_max(turned, low), high);
+    double turns = 0;
+    return fabs(turned - other) < fabs(lane_wrap(angle - stop, &turns)) ? other : stop;
+}
+
+/* How far the tip is from (x, y), once the joints' angles are brought between the stops. */
+static double miss_of(const double *p, double first, double elbow, double x, double y,
+                      dp_state *pose) {
+    double angle[2] = {within_stops(p, 0, first), 0};
+    angle[1] = angle[0] + within_stops(p, 1, elbow);
+    lane_keep_within_stops(p, angle);
+    *pose = (dp_state){angle[0], angle[1], 0, 0};
+    for (int i = 0; i < 2; i++) {
+        double sine = 0;
+        double cosine = 0;
+        dpi_sincos(angle[i], &sine, &cosine);
+        x -= p[DP_L1 + i] * sine;
+        y += p[DP_L1 + i] * cosine;
+    }
+    return sqrt(x * x + y * y);
+}
+
+/* The pose that comes nearest with joint j at `stop`: the other joint points the tip at (x, y). */
+static double miss_on_stop(const double *p, int j, double stop, double x, double y,
+                           dp_state *pose) {
+    double sine = 0;
+    double cosine = 0;
+    dpi_sincos(stop, &sine, &cosine);
+    if (j == 0) {
+        return miss_of(p, stop, polar_angle(x - p[DP_L1] * sine, -y - p[DP_L1] * cosine) - stop, x,
+                       y, pose);
+    }
+    return miss_of(p,
+                   polar_angle(x, -y) - polar_angle(p[DP_L2] * sine, p[DP_L1] + p[DP_L2] * cosine),
+                   stop, x, y, pose);
+}
+
+dp_status dpi_solve_tip(const dpi_model *model, const dpi_state *state, double x, double y,
+                        dp_state poses[2]) {
+    const double *p = model->parameters.value;
+    const dp_status status = solve_free_tip(model, state, x, y, poses);
+    if (!(model->terms & DPI_CONTACT_TERMS)) {
+        return status;
+    }
+    const double rounding = 1e-13 * (p[DP_L1] + p[DP_L2]);
+    double miss[2];
+    for (int n = 0; n < 2; n++) {
+        miss[n] = miss_of(p, poses[n].theta1, poses[n].theta2 - poses[n].theta1, x, y, &poses[n]);
+    }
+    if (lane_max(miss[0], miss[1]) <= rounding) {
+        return DP_OK;
+    }
+    dp_state best = poses[miss[1] < miss[0]];
+    double least = lane_min(miss[0], miss[1]);
+    for (int stop = DP_MIN1; stop <= DP_MAX2; stop++) {
+        dp_state pose;
+        const double other = isfinite(p[stop])
+                                 ? miss_on_stop(p, (stop - DP_MIN1) % 2, p[stop], x, y, &pose)
+                                 : INFINITY;
+        best = other < least ? pose : best;
+        least = lane_min(other, least);
+    }
+    poses[0] = poses[1] = best;
+    return least <= rounding ? DP_OK : DP_ERROR_NO_SOLUTION;
+}
+
 /* Newton's second law for each link: its joints supply what the other forces do not. */
 dp_status dpi_find_reactions(const dpi_model *model, double t, const dpi_state *state,
-                             dp_reactions *reactions, char *message) {
+                             dp_reactions *reactions, double torques[2], char *message) {
     const double *p = model->parameters.value;
     const double *rate = &state->y[2];
-    const dp_state seen = dpi_public_state(state);
     dpi_pose pose;
     lane_find_pose(state->y, 0, &pose);
-    dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(model, t, &seen, &pose, &load, message));
-    double applied[2] = {load.torque[0] / model->inertia[0], load.torque[1] / model->inertia[1]};
-    double alpha[2];
-    lane_add_applied(&model->coefficients, &pose, rate, applied);
-    lane_accelerations(&model->coefficients, &pose, rate, applied, alpha);
+    dpi_loads loads;
+    DPI_TRY(dpi_find_loads(model, NULL, t, state, &pose, &loads, message));
+    const double *alpha = loads.acceleration;
+    memcpy(torques, loads.regime.torque, sizeof loads.regime.torque);
 
-    const dp_points points = dpi_points(model, state->y);
+    const dp_points points = dpi_points(model, state);
     /* The acceleration of each link's joint, relative to free fall. */
     double joint_x = p[DP_PIVOT_AX];
     double joint_y = p[DP_PIVOT_AY] + p[DP_GRAVITY];
@@ -118,10 +193,10 @@ dp_status dpi_find_reactions(const dpi_model *model, double t, const dpi_state *
         const double per_length_y = alpha[i] * pose.sin[i] + rate[i] * rate[i] * pose.cos[i];
         double force[2];
         dpi_centre_force(model, i, centre, force);
-        needed_x[i] =
-            p[DP_M1 + i] * (joint_x + p[DP_C1 + i] * per_length_x) - (force[0] + load.force_x[i]);
-        needed_y[i] =
-            p[DP_M1 + i] * (joint_y + p[DP_C1 + i] * per_length_y) - (force[1] + load.force_y[i]);
+        needed_x[i] = p[DP_M1 + i] * (joint_x + p[DP_C1 + i] * per_length_x) -
+                      (force[0] + loads.smooth.force_x[i]);
+        needed_y[i] = p[DP_M1 + i] * (joint_y + p[DP_C1 + i] * per_length_y) -
+                      (force[1] + loads.smooth.force_y[i]);
         joint_x += p[DP_L1 + i] * per_length_x;
         joint_y += p[DP_L1 + i] * per_length_y;
     }

@@ -2,7 +2,7 @@
 #ifndef DPI_MODEL_INTERACTION_H
 #define DPI_MODEL_INTERACTION_H
 
-#include "model/dynamics.h"
+#include "model/loads.h"
 
 #include <dpend/interaction.h>
 
@@ -14,6 +14,6 @@ dp_status dpi_solve_tip(const dpi_model *model, const dpi_state *state, double x
                         dp_state poses[2]);
 
 dp_status dpi_find_reactions(const dpi_model *model, double t, const dpi_state *state,
-                             dp_reactions *reactions, char *message);
+                             dp_reactions *reactions, double torques[2], char *message);
 
 #endif

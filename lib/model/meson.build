@@ -1,9 +1,10 @@
 lib_sources += files(
-  'callbacks.c',
   'dynamics.c',
-  'forces.c',
   'interaction.c',
+  'loads.c',
   'model.c',
   'observables.c',
   'parameters.c',
+  'potential.c',
+  'rest.c',
 )

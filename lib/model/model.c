@@ -3,89 +3,101 @@
 #include "model/model.h"
 
 #include "base/message.h"
-#include "math/elementary.h"
-#include "math/state.h"
-#include "model/equations_lanes.h"
-#include "model/forces.h"
+#include "model/constants_lanes.h"
 
-#include <math.h>
+/* What the forces do to the motion. The traits follow from these. */
+enum {
+    DPI_DISSIPATES = 1, /* One only takes energy out. */
+    DPI_DRIVES = 2,     /* One does work of either sign... */
+    DPI_PUMPS = 4,      /* ...and no potential bounds that work. */
+    DPI_TIMED = 8,      /* One may change with time. */
+    DPI_OPAQUE = 16,    /* The library can only sample one. */
+    DPI_DAMPS = 32      /* One takes energy from every motion that it feels, however slow. */
+};
 
-/* Nearer to singular than this, the links' passage through alignment outruns a double's digits. */
-#define SMALLEST_DET 1e-18
-
-/* A damped motion counts as over at this amplitude: relative to the angles at which it settles,
- * because rounding keeps it alive just below, or absolute when those are zero. */
-#define REST_RELATIVE 0x1p-45
-#define REST_ABSOLUTE 1e-60
-
-static dp_status derive_inertia(dpi_model *model, char *message) {
+static dp_status explain_fault(const dpi_model *model, char *message) {
     const double *p = model->parameters.value;
-    const double upper = p[DP_I1] + p[DP_M1] * p[DP_C1] * p[DP_C1];
-    const double carried = p[DP_M2] * p[DP_L1] * p[DP_L1];
-    const double a = upper + carried;
-    const double b = p[DP_I2] + p[DP_M2] * p[DP_C2] * p[DP_C2];
-    if (b < 1e-200) {
+    const dpi_coefficients *k = &model->coefficients;
+    for (int j = 0; j < 2; j++) {
+        if (p[DP_MIN1 + j] > p[DP_MAX1 + j]) {
+            return DPI_FAIL(message, DP_ERROR_PARAMETER, "min%d = %.15g is above max%d = %.15g",
+                            j + 1, p[DP_MIN1 + j], j + 1, p[DP_MAX1 + j]);
+        }
+    }
+    const bool weightless = lane_min(k->inertia[0], k->inertia[1]) < LANE_SMALLEST_INERTIA;
+    const bool singular = weightless || !(k->aligned_det[0] >= 0.99 * LANE_SMALLEST_DET);
+    if (singular && (model->terms & DPI_ROTOR_TERMS)) {
+        return DPI_FAIL(message, DP_ERROR_PARAMETER,
+                        "armature1 = %.15g, armature2 = %.15g and armature12 = %.15g: with these "
+                        "links, the mass matrix is not positive definite at every angle",
+                        p[DP_ARMATURE1], p[DP_ARMATURE2], p[DP_ARMATURE12]);
+    }
+    if (k->inertia[1] < LANE_SMALLEST_INERTIA) {
         return DPI_FAIL(message, DP_ERROR_PARAMETER,
                         "c2 = %.15g and i2 = %.15g: link 2 has no inertia about its joint",
                         p[DP_C2], p[DP_I2]);
     }
-    const double det = upper / a + (carried / a) * (p[DP_I2] / b);
-    if (det < 0.99 * SMALLEST_DET) {
+    if (singular) {
         return DPI_FAIL(
             message, DP_ERROR_PARAMETER,
             "m1 = %.15g, c1 = %.15g, i1 = %.15g and i2 = %.15g: link 1 has too little "
             "inertia beside m2 = %.15g, so the mass matrix is singular (%.2g, below %g)",
-            p[DP_M1], p[DP_C1], p[DP_I1], p[DP_I2], p[DP_M2], det, SMALLEST_DET);
+            p[DP_M1], p[DP_C1], p[DP_I1], p[DP_I2], p[DP_M2], k->aligned_det[0], LANE_SMALLEST_DET);
     }
-    model->inertia[0] = a;
-    model->inertia[1] = b;
-    model->coupling = p[DP_M2] * p[DP_L1] * p[DP_C2];
-    model->moment[0] = p[DP_M1] * p[DP_C1] + p[DP_M2] * p[DP_L1];
-    model->moment[1] = p[DP_M2] * p[DP_C2];
-
-    dpi_coefficients *k = &model->coefficients;
-    k->coupling[0] = k->twist[0] = model->coupling / a;
-    k->coupling[1] = model->coupling / b;
-    k->twist[1] = -k->coupling[1];
-    k->aligned_det[0] = k->aligned_det[1] = det;
-    k->det_growth[0] = k->det_growth[1] = k->coupling[0] * k->coupling[1];
-    return DP_OK;
+    return DPI_FAIL(message, DP_ERROR_PARAMETER,
+                    "%s too strong for these links: the pendulum would move faster than %g/s",
+                    k->force_rate[0] <= DPI_MAX_RATE
+                        ? "drag, friction or bz is"
+                        : "gravity, wind_force, a spring or a torque is",
+                    DPI_MAX_RATE);
 }
 
-static double steady_force_size(const dpi_coefficients *k, int i) {
-    return fabs(k->force_x[i]) + fabs(k->force_y[i]) + fabs(k->torque[i]);
-}
-
-static dp_status derive_rates(dpi_model *model, char *message) {
+/* force_i - coupling_i force_j, with gravity's share cancelled on paper. */
+static void derive_unshared_forces(dpi_model *model) {
+    const double *p = model->parameters.value;
     dpi_coefficients *k = &model->coefficients;
-    const double force_rate = sqrt(lane_max(steady_force_size(k, 0), steady_force_size(k, 1)));
-    const double damping_rate =
-        lane_max(lane_max(k->damping[0], k->damping[1]), sqrt(fabs(k->lorentz[0] * k->lorentz[1])));
-    if (!(force_rate <= DPI_MAX_RATE && damping_rate <= DPI_MAX_RATE)) {
-        return DPI_FAIL(message, DP_ERROR_PARAMETER,
-                        "%s too strong for these links: the pendulum would move faster than %g/s",
-                        force_rate <= DPI_MAX_RATE ? "drag, friction or bz is"
-                                                   : "gravity, wind_force or a torque is",
-                        DPI_MAX_RATE);
-    }
-    model->push_angle = 0;
+    const double gravity[2] = {-p[DP_PIVOT_AX], -(p[DP_GRAVITY] + p[DP_PIVOT_AY])};
+    const double moment[2] = {
+        p[DP_M1] * p[DP_C1] + p[DP_M2] * p[DP_L1] * (lane_own_inertia(p, 1) / k->inertia[1]),
+        model->moment[1] * ((lane_own_inertia(p, 0) + p[DP_M1] * p[DP_C1] * (p[DP_C1] - p[DP_L1])) /
+                            k->inertia[0])};
+    const double arm[2] = {p[DP_C1] + p[DP_L1], p[DP_C2]};
     for (int i = 0; i < 2; i++) {
-        const double push = fabs(k->force_x[i]) + fabs(k->torque[i]);
-        if (push > 0) {
-            model->push_angle = lane_max(model->push_angle, push / steady_force_size(k, i));
+        for (int axis = 0; axis < 2; axis++) {
+            const double shared = model->push[1][axis];
+            const double excess = (model->push[0][axis] - shared) * p[DP_C1];
+            (axis == 0 ? k->unshared_x : k->unshared_y)[i] =
+                (gravity[axis] * moment[i] + (shared * (arm[i] - k->coupling[1 - i] * arm[1 - i]) +
+                                              (i == 0 ? excess : -k->coupling[0] * excess))) /
+                k->inertia[i];
         }
-        k->force_rate[i] = force_rate;
-        k->damping_rate[i] = damping_rate;
-        k->quiet_rate[i] = 4 * REST_RELATIVE * force_rate + REST_ABSOLUTE * damping_rate;
     }
-    model->terms = (model->push_angle > 0 ? DPI_PUSH_TERMS : 0U) |
-                   (damping_rate > 0 || model->field != 0 ? DPI_VELOCITY_TERMS : 0U);
-    return DP_OK;
 }
 
-static dpi_traits derive_traits(const dpi_coefficients *k, unsigned effects) {
+static unsigned find_effects(const dpi_model *model) {
+    const double *p = model->parameters.value;
+    const dpi_coefficients *k = &model->coefficients;
+    const dpi_formula *formula = model->parameters.formula;
+    const bool pushed = lane_largest(model->push[0]) + lane_largest(model->push[1]) +
+                            lane_largest(&p[DP_PIVOT_AX]) >
+                        0;
+    return (pushed ? DPI_DRIVES : 0U) |
+           (lane_largest(&p[DP_TORQUE1]) > 0 ? DPI_DRIVES | DPI_PUMPS : 0U) |
+           (lane_largest(k->damping) > 0 ? DPI_DISSIPATES | DPI_DAMPS : 0U) |
+           (lane_is_reversible(p) ? 0U : DPI_DISSIPATES) |
+           (formula != NULL ? DPI_DRIVES | DPI_PUMPS | (formula->tape.timed ? DPI_TIMED : 0U)
+                            : 0U) |
+           (model->callback_count > 0 ? DPI_DRIVES | DPI_PUMPS | DPI_TIMED | DPI_OPAQUE : 0U);
+}
+
+static dpi_traits derive_traits(const dpi_model *model, unsigned effects) {
+    const double *p = model->parameters.value;
+    const dpi_coefficients *k = &model->coefficients;
+    const dpi_formula *formula = model->parameters.formula;
+    const bool unknown = formula != NULL || (effects & DPI_OPAQUE);
     const bool bounded = !(effects & DPI_PUMPS);
-    const bool uncoupled = k->coupling[0] == 0 && k->friction[0] == 0;
+    const bool uncoupled =
+        k->coupling[0] == 0 && k->friction[0] == 0 && k->rotor[0] == 0 && p[DP_SPRING2] == 0;
     /* Friction at the elbow alone spares a weightless spin as one body, and damping on link 1
      * spares a link 2 that it is not coupled to. */
     const bool spins_on = (k->force_rate[0] == 0 && k->damping[0] == k->friction[0] &&
@@ -96,46 +108,42 @@ static dpi_traits derive_traits(const dpi_coefficients *k, unsigned effects) {
                         .depends_on_time = (effects & DPI_TIMED) != 0,
                         .conserves_energy = effects == 0,
                         .bounds_energy = bounded,
-                        .loses_energy = (effects & DPI_DISSIPATES) && !(effects & DPI_OPAQUE),
-                        .comes_to_rest = bounded && (effects & DPI_DISSIPATES) && !spins_on,
+                        .loses_energy = (effects & DPI_DISSIPATES) && !unknown,
+                        .comes_to_rest = bounded && (((effects & DPI_DAMPS) && !spins_on) ||
+                                                     (p[DP_DRY1] > 0 && p[DP_DRY2] > 0)),
                         /* Without steady forces, angular momentum is a second integral, or damping
                          * ends all motion. Without coupling, each link is a simple pendulum. */
-                        .is_integrable =
-                            !(effects & DPI_OPAQUE) && (k->force_rate[0] == 0 || uncoupled)};
+                        .is_integrable = !unknown && !(model->terms & DPI_CONTACT_TERMS) &&
+                                         (k->force_rate[0] == 0 || uncoupled),
+                        .is_reversible = lane_is_reversible(p) != 0,
+                        .switches = (model->terms & DPI_CONTACT_TERMS) ||
+                                    (formula != NULL && formula->tape.switches),
+                        .has_own_rates = unknown};
 }
 
 dp_status dpi_derive_model(dpi_model *model, char *message) {
-    DPI_TRY(derive_inertia(model, message));
-    unsigned effects = dpi_fold_forces(model);
-    effects |= model->callback_count > 0 ? DPI_DRIVES | DPI_PUMPS | DPI_TIMED | DPI_OPAQUE : 0U;
-    DPI_TRY(derive_rates(model, message));
-    model->traits = derive_traits(&model->coefficients, effects);
-    return DP_OK;
-}
-
-bool dpi_is_at_rest(const dpi_model *model, const double y[4], bool settling) {
-    const dpi_coefficients *k = &model->coefficients;
-    const double speed = lane_max(fabs(y[2]), fabs(y[3]));
-    if (model->traits.depends_on_time || speed > k->quiet_rate[0] || (speed > 0 && !settling)) {
-        return false;
+    const double *p = model->parameters.value;
+    dpi_coefficients *k = &model->coefficients;
+    lane_constants raw;
+    lane_fold_forces(p, &raw);
+    lane_derive_coefficients(p, &raw, k);
+    model->terms = lane_terms(p, k) | (model->parameters.formula != NULL ? DPI_FORMULA_TERMS : 0U);
+    if (!lane_is_sound(p, k)) {
+        return explain_fault(model, message);
     }
-    /* A link that no steady force acts on may stop anywhere, so its angle sets no scale. */
-    double offset = model->push_angle;
+    model->coupling = raw.coupling;
+    model->rotor = raw.rotor;
+    model->field = raw.field;
+    model->push_angle = 0;
     for (int i = 0; i < 2; i++) {
-        offset = lane_max(offset, steady_force_size(k, i) > 0 ? fabs(y[i]) : 0);
+        model->moment[i] = lane_moment(p, i);
+        lane_steady_push(p, i, model->push[i]);
+        const double push = fabs(k->force_x[i]) + fabs(k->torque[i]);
+        const double wound = p[DP_SPRING1 + i] > 0 ? lane_min(fabs(p[DP_REST1 + i]), 1) : 0;
+        model->push_angle = lane_max(lane_max(model->push_angle, wound),
+                                     push > 0 ? push / lane_steady_size(k, i) : 0);
     }
-    const double amplitude = REST_RELATIVE * offset + REST_ABSOLUTE;
-    bool balanced = speed == 0;
-    bool settled =
-        settling && speed <= amplitude * k->force_rate[0] + REST_ABSOLUTE * k->damping_rate[0];
-    for (int i = 0; i < 2 && (balanced || settled); i++) {
-        double sine = 0;
-        double cosine = 0;
-        dpi_sincos(y[i], &sine, &cosine);
-        const double torque = lane_steady_torque(k, i, sine, cosine) + k->torque[i];
-        const double stiffness = -lane_steady_torque(k, i, cosine, -sine);
-        balanced = balanced && torque == 0;
-        settled = settled && stiffness >= 0 && fabs(torque) <= amplitude * steady_force_size(k, i);
-    }
-    return balanced || settled;
+    derive_unshared_forces(model);
+    model->traits = derive_traits(model, find_effects(model));
+    return DP_OK;
 }

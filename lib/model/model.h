@@ -1,12 +1,15 @@
 /* A model: its parameters and forces, and the constants and traits that follow from them.
  *
  * With s = sin(theta1 - theta2) and c = cos(theta1 - theta2), link i has the momentum
- * p_i = A_i w_i + C c w_j, where j is the other link. Dividing by A_i takes the units of mass and
- * length out of its equation:
+ * p_i = A_i w_i + (C c + R) w_j, where j is the other link. Dividing by A_i takes the units of mass
+ * and length out of its equation:
  *
- *   d/dt (w_i + coupling c w_j) = force_x cos(theta_i) + force_y sin(theta_i) + torque
- *                                 - damping w_i + (friction - drag c - lorentz s) w_j
- *                                 - twist s w_1 w_2
+ *   d/dt (w_i + (coupling c + rotor) w_j) = force_x cos(theta_i) + force_y sin(theta_i) + torque
+ *                                           - damping w_i + (friction - drag c - lorentz s) w_j
+ *                                           - twist s w_1 w_2 + load_i / A_i
+ *
+ * The loads are the forces that do not fold into constants: springs, a formula, callbacks, dry
+ * friction and stops.
  */
 #ifndef DPI_MODEL_MODEL_H
 #define DPI_MODEL_MODEL_H
@@ -16,9 +19,12 @@
 #include <dpend/forces.h>
 #include <stdbool.h>
 
-/* One list serves the plain struct below and its twin over lanes. The last five are the same for
+/* One list serves the plain struct below and its twin over lanes. The last six are the same for
  * both links. */
 #define DPI_COEFFICIENTS(type, links)                                                              \
+    type inertia[links]; /* A_i */                                                                 \
+    type per_inertia[links];                                                                       \
+    type rotor[links];    /* R / A_i */                                                            \
     type coupling[links]; /* C / A_i */                                                            \
     type twist[links];    /* The coupling, negated for link 2. */                                  \
     type force_x[links];                                                                           \
@@ -30,8 +36,9 @@
     type lorentz[links];                                                                           \
     type unshared_x[links]; /* force_i - coupling_i force_j, formed without cancellation. */       \
     type unshared_y[links];                                                                        \
-    type aligned_det[links];  /* The mass matrix's determinant over A_1 A_2, at s = 0... */        \
-    type det_growth[links];   /* ...and what it gains per s^2. */                                  \
+    type aligned_det[links];  /* The mass matrix's determinant over A_1 A_2, at its least... */    \
+    type det_growth[links];   /* ...what it gains per s^2... */                                    \
+    type det_skew[links];     /* ...and what rotors take from it per c. */                         \
     type force_rate[links];   /* The frequency that gravity, wind and torques set, 1/s. */         \
     type damping_rate[links]; /* The rate that drag, friction and the field set, 1/s. */           \
     type quiet_rate[links];   /* Above this angular rate, the pendulum is not at rest. */
@@ -49,7 +56,15 @@ typedef struct {
 } dpi_pose;
 
 /* The groups of terms that a model needs. Including a needless one changes no result. */
-enum { DPI_PUSH_TERMS = 1, DPI_VELOCITY_TERMS = 2 };
+enum {
+    DPI_PUSH_TERMS = 1,
+    DPI_VELOCITY_TERMS = 2,
+    DPI_ROTOR_TERMS = 4,
+    DPI_SPRING_TERMS = 8,
+    DPI_CONTACT_TERMS = 16,
+    DPI_FORMULA_TERMS = 32,
+    DPI_LOAD_TERMS = DPI_SPRING_TERMS | DPI_CONTACT_TERMS | DPI_FORMULA_TERMS
+};
 
 /* What a model allows. A shortcut asks these, and never lists forces of its own. */
 typedef struct {
@@ -61,6 +76,9 @@ typedef struct {
     bool loses_energy;     /* Every force that has no potential takes energy out, and one acts. */
     bool comes_to_rest;    /* Every motion dies out. */
     bool is_integrable;    /* No motion is chaotic. */
+    bool is_reversible;    /* A motion has one past, so time may run backward. */
+    bool switches;         /* Its forces have kinks or jumps, at which steps must end. */
+    bool has_own_rates;    /* Its forces have time scales that `force_rate` knows nothing of. */
 } dpi_traits;
 
 typedef struct {
@@ -72,23 +90,24 @@ typedef struct {
 typedef struct {
     dpi_coefficients coefficients;
     dpi_parameters parameters;
-    double inertia[2]; /* A_i */
     double coupling;   /* C */
+    double rotor;      /* R */
     double moment[2];  /* The mass times distance that gravity acts on, for each angle. */
-    double wind[2];    /* Along x and y. */
+    double push[2][2]; /* The constant force on each centre of mass, along x and y. */
     double field;      /* K = charge2 bz l1 c2 */
     double push_angle; /* The size of the shift of the equilibrium by wind and torques, up to 1. */
     unsigned terms;
     dpi_traits traits;
+    bool awaits_state; /* A new system's start, which nobody chose, may lie past its stops. */
     int32_t callback_count;
     dpi_callback callback[DP_MAX_FORCES];
 } dpi_model;
 
+static inline const dpi_tape *dpi_tape_of(const dpi_model *model) {
+    return model->parameters.formula != NULL ? &model->parameters.formula->tape : NULL;
+}
+
 /* Fills in everything from the callbacks and the parameters, whose single values are checked. */
 dp_status dpi_derive_model(dpi_model *model, char *message);
-
-/* Whether a state of angles and rates stays as it is, to within rounding, for ever. `settling`
- * says that energy is being lost, so a remnant of motion in a stable equilibrium dies out. */
-bool dpi_is_at_rest(const dpi_model *model, const double y[4], bool settling);
 
 #endif

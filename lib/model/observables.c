@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "math/elementary.h"
-#include "model/equations_lanes.h"
+#include "model/constants_lanes.h"
 
 #include <math.h>
 
@@ -19,20 +19,25 @@ static double kinetic_energy(const dpi_model *model, const dpi_pose *pose, const
     const double versine = pose->s * pose->s / (1 + fabs(pose->c));
     const double elbow = pose->c > 0 ? p[DP_L1] * y[2] : -p[DP_L1] * y[2];
     const double along = (elbow + p[DP_C2] * y[3]) - elbow * versine;
-    return 0.5 * ((p[DP_I1] + p[DP_M1] * square(p[DP_C1])) * square(y[2]) +
-                  p[DP_I2] * square(y[3]) + p[DP_M2] * (square(along) + square(across)));
+    return 0.5 * ((lane_own_inertia(p, 0) + p[DP_M1] * square(p[DP_C1])) * square(y[2]) +
+                  lane_own_inertia(p, 1) * square(y[3]) +
+                  p[DP_M2] * (square(along) + square(across))) +
+           model->rotor * y[2] * y[3];
 }
 
-double dpi_lowest_potential(const dpi_model *model) {
-    return -fabs(model->parameters.value[DP_GRAVITY]) *
-           (fabs(model->moment[0]) + fabs(model->moment[1]));
+static double spring_energy(const dpi_model *model, const dpi_state *state) {
+    double y[4];
+    lane_unwrap_state(state, y);
+    return dpi_spring_energy(model, y);
 }
 
-dp_energy dpi_energy(const dpi_model *model, const double y[4]) {
+dp_energy dpi_energy(const dpi_model *model, const dpi_state *state) {
+    const double *y = state->y;
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
-    dp_energy energy = {.kinetic = kinetic_energy(model, &pose, y)};
-    energy.above_rest = energy.kinetic;
+    dp_energy energy = {.kinetic = kinetic_energy(model, &pose, y),
+                        .potential = spring_energy(model, state)};
+    energy.above_rest = energy.kinetic + energy.potential;
     for (int i = 0; i < 2; i++) {
         const double weight = model->parameters.value[DP_GRAVITY] * model->moment[i];
         energy.potential -= weight * pose.cos[i];
@@ -63,20 +68,44 @@ static dp_points points_in_pose(const dpi_model *model, const dpi_pose *pose, co
                        .centre2 = along_link(elbow, pose, y, 1, p[DP_C2])};
 }
 
-dp_points dpi_points(const dpi_model *model, const double y[4]) {
+dp_points dpi_points(const dpi_model *model, const dpi_state *state) {
+    const double *y = state->y;
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     return points_in_pose(model, &pose, y);
 }
 
-dp_momentum dpi_momentum(const dpi_model *model, const double y[4]) {
+dp_momentum dpi_momentum(const dpi_model *model, const dpi_state *state) {
+    const double *y = state->y;
     const double *p = model->parameters.value;
-    const dp_points points = dpi_points(model, y);
+    const dp_points points = dpi_points(model, state);
     double canonical[4] = {y[0], y[1], y[2], y[3]};
     dpi_convert_from_rates(model, DPI_MOMENTA, canonical);
     return (dp_momentum){canonical[2] + canonical[3],
                          p[DP_M1] * points.centre1.vx + p[DP_M2] * points.centre2.vx,
                          p[DP_M1] * points.centre1.vy + p[DP_M2] * points.centre2.vy};
+}
+
+void dpi_centre_force(const dpi_model *model, int link, const dp_point *centre, double force[2]) {
+    const double *p = model->parameters.value;
+    const double drag = p[DP_DRAG1 + link];
+    const double lorentz = p[DP_CHARGE1 + link] * p[DP_BZ];
+    force[0] = model->push[link][0] - drag * centre->vx + lorentz * centre->vy;
+    force[1] = model->push[link][1] - drag * centre->vy - lorentz * centre->vx;
+}
+
+/* The power of the forces on a link's centre of mass and in its joint. */
+static void add_link_power(const dpi_model *model, int link, const dp_point *centre,
+                           double joint_rate, double power[DPI_WORK_KINDS]) {
+    const double *p = model->parameters.value;
+    const double vx = centre->vx;
+    const double vy = centre->vy;
+    const double force_x = model->push[link][0] - p[DP_M1 + link] * p[DP_PIVOT_AX];
+    const double force_y = model->push[link][1] - p[DP_M1 + link] * p[DP_PIVOT_AY];
+    power[DPI_DISSIPATION] -= p[DP_DRAG1 + link] * (vx * vx + vy * vy) +
+                              p[DP_FRICTION1 + link] * (joint_rate * joint_rate) +
+                              p[DP_DRY1 + link] * fabs(joint_rate);
+    power[DPI_DRIVE] += force_x * vx + force_y * vy + p[DP_TORQUE1 + link] * joint_rate;
 }
 
 dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
@@ -85,35 +114,42 @@ dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     const dp_points points = points_in_pose(model, &pose, y);
-    power[DPI_DISSIPATION] = power[DPI_DRIVE] = 0;
-    dpi_add_link_power(model, 0, &points.centre1, y[2], power);
-    dpi_add_link_power(model, 1, &points.centre2, y[3] - y[2], power);
-    const dp_state seen = dpi_public_state(state);
-    dpi_total_load load;
-    DPI_TRY(dpi_sum_loads(model, t, &seen, &pose, &load, message));
-    power[DPI_CALLBACKS] = load.torque[0] * y[2] + load.torque[1] * y[3];
+    dpi_loads loads = {0};
+    const double *torque = loads.smooth.torque;
+    if (model->terms & DPI_FORMULA_TERMS) {
+        DPI_TRY(dpi_add_formula(model, NULL, t, state, &pose, &loads, NULL, message));
+    }
+    power[DPI_DISSIPATION] = 0;
+    power[DPI_DRIVE] = torque[0] * y[2] + torque[1] * y[3];
+    add_link_power(model, 0, &points.centre1, y[2], power);
+    add_link_power(model, 1, &points.centre2, y[3] - y[2], power);
+    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &loads.smooth, message));
+    power[DPI_CALLBACKS] = torque[0] * y[2] + torque[1] * y[3];
     return DP_OK;
 }
 
 /* The steady forces' potential for one link. */
 static double steady_potential(const dpi_model *model, int i, double sine, double cosine) {
-    return model->inertia[i] * lane_steady_torque(&model->coefficients, i, cosine, -sine);
+    return model->coefficients.inertia[i] *
+           lane_steady_torque(&model->coefficients, i, cosine, -sine);
 }
 
 /* With one link at the angle, the least potential energy has the other link at its lowest. */
-bool dpi_can_reach(const dpi_model *model, int direction, const double y[4], int link,
+bool dpi_can_reach(const dpi_model *model, int direction, const dpi_state *state, int link,
                    double angle) {
+    const double *y = state->y;
     const dpi_coefficients *k = &model->coefficients;
     if (!model->traits.bounds_energy || (direction < 0 && model->traits.loses_energy)) {
         return true;
     }
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
-    double energy = kinetic_energy(model, &pose, y);
+    double energy = kinetic_energy(model, &pose, y) + spring_energy(model, state);
     double depth[2];
     for (int i = 0; i < 2; i++) {
         energy += steady_potential(model, i, pose.sin[i], pose.cos[i]);
-        depth[i] = model->inertia[i] * sqrt(square(k->force_x[i]) + square(k->force_y[i]));
+        depth[i] =
+            model->coefficients.inertia[i] * sqrt(square(k->force_x[i]) + square(k->force_y[i]));
     }
     double sine = 0;
     double cosine = 0;
@@ -123,7 +159,7 @@ bool dpi_can_reach(const dpi_model *model, int direction, const double y[4], int
            steady_potential(model, link, sine, cosine) - depth[1 - link];
 }
 
-bool dpi_can_flip(const dpi_model *model, int direction, const double y[4]) {
-    return dpi_can_reach(model, direction, y, 0, DPI_PI) ||
-           dpi_can_reach(model, direction, y, 1, DPI_PI);
+bool dpi_can_flip(const dpi_model *model, int direction, const dpi_state *state) {
+    return dpi_can_reach(model, direction, state, 0, DPI_PI) ||
+           dpi_can_reach(model, direction, state, 1, DPI_PI);
 }

@@ -1,26 +1,33 @@
-/* What can be measured on a state. `y` holds wrapped angles and rates. */
+/* What can be measured on a state. It holds angles and rates. */
 #ifndef DPI_MODEL_OBSERVABLES_H
 #define DPI_MODEL_OBSERVABLES_H
 
-#include "model/dynamics.h"
-#include "model/forces.h"
+#include "model/loads.h"
+#include "model/potential.h"
 
-dp_energy dpi_energy(const dpi_model *model, const double y[4]);
+#include <dpend/observables.h>
 
-double dpi_lowest_potential(const dpi_model *model);
+/* The sources of work that the ledger tells apart. */
+enum { DPI_DISSIPATION, DPI_DRIVE, DPI_CALLBACKS, DPI_WORK_KINDS };
 
-dp_points dpi_points(const dpi_model *model, const double y[4]);
+/* `above_rest` is measured from dpi_potential_floor. */
+dp_energy dpi_energy(const dpi_model *model, const dpi_state *state);
 
-dp_momentum dpi_momentum(const dpi_model *model, const double y[4]);
+dp_points dpi_points(const dpi_model *model, const dpi_state *state);
+
+dp_momentum dpi_momentum(const dpi_model *model, const dpi_state *state);
+
+/* The force on a link's centre of mass, N, other than gravity and the loads. */
+void dpi_centre_force(const dpi_model *model, int link, const dp_point *centre, double force[2]);
 
 dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
                     double power[DPI_WORK_KINDS], char *message);
 
 /* False if the energy is too low for `link` ever to reach `angle`, in this direction of time. */
-bool dpi_can_reach(const dpi_model *model, int direction, const double y[4], int link,
+bool dpi_can_reach(const dpi_model *model, int direction, const dpi_state *state, int link,
                    double angle);
 
 /* The same for either link and the upright. */
-bool dpi_can_flip(const dpi_model *model, int direction, const double y[4]);
+bool dpi_can_flip(const dpi_model *model, int direction, const dpi_state *state);
 
 #endif

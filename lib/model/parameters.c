@@ -4,10 +4,10 @@
 
 #include "base/message.h"
 
-#include <stdbool.h>
+#include <math.h>
 
 /* The limits keep every product in the equations within the range of a double. */
-static const dp_parameter_info parameter_table[] = {
+const dp_parameter_info dpi_parameter_table[DPI_PARAMETER_COUNT] = {
     [DP_L1] = {1, 1e-50, 1e50, "l1", "m", "length of link 1", "links"},
     [DP_L2] = {1, 1e-50, 1e50, "l2", "m", "length of link 2", "links"},
     [DP_M1] = {1, 1e-50, 1e50, "m1", "kg", "mass of link 1", "links"},
@@ -34,54 +34,79 @@ static const dp_parameter_info parameter_table[] = {
                      "pivot"},
     [DP_PIVOT_AY] = {0, -1e100, 1e100, "pivot_ay", "m/s^2", "pivot's acceleration along y",
                      "pivot"},
+    [DP_PIVOT_VX] = {0, -1e50, 1e50, "pivot_vx", "m/s", "pivot's airspeed along x", "pivot"},
+    [DP_PIVOT_VY] = {0, -1e50, 1e50, "pivot_vy", "m/s", "pivot's airspeed along y", "pivot"},
+    [DP_SPRING1] = {0, 0, 1e200, "spring1", "N m", "spring's stiffness at the pivot", "springs"},
+    [DP_SPRING2] = {0, 0, 1e200, "spring2", "N m", "spring's stiffness at the elbow", "springs"},
+    [DP_REST1] = {0, -1e15, 1e15, "rest1", "rad", "where the pivot's spring is slack", "springs"},
+    [DP_REST2] = {0, -1e15, 1e15, "rest2", "rad", "where the elbow's spring is slack", "springs"},
+    [DP_ARMATURE1] = {0, -1e150, 1e150, "armature1", "kg m^2", "rotor at the pivot", "rotors"},
+    [DP_ARMATURE2] = {0, -1e150, 1e150, "armature2", "kg m^2", "rotor at the elbow", "rotors"},
+    [DP_ARMATURE12] = {0, -1e150, 1e150, "armature12", "kg m^2", "rotors' coupling", "rotors"},
+    [DP_DRY1] = {0, 0, 1e200, "dry1", "N m", "dry friction at the pivot", "contact"},
+    [DP_DRY2] = {0, 0, 1e200, "dry2", "N m", "dry friction at the elbow", "contact"},
+    [DP_MIN1] = {-INFINITY, -INFINITY, 1e15, "min1", "rad", "lower stop on theta1", "contact"},
+    [DP_MIN2] = {-INFINITY, -INFINITY, 1e15, "min2", "rad", "lower stop on the elbow", "contact"},
+    [DP_MAX1] = {INFINITY, -1e15, INFINITY, "max1", "rad", "upper stop on theta1", "contact"},
+    [DP_MAX2] = {INFINITY, -1e15, INFINITY, "max2", "rad", "upper stop on the elbow", "contact"},
+    [DP_RESTITUTION] = {0, 0, 1, "restitution", "", "share of the rate that a stop gives back",
+                        "contact"},
 };
-_Static_assert(sizeof parameter_table / sizeof *parameter_table == DPI_PARAMETER_COUNT,
-               "every parameter has its row");
 
 const char *dp_parameter_name(int32_t parameter) {
-    return parameter >= 0 && parameter < DPI_PARAMETER_COUNT ? parameter_table[parameter].name
+    return parameter >= 0 && parameter < DPI_PARAMETER_COUNT ? dpi_parameter_table[parameter].name
                                                              : NULL;
 }
 
 dp_status dp_describe_parameter(int32_t parameter, dp_parameter_info *info) {
     DPI_NEED_POINTERS(info != NULL);
-    DPI_TRY(dpi_check_parameter_ids(1, &parameter, NULL));
-    *info = parameter_table[parameter];
+    DPI_TRY(dpi_check_parameter_ids(NULL, 1, &parameter, NULL));
+    *info = dpi_parameter_table[parameter];
     return DP_OK;
 }
 
 dpi_parameters dpi_default_parameters(void) {
     dpi_parameters parameters = {.shape = DP_SHAPE_POINT_MASSES};
     for (int id = 0; id < DPI_PARAMETER_COUNT; id++) {
-        parameters.value[id] = parameter_table[id].initial;
+        parameters.value[id] = dpi_parameter_table[id].initial;
     }
     return parameters;
 }
 
-dp_status dpi_check_parameter(int32_t id, double value, char *message) {
-    const double lowest = parameter_table[id].lowest;
-    const double highest = parameter_table[id].highest;
-    if (value >= lowest && value <= highest) {
-        return DP_OK;
+dp_parameter_info dpi_describe_parameter(const dpi_formula *formula, int32_t id) {
+    if (id >= 0 && id < DPI_PARAMETER_COUNT) {
+        return dpi_parameter_table[id];
     }
-    const char *kind = lowest > 0 ? "positive" : "finite";
-    return DPI_FAIL(message, DP_ERROR_PARAMETER, "%s = %.15g: must be %s, from %g to %g",
-                    parameter_table[id].name, value, lowest == 0 ? "zero or positive" : kind,
-                    lowest, highest);
+    const bool exists = formula != NULL && id >= DP_FORMULA_PARAMETER &&
+                        id - DP_FORMULA_PARAMETER < formula->parameter_count;
+    return (dp_parameter_info){.lowest = -DBL_MAX,
+                               .highest = DBL_MAX,
+                               .name = exists ? formula->name[id - DP_FORMULA_PARAMETER] : NULL};
 }
 
-dp_status dpi_check_parameter_ids(size_t count, const int32_t *ids, char *message) {
-    bool seen[DPI_PARAMETER_COUNT] = {false};
+dp_status dpi_check_parameter(const dpi_formula *formula, int32_t id, double value, char *message) {
+    const dp_parameter_info row = dpi_describe_parameter(formula, id);
+    if (value >= row.lowest && value <= row.highest) {
+        return DP_OK;
+    }
+    const char *kind = row.lowest > 0 ? "positive" : isinf(row.initial) ? "an angle" : "finite";
+    return DPI_FAIL(message, DP_ERROR_PARAMETER, "%s = %.15g: must be %s, from %g to %g", row.name,
+                    value, row.lowest == 0 ? "zero or positive" : kind, row.lowest, row.highest);
+}
+
+dp_status dpi_check_parameter_ids(const dpi_formula *formula, size_t count, const int32_t *ids,
+                                  char *message) {
+    bool seen[DPI_SLOT_COUNT] = {false};
     for (size_t n = 0; n < count; n++) {
-        const char *name = dp_parameter_name(ids[n]);
+        const char *name = dpi_describe_parameter(formula, ids[n]).name;
         if (name == NULL) {
             return DPI_FAIL(message, DP_ERROR_ARGUMENT, "parameter = %d: there is no such id",
                             (int)ids[n]);
         }
-        if (seen[ids[n]]) {
+        if (seen[dpi_slot_of(ids[n])]) {
             return DPI_FAIL(message, DP_ERROR_ARGUMENT, "%s is given twice", name);
         }
-        seen[ids[n]] = true;
+        seen[dpi_slot_of(ids[n])] = true;
     }
     return DP_OK;
 }
@@ -106,8 +131,8 @@ static bool follows_shape(int32_t id) {
 dp_status dpi_change_parameters(dpi_parameters *parameters, size_t count, const int32_t *ids,
                                 const double *values, char *message) {
     for (size_t n = 0; n < count; n++) {
-        DPI_TRY(dpi_check_parameter(ids[n], values[n], message));
-        parameters->value[ids[n]] = values[n];
+        DPI_TRY(dpi_check_parameter(parameters->formula, ids[n], values[n], message));
+        parameters->value[dpi_slot_of(ids[n])] = values[n];
     }
     dpi_apply_shape(parameters, parameters->shape);
     for (size_t n = 0; n < count; n++) {

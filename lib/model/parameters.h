@@ -2,21 +2,43 @@
 #ifndef DPI_MODEL_PARAMETERS_H
 #define DPI_MODEL_PARAMETERS_H
 
+#include "formula/tape.h"
+
 #include <dpend/model.h>
 
-enum { DPI_PARAMETER_COUNT = DP_PIVOT_AY + 1 };
+/* A parameter's slot is its id. Those of a formula come after the built-in ones. */
+enum {
+    DPI_PARAMETER_COUNT = DP_RESTITUTION + 1,
+    DPI_SLOT_COUNT = DPI_PARAMETER_COUNT + DP_MAX_FORMULA_PARAMETERS
+};
+
+static inline int dpi_slot_of(int32_t id) {
+    return id >= DP_FORMULA_PARAMETER ? id - DP_FORMULA_PARAMETER + DPI_PARAMETER_COUNT : id;
+}
+
+static inline int32_t dpi_id_of(int slot) {
+    return slot >= DPI_PARAMETER_COUNT ? slot - DPI_PARAMETER_COUNT + DP_FORMULA_PARAMETER : slot;
+}
 
 typedef struct {
-    double value[DPI_PARAMETER_COUNT];
+    double value[DPI_SLOT_COUNT];
     int32_t shape;
+    const dpi_formula *formula; /* NULL if there is none. */
 } dpi_parameters;
+
+extern const dp_parameter_info dpi_parameter_table[DPI_PARAMETER_COUNT];
 
 dpi_parameters dpi_default_parameters(void);
 
-dp_status dpi_check_parameter(int32_t id, double value, char *message);
+/* The row of a built-in parameter or one of `formula`, which may be NULL. Past the last of either
+ * kind, the name is NULL. */
+dp_parameter_info dpi_describe_parameter(const dpi_formula *formula, int32_t id);
+
+dp_status dpi_check_parameter(const dpi_formula *formula, int32_t id, double value, char *message);
 
 /* Each id must exist and appear once. */
-dp_status dpi_check_parameter_ids(size_t count, const int32_t *ids, char *message);
+dp_status dpi_check_parameter_ids(const dpi_formula *formula, size_t count, const int32_t *ids,
+                                  char *message);
 
 /* Sets the shape, and the centres of mass and inertias that it implies. */
 void dpi_apply_shape(dpi_parameters *parameters, int32_t shape);

@@ -25,6 +25,10 @@ typedef struct {
     lane gain[LANE_LINKS];       /* Each rate's share of the solution for link 1. */
     lane carried[LANE_LINKS];    /* coupling_i w_j */
     lane exchanging[LANE_LINKS]; /* s w_j */
+    /* Only with loads. */
+    lane keep[LANE_LINKS];     /* Each rate's share of link 2's momentum. */
+    lane load[LANE_LINKS];     /* In: order n - 1 of the loads, per inertia. */
+    lane momentum[LANE_LINKS]; /* Out: the right-hand side for order n of the rates. */
 } lane_series;
 
 /* Order 0. The caller then chooses `unit`. */
@@ -33,12 +37,12 @@ DPI_INLINE lane_products lane_begin_series(const lane_coefficients *k, const lan
     lane_term *first = &series->term[0];
     const lane *rate = &state->y[LANE_LINKS];
     lane_find_pose(state->y, LANE_FIRST(state->carry) - LANE_SECOND(state->carry), &first->pose);
-    series->inverse_det = 1.0 / lane_determinant(k, first->pose.s);
-    series->across = LANE_FIRST(k->coupling) * first->pose.c;
+    series->inverse_det = 1.0 / lane_determinant(k, &first->pose);
+    series->across = LANE_FIRST(k->coupling) * first->pose.c + LANE_FIRST(k->rotor);
     LANE_FOR_LINKS (i) {
         first->rate[i] = rate[i];
         series->gain[i] =
-            LANE_BY_LINK(i, lane_all(1), -k->coupling[i] * first->pose.c) * series->inverse_det;
+            LANE_BY_LINK(i, lane_all(1), -lane_across(k, i, first->pose.c)) * series->inverse_det;
         series->carried[i] = k->coupling[i] * LANE_OTHER(rate, i);
         series->exchanging[i] = first->pose.s * LANE_OTHER(rate, i);
     }
@@ -91,18 +95,20 @@ DPI_INLINE lane_products lane_inner_products(const lane_term *term, int n,
 
 /* Back-substitution gives both rates the same rounding error. Separate errors would kick the stiff
  * mode of a light link 1. */
-DPI_INLINE void lane_solve_for_rates(const lane_series *series, const lane momentum[LANE_LINKS],
-                                     lane rate[LANE_LINKS]) {
+DPI_INLINE void lane_solve_for_rates(const lane_series *series, bool loaded,
+                                     const lane momentum[LANE_LINKS], lane rate[LANE_LINKS]) {
     const lane eliminated = LANE_FIRST(momentum) - series->across * LANE_SECOND(momentum);
     LANE_FOR_LINKS (i) {
-        rate[i] = series->gain[i] * eliminated + LANE_BY_LINK(i, lane_all(-0.0), momentum[i]);
+        rate[i] =
+            series->gain[i] * eliminated + (loaded ? series->keep[i] * LANE_SECOND(momentum)
+                                                   : LANE_BY_LINK(i, lane_all(-0.0), momentum[i]));
     }
 }
 
 /* Computes order n. `products` arrives at order n - 1 and leaves at order n. `dense` receives the
  * coefficient of x^n in the angles and the rates. Each order waits for the one before, so the sums
  * are bracketed to keep that wait short. */
-DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, int n,
+DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, bool loaded, int n,
                                    lane_series *series, lane_products *products, lane_term *next,
                                    lane_stored *dense) {
     const lane integrate = series->unit * lane_reciprocal[n];
@@ -122,7 +128,7 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, i
         pose.sin[i] = products->cos_rate[i] * integrate;
         pose.cos[i] = products->sin_rate[i] * -integrate;
         dense[i] = products->rate[i] * integrate;
-        momentum[i] *= integrate;
+        momentum[i] = (loaded ? momentum[i] + series->load[i] : momentum[i]) * integrate;
         coupled[i] =
             (k->twist[i] * integrate) * products->s_rate1_rate2 + series->carried[i] * pose.c;
     }
@@ -135,9 +141,12 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, i
     /* With the known part of c w_j moved across, the momenta are linear in the new rates. */
     LANE_FOR_LINKS (i) {
         momentum[i] = (momentum[i] - k->coupling[i] * LANE_OTHER(sum.c_rate, i)) - coupled[i];
+        if (loaded) {
+            series->momentum[i] = momentum[i];
+        }
     }
     lane rate[LANE_LINKS];
-    lane_solve_for_rates(series, momentum, rate);
+    lane_solve_for_rates(series, loaded, momentum, rate);
 
     lane exchange[LANE_LINKS];
     LANE_FOR_LINKS (i) {

@@ -149,9 +149,17 @@ static void transfer_step(dpi_codec *codec, dp_system *system) {
 
 static void transfer_event(dpi_codec *codec, dpi_event *event, const dpi_step *step) {
     dpi_transfer_int(codec, "events", &event->id, 1, INT32_MAX);
-    dpi_transfer_int(codec, "events", &event->link, DPI_FUNCTION, 1);
+    dpi_transfer_int(codec, "events", &event->link, DPI_CONTACT, 1);
     dpi_transfer_int(codec, "events", &event->direction, DP_FALLING, DP_RISING);
     dpi_transfer_int(codec, "events", &event->action, DP_CONTINUE, DP_STOP);
+    if (event->link == DPI_CONTACT) {
+        const int32_t all = DPI_IMPACTS + DPI_STICKS + DPI_RELEASES;
+        dpi_transfer_int(codec, "events", &event->contacts, 1, all);
+        if (step->open) {
+            dpi_transfer_int(codec, "events", &event->pending, 0, all);
+        }
+        return;
+    }
     if (event->link == DPI_FUNCTION) {
         transfer_sized(codec, "events", &event->fired_at, 1, STORED_TIME_LIMIT);
         dpi_transfer_double(codec, "events", &event->residual, 0, INFINITY);
@@ -248,12 +256,68 @@ static void transfer_progress(dpi_codec *codec, dp_system *system) {
     }
 }
 
+/* The text only: it is compiled again once all is read. */
+static void transfer_formula(dpi_codec *codec, dp_system *system) {
+    char *text = system->formula->text;
+    int32_t length = codec->in == NULL ? (int32_t)strlen(text) : 0;
+    dpi_transfer_int(codec, "formula", &length, 1, DP_MAX_FORMULA_LENGTH);
+    for (int32_t n = 0; n < length; n++) {
+        uint64_t byte = codec->in == NULL ? (uint8_t)text[n] : 0;
+        dpi_transfer_bits(codec, "formula", &byte, 1);
+        if (codec->in != NULL) {
+            ((uint8_t *)text)[n] = (uint8_t)byte;
+            text[n + 1] = '\0';
+        }
+    }
+    dpi_parameters *parameters = &system->run.model.parameters;
+    int32_t count = codec->in == NULL ? system->formula->parameter_count : 0;
+    dpi_transfer_int(codec, "formula", &count, 0, DP_MAX_FORMULA_PARAMETERS);
+    transfer_sized(codec, "formula", &parameters->value[DPI_PARAMETER_COUNT], count, DBL_MAX);
+    parameters->formula = system->formula;
+}
+
+static bool has_formula(const dp_system *system) {
+    return system->run.model.parameters.formula != NULL;
+}
+
+static void transfer_later_parameters(dpi_codec *codec, dp_system *system) {
+    const dpi_parameters defaults = dpi_default_parameters();
+    transfer_changed(codec, "or newer parameter", system->run.model.parameters.value,
+                     defaults.value, DPI_FORMAT_1_PARAMETERS, DPI_PARAMETER_COUNT);
+}
+
+static void transfer_switches(dpi_codec *codec, dp_system *system) {
+    dpi_run *run = &system->run;
+    dpi_events *events = &run->events;
+    dpi_transfer_flag(codec, "state", &run->model.awaits_state);
+    dpi_transfer_int(codec, "contact", &events->held, -1, 3);
+    dpi_transfer_int(codec, "contact", &events->contact.kind, 0, DP_RELEASE);
+    if (events->contact.kind != 0) {
+        dpi_transfer_int(codec, "contact", &events->contact.joint, 1, 2);
+        transfer_sized(codec, "contact", &events->contact.impulse, 1, INFINITY);
+    }
+    if (run->step.direction != 0) {
+        dpi_transfer_int(codec, "contact", &run->step.stepper.switching.stalls, 0, DPI_MOST_STALLS);
+    }
+    if (run->step.open) {
+        dpi_transfer_flag(codec, "contact", &run->step.stepper.switching.switched);
+        transfer_sized(codec, "contact", events->impulse, 2, INFINITY);
+    }
+}
+
 const dpi_record *dpi_record_of(size_t tag) {
     static const dpi_record records[] = {
-        {transfer_present, NULL},       {transfer_model, NULL},
-        {transfer_settings, NULL},      {transfer_history, NULL},
-        {transfer_step, NULL},          {transfer_events_and_ledger, NULL},
-        {transfer_later_options, NULL}, {transfer_progress, NULL},
+        {transfer_present, NULL},
+        {transfer_model, NULL},
+        {transfer_settings, NULL},
+        {transfer_history, NULL},
+        {transfer_step, NULL},
+        {transfer_events_and_ledger, NULL},
+        {transfer_later_options, NULL},
+        {transfer_progress, NULL},
+        {transfer_later_parameters, NULL},
+        {transfer_formula, has_formula},
+        {transfer_switches, NULL},
     };
     return tag < sizeof records / sizeof *records ? &records[tag] : NULL;
 }

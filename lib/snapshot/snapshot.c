@@ -120,7 +120,12 @@ static dp_status rebuild_derived(dp_system *restored) {
     dpi_model *model = &restored->run.model;
     char *message = restored->run.message;
     for (int32_t id = 0; id < DPI_PARAMETER_COUNT; id++) {
-        DPI_TRY(dpi_check_parameter(id, model->parameters.value[id], message));
+        DPI_TRY(dpi_check_parameter(NULL, id, model->parameters.value[id], message));
+    }
+    if (model->parameters.formula != NULL) {
+        char text[DP_MAX_FORMULA_LENGTH + 1];
+        memcpy(text, restored->formula->text, strlen(restored->formula->text) + 1);
+        DPI_TRY(dpi_compile_formula(text, restored->formula, message));
     }
     DPI_TRY(dpi_derive_model(model, message));
     const dpi_settings settings = restored->run.settings;
@@ -193,8 +198,11 @@ dp_status dp_restore(dp_system *system, size_t size, const uint8_t *buffer) {
     }
     uint64_t version = 0;
     DPI_TRY(check_envelope(size, buffer, &version, system->run.message));
+    dpi_formula formula;
+    formula.text[0] = '\0';
     dp_system restored = {.run.step.stepper.instruction_set =
-                              system->run.step.stepper.instruction_set};
+                              system->run.step.stepper.instruction_set,
+                          .formula = &formula};
     restored.run.model.parameters = dpi_default_parameters();
     restored.run.settings = dpi_default_settings();
     DPI_TRY(read_fields(size, buffer, version, &restored, system->run.message));

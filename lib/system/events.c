@@ -7,14 +7,27 @@
 
 #include <math.h>
 
+dp_status dpi_check_crossing(int32_t link, double angle, int32_t direction, char *message) {
+    if (link != 1 && link != 2) {
+        return DPI_FAIL(message, DP_ERROR_ARGUMENT, "link = %d: must be 1 or 2", (int)link);
+    }
+    if (!(fabs(angle) <= DPI_MAX_ANGLE)) {
+        return DPI_FAIL(message, DP_ERROR_ARGUMENT,
+                        "angle = %.15g: must be finite and at most %g in size", angle,
+                        DPI_MAX_ANGLE);
+    }
+    if (direction < DP_FALLING || direction > DP_RISING) {
+        return DPI_FAIL(message, DP_ERROR_ARGUMENT,
+                        "direction = %d: must be DP_FALLING, DP_EITHER or DP_RISING",
+                        (int)direction);
+    }
+    return DP_OK;
+}
+
 /* Adds `count` events under one id, for the links from `event.link` on. */
 static dp_status add_events(dp_system *system, dpi_event event, int count, int32_t *id) {
     dpi_events *events = &system->run.events;
-    if (event.direction < DP_FALLING || event.direction > DP_RISING) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT,
-                          "direction = %d: must be DP_FALLING, DP_EITHER or DP_RISING",
-                          (int)event.direction);
-    }
+    DPI_TRY(dpi_check_crossing(1, 0, event.direction, system->run.message));
     if (event.action != DP_CONTINUE && event.action != DP_STOP) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "action = %d: must be DP_CONTINUE or DP_STOP",
                           (int)event.action);
@@ -39,14 +52,7 @@ static dp_status add_events(dp_system *system, dpi_event event, int count, int32
 dp_status dp_add_angle_event(dp_system *system, int32_t link, double angle, int32_t direction,
                              int32_t action, int32_t *id) {
     DPI_TRY(dpi_check_changeable(system));
-    if (link != 1 && link != 2) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "link = %d: must be 1 or 2", (int)link);
-    }
-    if (!(fabs(angle) <= DPI_MAX_ANGLE)) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT,
-                          "angle = %.15g: must be finite and at most %g in size", angle,
-                          DPI_MAX_ANGLE);
-    }
+    DPI_TRY(dpi_check_crossing(link, angle, direction, system->run.message));
     double turns = 0;
     const dpi_event event = {.link = link - 1,
                              .level = lane_flush(lane_wrap(angle, &turns)),
@@ -71,6 +77,31 @@ dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *u
                              .direction = direction,
                              .action = action};
     return add_events(system, event, 1, id);
+}
+
+dp_status dp_add_contact_event(dp_system *system, int32_t kinds, int32_t action, int32_t *id) {
+    DPI_TRY(dpi_check_changeable(system));
+    if (kinds < 1 || kinds > DP_IMPACT + DP_STICK + DP_RELEASE) {
+        return DPI_REFUSE(system, DP_ERROR_ARGUMENT,
+                          "kinds = %d: must combine DP_IMPACT, DP_STICK and DP_RELEASE",
+                          (int)kinds);
+    }
+    dpi_event event = {.link = DPI_CONTACT, .action = action};
+    event.contacts =
+        kinds % 2 * DPI_IMPACTS + kinds / 2 % 2 * DPI_STICKS + kinds / 4 * DPI_RELEASES;
+    const dpi_run *run = &system->run;
+    if (kinds % 2 == 1 && run->step.open && run->step.x_now < run->step.x_end) {
+        event.pending = (run->events.impulse[0] != 0) + 2 * (run->events.impulse[1] != 0);
+    }
+    return add_events(system, event, 1, id);
+}
+
+dp_status dp_get_contact(const dp_system *system, dp_contact *contact) {
+    DPI_NEED_POINTERS(system != NULL && contact != NULL);
+    DPI_REQUIRE(system, system->run.events.contact.kind != 0, DP_ERROR_NO_SOLUTION,
+                "the latest hit is not that of a contact event");
+    *contact = system->run.events.contact;
+    return DP_OK;
 }
 
 dp_status dp_remove_event(dp_system *system, int32_t id) {

@@ -18,8 +18,7 @@ dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, double im
                           "at = %.15g, impulse_x = %.15g and impulse_y = %.15g: must be finite", at,
                           impulse_x, impulse_y);
     }
-    double *y = system->run.state.y;
-
+    const double *y = system->run.state.y;
     double jump[2];
     dpi_find_rate_jump(&system->run.model, y, link - 1, at, (const double[2]){impulse_x, impulse_y},
                        jump);
@@ -30,16 +29,7 @@ dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, double im
                           "be beyond the limit of %g",
                           impulse_x, impulse_y, at, DPI_MAX_RATE);
     }
-    /* A frame loop may apply an impulse of zero. That should not alter the run. */
-    if (rate[0] == y[2] && rate[1] == y[3]) {
-        return DP_OK;
-    }
-    const double variation = dpi_energy_variation(&system->run);
-    y[2] = rate[0];
-    y[3] = rate[1];
-    system->run.ledger.moved = true;
-    dpi_record_edit(&system->run, variation);
-    dpi_restart(&system->run.step);
+    dpi_jump_rates(&system->run, jump);
     return DP_OK;
 }
 
@@ -55,7 +45,16 @@ dp_status dp_solve_tip(const dp_system *system, double x, double y, dp_state pos
 
 dp_status dp_get_reactions(const dp_system *system, dp_reactions *reactions) {
     DPI_NEED_POINTERS(system != NULL && reactions != NULL);
+    double torques[2];
     DPI_TRY_REPORTING(system, dpi_find_reactions(&system->run.model, system->run.now.hi,
-                                                 &system->run.state, reactions, cause));
+                                                 &system->run.state, reactions, torques, cause));
+    return DP_OK;
+}
+
+dp_status dp_get_contact_torques(const dp_system *system, double torques[2]) {
+    DPI_NEED_POINTERS(system != NULL && torques != NULL);
+    dp_reactions reactions;
+    DPI_TRY_REPORTING(system, dpi_find_reactions(&system->run.model, system->run.now.hi,
+                                                 &system->run.state, &reactions, torques, cause));
     return DP_OK;
 }

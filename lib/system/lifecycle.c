@@ -6,7 +6,15 @@
 
 #include <dpend/snapshot.h>
 
-static void initialise(dp_system *system, const dp_allocator *allocator) {
+/* The formula's room is left untouched until it is needed. */
+typedef struct {
+    dp_system system;
+    dpi_formula formula;
+} system_block;
+
+static void initialise(system_block *block, const dp_allocator *allocator) {
+    dp_system *system = memset(&block->system, 0, sizeof block->system);
+    system->formula = &block->formula;
     const dpi_settings settings = dpi_default_settings();
     const dp_state start = {2 * DPI_PI / 3, -DPI_PI / 6, 0, 0};
     system->allocator = *allocator;
@@ -15,6 +23,7 @@ static void initialise(dp_system *system, const dp_allocator *allocator) {
     (void)dpi_derive_model(&system->run.model, NULL);
     (void)dpi_apply_settings(&system->run, &settings);
     (void)dp_set_state(system, &start);
+    system->run.model.awaits_state = true;
 }
 
 dp_status dp_create(const dp_allocator *allocator, dp_system **system, size_t message_size,
@@ -26,10 +35,10 @@ dp_status dp_create(const dp_allocator *allocator, dp_system **system, size_t me
     const dp_allocator chosen = allocator != NULL ? *allocator : dpi_default_allocator();
     char cause[DP_MESSAGE_SIZE] = "";
     void *block = NULL;
-    const dp_status status = dpi_allocate(&chosen, sizeof(dp_system), &block, cause);
+    const dp_status status = dpi_allocate(&chosen, sizeof(system_block), &block, cause);
     *system = block;
     if (status == DP_OK) {
-        initialise(*system, &chosen);
+        initialise(block, &chosen);
     }
     dpi_hand_over_message(cause, message_size, message);
     return status;
@@ -38,7 +47,7 @@ dp_status dp_create(const dp_allocator *allocator, dp_system **system, size_t me
 dp_status dp_destroy(dp_system *system) {
     if (system != NULL) {
         DPI_TRY(dpi_check_changeable(system));
-        system->allocator.release(system, sizeof(dp_system), system->allocator.user);
+        system->allocator.release(system, sizeof(system_block), system->allocator.user);
     }
     return DP_OK;
 }
@@ -52,6 +61,11 @@ dp_status dp_copy(dp_system *system, const dp_system *source) {
     memmove(&system->run, &source->run,
             offsetof(dpi_run, events.item) + (size_t)source->run.events.count * sizeof(dpi_event));
     system->last_id = source->last_id;
+    const dpi_formula **formula = &system->run.model.parameters.formula;
+    if (*formula != NULL) {
+        dpi_copy_formula(system->formula, *formula);
+        *formula = system->formula;
+    }
     return DP_OK;
 }
 

@@ -1,5 +1,6 @@
 lib_sources += files(
   'events.c',
+  'formula.c',
   'interaction.c',
   'lifecycle.c',
   'model.c',

@@ -4,33 +4,47 @@
 #include "system/system.h"
 
 static bool same_values(const dpi_parameters *a, const dpi_parameters *b) {
-    for (int id = 0; id < DPI_PARAMETER_COUNT; id++) {
+    for (int id = 0; id < DPI_SLOT_COUNT; id++) {
         if (a->value[id] != b->value[id]) {
             return false;
         }
     }
-    return true;
+    return a->formula == b->formula;
 }
 
-static dp_status adopt_parameters(dp_system *system, const dpi_parameters *parameters) {
-    dpi_model *model = &system->run.model;
+static dp_status check_new_model(dpi_run *run, const dpi_parameters *before) {
+    dpi_model *model = &run->model;
+    DPI_TRY(dpi_derive_model(model, run->message));
+    bool moved = false;
+    for (int id = DP_MIN1; id <= DP_MAX2; id++) {
+        moved = moved || model->parameters.value[id] != before->value[id];
+    }
+    return moved && !model->awaits_state
+               ? dpi_check_stops(model, &run->state, DP_ERROR_PARAMETER, run->message)
+               : DP_OK;
+}
+
+dp_status dpi_adopt_parameters(dp_system *system, const dpi_parameters *parameters) {
+    dpi_run *run = &system->run;
+    dpi_model *model = &run->model;
     /* A frame loop sets its inputs whether or not they changed. That should not alter the run. */
     if (same_values(parameters, &model->parameters)) {
         model->parameters.shape = parameters->shape;
         return DP_OK;
     }
     const dpi_parameters before = model->parameters;
-    const double variation = dpi_energy_variation(&system->run);
+    const unsigned terms = model->terms;
+    const double variation = dpi_energy_variation(run);
     model->parameters = *parameters;
-    const dp_status status = dpi_derive_model(model, system->run.message);
+    const dp_status status = check_new_model(run, &before);
     if (status != DP_OK) {
         model->parameters = before;
         (void)dpi_derive_model(model, NULL);
         return status;
     }
-    dpi_record_edit(&system->run, variation);
-    dpi_restart(&system->run.step);
-    return DP_OK;
+    dpi_record_edit(run, variation);
+    dpi_restart(&run->step);
+    return terms != model->terms ? dpi_apply_settings(run, &run->settings) : DP_OK;
 }
 
 dp_status dp_set_shape(dp_system *system, int32_t shape) {
@@ -41,7 +55,7 @@ dp_status dp_set_shape(dp_system *system, int32_t shape) {
     }
     dpi_parameters parameters = system->run.model.parameters;
     dpi_apply_shape(&parameters, shape);
-    return adopt_parameters(system, &parameters);
+    return dpi_adopt_parameters(system, &parameters);
 }
 
 dp_status dp_get_shape(const dp_system *system, int32_t *shape) {
@@ -62,15 +76,16 @@ dp_status dp_set_parameters(dp_system *system, size_t count, const int32_t *para
                           parameters == NULL ? "parameters" : "values");
     }
     dpi_parameters changed = system->run.model.parameters;
-    DPI_TRY(dpi_check_parameter_ids(count, parameters, system->run.message));
+    DPI_TRY(dpi_check_parameter_ids(changed.formula, count, parameters, system->run.message));
     DPI_TRY(dpi_change_parameters(&changed, count, parameters, values, system->run.message));
-    return adopt_parameters(system, &changed);
+    return dpi_adopt_parameters(system, &changed);
 }
 
 dp_status dp_get_parameter(const dp_system *system, int32_t parameter, double *value) {
     DPI_NEED_POINTERS(system != NULL && value != NULL);
-    DPI_TRY_REPORTING(system, dpi_check_parameter_ids(1, &parameter, cause));
-    *value = system->run.model.parameters.value[parameter];
+    DPI_TRY_REPORTING(system, dpi_check_parameter_ids(system->run.model.parameters.formula, 1,
+                                                      &parameter, cause));
+    *value = system->run.model.parameters.value[dpi_slot_of(parameter)];
     return DP_OK;
 }
 

@@ -12,8 +12,8 @@ dp_status dp_derivative_of(const dp_system *system, int32_t formulation, double 
     DPI_TRY_REPORTING(system, dpi_variables_of(formulation, &variables, cause));
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_vector(model, variables, y, &state, cause));
-    DPI_TRY_REPORTING(system,
-                      dpi_derivative(model, variables, t, state.y, state.turns, derivative, cause));
+    DPI_TRY_REPORTING(
+        system, dpi_derivative(model, NULL, variables, t, state.y, state.turns, derivative, cause));
     return DP_OK;
 }
 
@@ -48,7 +48,7 @@ dp_status dp_state_of(const dp_system *system, size_t count, const dp_canonical 
 #define DEFINE_OBSERVABLE(name, one, many)                                                         \
     dp_status dp_get_##name(const dp_system *system, dp_##name *(one)) {                           \
         DPI_NEED_POINTERS(system != NULL && (one) != NULL);                                        \
-        *(one) = dpi_##name(&system->run.model, system->run.state.y);                              \
+        *(one) = dpi_##name(&system->run.model, &system->run.state);                               \
         return DP_OK;                                                                              \
     }                                                                                              \
     dp_status dp_##name##_of(const dp_system *system, size_t count, const dp_state *states,        \
@@ -57,14 +57,33 @@ dp_status dp_state_of(const dp_system *system, size_t count, const dp_canonical 
         for (size_t n = 0; n < count; n++) {                                                       \
             dpi_state state;                                                                       \
             DPI_TRY_REPORTING(system, dpi_read_state(&states[n], &state, cause));                  \
-            (many)[n] = dpi_##name(&system->run.model, state.y);                                   \
+            (many)[n] = dpi_##name(&system->run.model, &state);                                    \
         }                                                                                          \
         return DP_OK;                                                                              \
     }
 
-DEFINE_OBSERVABLE(energy, energy, energies)
 DEFINE_OBSERVABLE(momentum, momentum, momenta)
 DEFINE_OBSERVABLE(points, points, points)
+
+dp_status dp_get_energy(const dp_system *system, dp_energy *energy) {
+    DPI_NEED_POINTERS(system != NULL && energy != NULL);
+    *energy = dpi_energy(&system->run.model, &system->run.state);
+    energy->above_rest -= dpi_lowest_height(&system->run.model);
+    return DP_OK;
+}
+
+dp_status dp_energy_of(const dp_system *system, size_t count, const dp_state *states,
+                       dp_energy *energies) {
+    NEED_ARRAYS(system, count, states, energies);
+    const double lowest = dpi_lowest_height(&system->run.model);
+    for (size_t n = 0; n < count; n++) {
+        dpi_state state;
+        DPI_TRY_REPORTING(system, dpi_read_state(&states[n], &state, cause));
+        energies[n] = dpi_energy(&system->run.model, &state);
+        energies[n].above_rest -= lowest;
+    }
+    return DP_OK;
+}
 
 dp_status dp_get_count(const dp_system *system, int32_t counter, uint64_t *count) {
     DPI_NEED_POINTERS(system != NULL && count != NULL);

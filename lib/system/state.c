@@ -7,13 +7,14 @@ dp_status dp_set_state(dp_system *system, const dp_state *state) {
     DPI_TRY(dpi_check_changeable(system));
     dpi_state checked;
     DPI_TRY(dpi_read_state(state, &checked, system->run.message));
+    DPI_TRY(dpi_check_stops(&system->run.model, &checked, DP_ERROR_STATE, system->run.message));
     dpi_set_state(&system->run, &checked);
     return DP_OK;
 }
 
 dp_status dp_get_state(const dp_system *system, dp_state *state) {
     DPI_NEED_POINTERS(system != NULL && state != NULL);
-    *state = dpi_public_state(&system->run.state);
+    *state = dpi_shown_state(&system->run.model, &system->run.state);
     return DP_OK;
 }
 
@@ -21,6 +22,7 @@ dp_status dp_set_canonical(dp_system *system, const dp_canonical *canonical) {
     DPI_TRY(dpi_check_changeable(system));
     dpi_state checked;
     DPI_TRY(dpi_read_canonical(&system->run.model, canonical, &checked, system->run.message));
+    DPI_TRY(dpi_check_stops(&system->run.model, &checked, DP_ERROR_STATE, system->run.message));
     dpi_set_state(&system->run, &checked);
     return DP_OK;
 }

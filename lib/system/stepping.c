@@ -2,8 +2,10 @@
 #include "base/exact.h"
 
 #include "base/memory.h"
-#include "math/state_lanes.h"
+#include "model/impact_lanes.h"
 #include "system/system.h"
+
+#include <dpend/interaction.h>
 
 static dp_status advance(dp_system *system, dpi_clock goal, bool exact, double *budget) {
     system->run.goal = goal;
@@ -36,6 +38,26 @@ dp_status dp_advance_by(dp_system *system, double duration) {
     system->run.exact_goal = rounding > 0x1p-12 * fabs(duration) &&
                              rounding * lane_max(dpi_motion_rate(&system->run), 1) > 0x1p-16;
     return dp_resume(system);
+}
+
+dp_status dp_carry(dp_system *system, double dx, double dy, double duration) {
+    DPI_TRY(dpi_check_changeable(system));
+    dpi_run *run = &system->run;
+    DPI_TRY(dpi_check_frame(duration, run->message));
+    const int32_t ids[2] = {DP_PIVOT_VX, DP_PIVOT_VY};
+    const double velocity[2] = {dx / duration, dy / duration};
+    const double *p = run->model.parameters.value;
+    const double change[2] = {velocity[0] - p[DP_PIVOT_VX], velocity[1] - p[DP_PIVOT_VY]};
+    double jump[2];
+    lane_jolt(&run->model.coefficients, p, change, run->state.y, jump);
+    if (!(lane_largest(jump) + lane_largest(&run->state.y[2]) <= DPI_MAX_RATE)) {
+        return DPI_REFUSE(system, DP_ERROR_ARGUMENT,
+                          "dx = %.15g and dy = %.15g: must be finite, and keep the rates below %g",
+                          dx, dy, DPI_MAX_RATE);
+    }
+    DPI_TRY(dp_set_parameters(system, 2, ids, velocity));
+    dpi_jump_rates(run, jump);
+    return dp_advance_by(system, duration);
 }
 
 dp_status dp_resume(dp_system *system) {
@@ -74,7 +96,7 @@ dp_status dp_sample(dp_system *system, size_t count, const double *times, dp_sta
     double budget = system->run.settings.option[DP_OPTION_BUDGET];
     for (size_t n = 0; n < count; n++) {
         DPI_TRY(advance(system, (dpi_clock){times[n], 0}, false, &budget));
-        states[n] = dpi_public_state(&system->run.state);
+        states[n] = dpi_shown_state(&system->run.model, &system->run.state);
         *filled = n + 1;
     }
     return DP_OK;

@@ -11,6 +11,7 @@ struct dp_system {
     dp_allocator allocator;
     dp_report_fn reporter;
     void *reporter_user;
+    dpi_formula *formula; /* Room for one, behind the handle in the same block. */
 };
 
 #define DPI_REFUSE(system, status, ...) DPI_FAIL((system)->run.message, status, __VA_ARGS__)
@@ -44,6 +45,12 @@ DPI_INLINE dp_status dpi_check_changeable(dp_system *system) {
     }
     return DP_OK;
 }
+
+/* model.c: makes these the parameters, unless they are unsound. */
+dp_status dpi_adopt_parameters(dp_system *system, const dpi_parameters *parameters);
+
+/* events.c: checks the description of an angle's crossing. */
+dp_status dpi_check_crossing(int32_t link, double angle, int32_t direction, char *message);
 
 /* lifecycle.c: an id that no force or event has. */
 int32_t dpi_new_id(dp_system *system);

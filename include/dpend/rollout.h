@@ -1,0 +1,66 @@
+/* Ensembles for control and learning: inputs that change along the way, and exact derivatives. What
+ * ensemble.h says of members and statuses holds here too. */
+#ifndef DPEND_ROLLOUT_H
+#define DPEND_ROLLOUT_H
+
+#include "ensemble.h"
+
+DP_BEGIN_DECLS
+
+/** Inputs that are held between knots. Start from all zeros, with `size` set. */
+typedef struct dp_schedule {
+    size_t size;       /**< sizeof(dp_schedule). */
+    size_t knot_count; /**< At least 1. There is one interval fewer. */
+    const double
+        *knots; /**< Their times, in order, s. The first replaces the members' start time. */
+    size_t input_count; /**< How many parameters are inputs; may be 0. */
+    const int32_t
+        *inputs; /**< Their ids, such as DP_TORQUE2 or a formula's. None may be varied too. */
+    const double *values; /**< For each member, one row of `input_count` values an interval. */
+} dp_schedule;
+
+/** Takes each member through its own inputs. `states` has one row of `knot_count` a member, which
+ * begins with its start. States that a member does not reach are NaN. */
+DP_API dp_status dp_ensemble_rollout(const dp_system *system, const dp_members *members,
+                                     const dp_schedule *schedule, dp_state *states,
+                                     dp_status *statuses);
+
+/** What a derivative may be taken by, besides a parameter. */
+enum {
+    DP_BY_THETA1 = -4, /**< The start's theta1. */
+    DP_BY_THETA2 = -3, /**< The start's theta2. */
+    DP_BY_OMEGA1 = -2, /**< The start's omega1. */
+    DP_BY_OMEGA2 = -1  /**< The start's omega2. */
+};
+
+/** As dp_ensemble_sample, and the exact derivatives of each sample by each of `by`: a DP_BY_* or a
+ * parameter's id. `derivatives` has a 4 x `by_count` matrix for each sample. They hold through
+ * sticking, impacts and a formula's switches. With a shape, c and i follow l and m here too.
+ *
+ * It uses the system's tolerance and budget, but always the Taylor method. DP_ERROR_UNSUPPORTED
+ * with a force callback or a damping factor. */
+DP_API dp_status dp_ensemble_sensitivities(const dp_system *system, const dp_members *members,
+                                           size_t time_count, const double *times, size_t by_count,
+                                           const int32_t *by, dp_state *samples,
+                                           double *derivatives, dp_status *statuses);
+
+/** As dp_ensemble_rollout, and the matrix [A B] of every interval of every member: the derivatives
+ * of its end by its start, and by each of the parameters `by` (may be NULL if there are none) as it
+ * stands in that interval. Each is 4 x (4 + `by_count`). It refuses what dp_ensemble_sensitivities
+ * does. */
+DP_API dp_status dp_ensemble_linearise(const dp_system *system, const dp_members *members,
+                                       const dp_schedule *schedule, size_t by_count,
+                                       const int32_t *by, dp_state *states, double *matrices,
+                                       dp_status *statuses);
+
+/** The chain rule over the `matrices` of dp_ensemble_linearise, for `count` members. `by_states`
+ * has the derivatives of a cost by each state of the rollout, in the layout of those states.
+ * `by_starts` receives the total derivatives by each start, and `by_parameters` (may be NULL if
+ * `by_count` is 0) one row of `by_count` for each interval of each member. */
+DP_API dp_status dp_backpropagate(size_t count, size_t knot_count, size_t by_count,
+                                  const double *matrices, const dp_state *by_states,
+                                  dp_state *by_starts, double *by_parameters);
+
+DP_END_DECLS
+
+#endif

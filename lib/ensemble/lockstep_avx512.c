@@ -1,0 +1,16 @@
+#include "base/exact.h"
+
+#include "ensemble/lockstep.h"
+
+#ifdef DPI_HAVE_AVX
+#include <immintrin.h>
+
+DPI_BEGIN_TARGET("avx512f")
+#define LANE_WIDTH 8
+#include "ensemble/tasks_lanes.h"
+
+void dpi_run_lockstep_avx512(dpi_lockstep *job) {
+    lane_run_task(job);
+}
+DPI_END_TARGET
+#endif

@@ -1,0 +1,10 @@
+#include "base/exact.h"
+
+#include "ensemble/lockstep.h"
+
+#define LANE_WIDTH 1
+#include "ensemble/tasks_lanes.h"
+
+void dpi_run_lockstep_scalar(dpi_lockstep *job) {
+    lane_run_task(job);
+}

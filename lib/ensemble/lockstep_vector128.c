@@ -1,0 +1,12 @@
+#include "base/exact.h"
+
+#include "ensemble/lockstep.h"
+
+#ifdef DPI_VECTOR128_NAME
+#define LANE_WIDTH 2
+#include "ensemble/tasks_lanes.h"
+
+void dpi_run_lockstep_vector128(dpi_lockstep *job) {
+    lane_run_task(job);
+}
+#endif

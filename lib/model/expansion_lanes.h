@@ -1,0 +1,233 @@
+/* The Taylor series of a pendulum with loads. Springs, a formula and dry friction add torque to the
+ * rigid body's series, order by order, and a held joint changes only its 2 x 2 solve. */
+#ifndef LANE_EXPANSION_H
+#define LANE_EXPANSION_H
+
+#include "formula/operations_lanes.h"
+#include "model/joints_lanes.h"
+#include "model/series_lanes.h"
+
+typedef struct {
+    const lane_coefficients *k;
+    const lane_parameter *p;
+    const dpi_tape *tape; /* NULL without a formula. */
+    unsigned terms;
+    bool minds_slip[2]; /* A step ends where the joint turns, as if it had dry friction. */
+} lane_model;
+
+typedef struct {
+    lane_series series;
+    lane_products products; /* Of the latest order. */
+    lane_joints joints;
+    lane_joint_mass mass;
+    lane_mode mode;
+    lane slip[2]; /* Which way each joint slips against friction: -1 or 1, or else 0. */
+    lane holding[2][DP_MAX_DEGREE + 1]; /* The series of the torques that hold the joints. */
+    bool holds;                         /* Any element holds a joint. */
+    lane *pool;                         /* The formula's. */
+    lane fault;                         /* The first node without a finite value, or 0. */
+} lane_expansion;
+
+/* One order of a formula's inputs. */
+DPI_INLINE void lane_read_inputs(lane t, const lane angle[LANE_LINKS], const lane_pose *pose,
+                                 const lane_products *products, lane input[DPI_INPUT_COUNT]) {
+    const lane *const pairs[] = {angle,     products->rate,     pose->sin,
+                                 pose->cos, products->sin_rate, products->cos_rate};
+    input[DPI_TIME] = t;
+    LANE_UNROLL_FULLY
+    for (int n = 0; n < 6; n++) {
+        input[DPI_THETA1 + 2 * n] = LANE_FIRST(pairs[n]);
+        input[DPI_THETA2 + 2 * n] = LANE_SECOND(pairs[n]);
+    }
+}
+
+/* A formula's inputs at a state, whose angles are unwrapped in `y`. */
+DPI_INLINE void lane_inputs_at(lane t, const lane y[LANE_VARIABLES], const lane_pose *pose,
+                               lane input[DPI_INPUT_COUNT]) {
+    lane_term term = {.pose = *pose};
+    LANE_FOR_LINKS (i) {
+        term.rate[i] = y[LANE_LINKS + i];
+    }
+    const lane_products products = lane_multiply(&term, &term);
+    lane_read_inputs(t, y, pose, &products, input);
+}
+
+/* Order n of one of a formula's outputs. */
+DPI_INLINE lane lane_output(const dpi_tape *tape, const lane *pool, dpi_output output, int n) {
+    const dpi_node *node = &tape->node[tape->output[output]];
+    return n == 0 || node->degree > 0 ? pool[node->at + n] : lane_all(0);
+}
+
+DPI_INLINE void lane_add_formula_torques(const lane_model *model, const lane *pool, int n,
+                                         lane load[LANE_LINKS]) {
+    LANE_FOR_LINKS (i) {
+        load[i] +=
+            model->k->per_inertia[i] * LANE_BY_LINK(i, lane_output(model->tape, pool, DPI_Q1, n),
+                                                    lane_output(model->tape, pool, DPI_Q2, n));
+    }
+}
+
+DPI_INLINE bool lane_is_switch(const dpi_node *node) {
+    return node->operation == DPI_SIGN && node->a_degree > 0;
+}
+
+/* A switch whose argument is 0 keeps what it has if `resolved`, and is 0 otherwise. */
+DPI_INLINE void lane_begin_formula(const lane_model *model, lane t, const lane_state *state,
+                                   bool resolved, lane_expansion *expansion) {
+    const dpi_tape *tape = model->tape;
+    lane *pool = expansion->pool;
+    lane y[LANE_VARIABLES];
+    lane input[DPI_INPUT_COUNT];
+    lane_unwrap_state(state, y);
+    lane_read_inputs(t, y, &expansion->series.term[0].pose, &expansion->products, input);
+    lane_bits finite = ~(lane_bits){0};
+    pool[0] = lane_all(0);
+    for (const dpi_node *node = tape->node; node != &tape->node[tape->node_count]; node++) {
+        if (resolved && lane_is_switch(node)) {
+            pool[node->at] = lane_select(LANE_MASK(pool[node->a] == 0), pool[node->at],
+                                         lane_sign(pool[node->a]));
+        } else {
+            lane_find_value(node, model->p, input, 0, false, pool);
+        }
+        finite &= lane_is_finite(pool[node->at]);
+    }
+    for (int n = lane_any(~finite) ? tape->node_count - 1 : 0; n > 0; n--) {
+        expansion->fault =
+            lane_select(lane_is_finite(pool[tape->node[n].at]), expansion->fault, lane_all(n));
+    }
+    lane_add_formula_torques(model, pool, 0, expansion->series.load);
+}
+
+/* Chooses the mode, adds the friction of slipping joints, and restricts the solve to the rest. */
+DPI_INLINE void lane_begin_contact(const lane_model *model, lane_expansion *expansion) {
+    const lane_coefficients *k = model->k;
+    lane_series *series = &expansion->series;
+    const lane_term *first = &series->term[0];
+    const lane_mode *mode = &expansion->mode;
+    lane applied[LANE_LINKS];
+    lane net[LANE_LINKS];
+    lane load[2];
+    memcpy(applied, series->load, sizeof applied);
+    lane_add_applied(k, &first->pose, first->rate, applied);
+    lane_net_torques(k, &first->pose, first->rate, applied, net);
+    lane_joint_loads(k, net, load);
+    const lane_joint_mass mass = expansion->mass = lane_joint_mass_at(k, first->pose.c);
+    lane_find_mode(k, model->p, &expansion->joints, &mass, load, &expansion->mode);
+
+    for (int j = 0; j < 2; j++) {
+        expansion->slip[j] = lane_slip(mode, j);
+        if (model->minds_slip[j]) {
+            const lane rate = expansion->joints.rate[j];
+            const lane other = lane_where(~mode->held[1 - j], load[1 - j] + mode->torque[1 - j]);
+            const lane push = load[j] * mass.own[1 - j] - mass.shared * other;
+            expansion->slip[j] =
+                lane_select(mode->held[j] | LANE_MASK(expansion->slip[j] != 0), expansion->slip[j],
+                            lane_sign(lane_select(LANE_MASK(rate == 0), push, rate)));
+        }
+    }
+    const lane friction[2] = {lane_where(~mode->held[0], mode->torque[0]),
+                              lane_where(~mode->held[1], mode->torque[1])};
+    lane_add_joint_torques(friction, k->per_inertia, series->load);
+    expansion->holds = lane_any(mode->held[0] | mode->held[1]);
+    const lane as_one = lane_where(~mode->held[0], 1.0 / mass.own[0]);
+    LANE_FOR_LINKS (i) {
+        series->gain[i] = lane_select(mode->held[1], LANE_FIRST(k->inertia) * as_one,
+                                      lane_where(~mode->held[0], series->gain[i]));
+        series->keep[i] = lane_select(mode->held[1], mass.shared * as_one, series->keep[i]);
+    }
+}
+
+/* Order 0. The caller then chooses the series' unit. */
+DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane t,
+                                     const lane_state *state, bool resolved,
+                                     lane_expansion *expansion) {
+    lane_series *series = &expansion->series;
+    expansion->products = lane_begin_series(model->k, state, series);
+    expansion->holds = false;
+    expansion->fault = lane_all(0);
+    if (!loaded) {
+        return;
+    }
+    expansion->mode.held[0] = expansion->mode.held[1] = (lane_bits){0};
+    LANE_FOR_LINKS (i) {
+        series->load[i] = lane_all(0);
+        series->keep[i] = LANE_BY_LINK(i, lane_all(0), lane_all(1));
+    }
+    if (model->terms & (DPI_SPRING_TERMS | DPI_CONTACT_TERMS)) {
+        lane_find_joints(model->p, state, &expansion->joints);
+        const lane springs[2] = {lane_spring_torque(model->p, &expansion->joints, 0),
+                                 lane_spring_torque(model->p, &expansion->joints, 1)};
+        lane_add_joint_torques(springs, model->k->per_inertia, series->load);
+    }
+    if (model->tape != NULL) {
+        lane_begin_formula(model, t, state, resolved, expansion);
+    }
+    if (model->terms & DPI_CONTACT_TERMS) {
+        lane_begin_contact(model, expansion);
+    }
+}
+
+/* What the solve for order n left over is order n - 1 of the holding torques. */
+DPI_INLINE void lane_record_holding(const lane_coefficients *k, int n, lane_expansion *expansion) {
+    const lane_series *series = &expansion->series;
+    const lane_joint_mass *mass = &expansion->mass;
+    const lane scale =
+        (double)n * lane_with_sign_of(lane_reciprocal_power(series->unit), series->unit);
+    lane rate[2];
+    lane load[2];
+    lane_to_joints(expansion->products.rate, rate);
+    lane_joint_loads(k, series->momentum, load);
+    LANE_UNROLL
+    for (int j = 0; j < 2; j++) {
+        expansion->holding[j][n - 1] =
+            ((mass->own[j] * rate[j] + mass->shared * rate[1 - j]) - load[j]) * scale;
+    }
+}
+
+/* The springs' torque, per inertia, for a change of the links' angles. */
+DPI_INLINE void lane_add_spring_change(const lane_model *model, const lane angle[LANE_LINKS],
+                                       lane load[LANE_LINKS]) {
+    lane torque[2];
+    lane_to_joints(angle, torque);
+    torque[0] *= -LANE_PARAMETER(model->p, DP_SPRING1);
+    torque[1] *= -LANE_PARAMETER(model->p, DP_SPRING2);
+    lane_add_joint_torques(torque, model->k->per_inertia, load);
+}
+
+/* Order n, of which `row` receives the angles and rates. */
+DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, int n,
+                                      lane_expansion *expansion, lane_stored *row) {
+    lane_series *series = &expansion->series;
+    lane_extend_series(model->k, model->terms, loaded, n, series, &expansion->products,
+                       &series->term[n], row);
+    if (!loaded) {
+        return;
+    }
+    if (expansion->holds) {
+        lane_record_holding(model->k, n, expansion);
+    }
+    lane angle[LANE_LINKS];
+    lane load[LANE_LINKS];
+    LANE_FOR_LINKS (i) {
+        angle[i] = row[i];
+        load[i] = lane_all(0);
+    }
+    if (model->terms & DPI_SPRING_TERMS) {
+        lane_add_spring_change(model, angle, load);
+    }
+    const dpi_tape *tape = model->tape;
+    if (tape != NULL) {
+        lane input[DPI_INPUT_COUNT];
+        lane_read_inputs(n == 1 ? series->unit : lane_all(0), angle, &series->term[n].pose,
+                         &expansion->products, input);
+        lane *pool = expansion->pool;
+        const dpi_instruction *end = &tape->instruction[tape->instruction_count];
+        for (const dpi_instruction *work = tape->instruction; work != end; work++) {
+            pool[work->at + n] = lane_find_order(tape, work, input, n, lane_reciprocal[n], pool);
+        }
+        lane_add_formula_torques(model, pool, n, load);
+    }
+    memcpy(series->load, load, sizeof load);
+}
+
+#endif
