@@ -22,8 +22,8 @@ SCALARS = {
     "size_t": "nuint",
 }
 FIELD_NAMES = {"t": "Time"}
-FIELD_TYPES = {"direction": "Direction"}
-FLAGS = {"convention"}
+FIELD_TYPES = {"direction": "Direction", "kind": "ContactKind"}
+FLAGS = {"convention", "contact_kind"}
 CDECL = "CallingConvention.Cdecl"
 
 LIBRARY = """\

@@ -24,6 +24,7 @@ ENUM_NAMES = {
     "DP_UNDECIDED": ("verdict", "DP_"),
     "DP_FALLING": ("direction", "DP_"),
     "DP_CONTINUE": ("event_action", "DP_"),
+    "DP_IMPACT": ("contact_kind", "DP_"),
     "DP_COUNT_STEPS": ("counter", "DP_COUNT_"),
     "DP_CONTROL_FIXED_STEP": ("step_control", "DP_CONTROL_"),
     "DP_VARIABLES_SELECTED": ("step_variable", "DP_VARIABLES_"),

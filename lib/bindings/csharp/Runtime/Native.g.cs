@@ -102,6 +102,19 @@ namespace DPend
         Stop = 1,
     }
 
+    /// <summary>What happens in a joint with dry friction or stops, as flags that may be
+    /// combined.</summary>
+    [Flags]
+    public enum ContactKind
+    {
+        /// <summary>A stop gives it an impulse. The hit's state is that just after.</summary>
+        Impact = 1,
+        /// <summary>It comes to be held, by friction or on a stop.</summary>
+        Stick = 2,
+        /// <summary>It starts to move again.</summary>
+        Release = 4,
+    }
+
     /// <summary>Who decides the length of a step.</summary>
     public enum StepControl
     {
@@ -115,7 +128,8 @@ namespace DPend
     }
 
     /// <summary>The variables that a method integrates. DP_LAGRANGIAN and DP_HAMILTONIAN are
-    /// not among these.</summary>
+    /// not among these. With dry friction or stops, every method gets angles and
+    /// rates.</summary>
     public enum StepVariable
     {
         /// <summary>Those of dp_set_formulation.</summary>
@@ -175,6 +189,38 @@ namespace DPend
         PivotAx = 20,
         /// <summary>The pivot's acceleration along y, m/s^2.</summary>
         PivotAy = 21,
+        /// <summary>The pivot's velocity through the air and the field, along x, m/s.</summary>
+        PivotVx = 22,
+        /// <summary>The same along y, m/s.</summary>
+        PivotVy = 23,
+        /// <summary>Torque -spring1 (theta1 - rest1) at the pivot, N m.</summary>
+        Spring1 = 24,
+        /// <summary>Torque -spring2 (theta2 - theta1 - rest2) at the elbow, N m.</summary>
+        Spring2 = 25,
+        /// <summary>The angle at which spring 1 is slack, rad.</summary>
+        Rest1 = 26,
+        /// <summary>The elbow angle at which spring 2 is slack, rad.</summary>
+        Rest2 = 27,
+        /// <summary>Rotor inertia on the pivot's rate, kg m^2, of either sign.</summary>
+        Armature1 = 28,
+        /// <summary>Rotor inertia on the elbow's rate, kg m^2, of either sign.</summary>
+        Armature2 = 29,
+        /// <summary>Rotor inertia on the product of both joints' rates, kg m^2.</summary>
+        Armature12 = 30,
+        /// <summary>Dry friction: the largest torque that the pivot holds, N m.</summary>
+        Dry1 = 31,
+        /// <summary>Dry friction at the elbow, N m.</summary>
+        Dry2 = 32,
+        /// <summary>The lower stop on theta1, rad. Default -infinity.</summary>
+        Min1 = 33,
+        /// <summary>The lower stop on theta2 - theta1, rad. Default -infinity.</summary>
+        Min2 = 34,
+        /// <summary>The upper stop on theta1, rad. Default infinity.</summary>
+        Max1 = 35,
+        /// <summary>The upper stop on theta2 - theta1, rad. Default infinity.</summary>
+        Max2 = 36,
+        /// <summary>The share of a joint's rate that a stop gives back, from 0 to 1.</summary>
+        Restitution = 37,
     }
 
     /// <summary>How mass is spread along the links.</summary>
@@ -296,7 +342,7 @@ namespace DPend
     {
         /// <summary>rad.</summary>
         public double Theta2Min;
-        /// <summary>rad; at most a turn above theta2_min.</summary>
+        /// <summary>rad; without a spring, at most a turn above theta2_min.</summary>
         public double Theta2Max;
         /// <summary>p2 runs from -p2_max to p2_max, kg m^2/s.</summary>
         public double P2Max;
@@ -322,6 +368,31 @@ namespace DPend
         public double* @values;
         public IntPtr @progress;
         public void* @user;
+        public double @start_time;
+    }
+
+    /// <summary>How fast a small displacement of a member's start grew.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public struct Indicators
+    {
+        /// <summary>The largest finite-time Lyapunov exponent, 1/s.</summary>
+        public double Exponent;
+        /// <summary>The mean MEGNO. It tends to 2 or less on a regular orbit, and grows on a
+        /// chaotic one.</summary>
+        public double Megno;
+    }
+
+    /// <summary>One member of a crowd. It is all that the member remembers, so a copy of it
+    /// rolls back.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public struct Carried
+    {
+        /// <summary>Its angles and rates.</summary>
+        public State State;
+        /// <summary>Its pivot's velocity in the latest frame, m/s.</summary>
+        public double PivotVx;
+        /// <summary>The same along y, m/s.</summary>
+        public double PivotVy;
     }
 
     /// <summary>One firing of an event.</summary>
@@ -334,11 +405,23 @@ namespace DPend
         public State State;
         /// <summary>The event's id.</summary>
         public int Event;
-        /// <summary>1 or 2 for an angle or flip; 0 for a function.</summary>
+        /// <summary>1 or 2 for an angle, flip or joint; 0 for a function.</summary>
         public int Link;
-        /// <summary>DP_RISING or DP_FALLING.</summary>
+        /// <summary>DP_RISING or DP_FALLING; DP_EITHER for a contact event.</summary>
         public Direction Direction;
         readonly int reserved;
+    }
+
+    /// <summary>More about the hit of a contact event.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public struct Contact
+    {
+        /// <summary>Of an impact, toward larger angles of the joint, N m s. Otherwise 0.</summary>
+        public double Impulse;
+        /// <summary>DP_IMPACT, DP_STICK or DP_RELEASE.</summary>
+        public ContactKind Kind;
+        /// <summary>1 or 2.</summary>
+        public int Joint;
     }
 
     /// <summary>What one callback applies. It arrives with no force or torque, and with `at1`
@@ -420,14 +503,14 @@ namespace DPend
         public byte* @group;
     }
 
-    /// <summary>Energies, J. The only potential is gravity's: wind and motors count as
-    /// work.</summary>
+    /// <summary>Energies, J. The potential is that of gravity and springs: other forces count
+    /// as work.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public struct Energy
     {
         /// <summary>T.</summary>
         public double Kinetic;
-        /// <summary>V, zero at the pivot's height.</summary>
+        /// <summary>V, zero at the pivot's height with slack springs.</summary>
         public double Potential;
         /// <summary>T + V.</summary>
         public double Total;
@@ -484,9 +567,9 @@ namespace DPend
     {
         /// <summary>As dp_get_energy_variation.</summary>
         public double Variation;
-        /// <summary>Work of drag, joint friction and the damping factor.</summary>
+        /// <summary>Work of drag, joint friction, impacts and the damping factor.</summary>
         public double Dissipation;
-        /// <summary>Work of wind, motor torques and the pivot's acceleration.</summary>
+        /// <summary>Work of wind, motors, the formula and the pivot's motion.</summary>
         public double Drive;
         /// <summary>Work of force callbacks.</summary>
         public double Callbacks;
@@ -494,6 +577,31 @@ namespace DPend
         public double Edits;
         /// <summary>What is left: the numerical error.</summary>
         public double Error;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    unsafe struct dp_orbit
+    {
+        public State @state;
+        public double @period;
+        public double @energy;
+        public double @value;
+        public fixed double @turns[2];
+        public fixed double @monodromy[16];
+        public fixed double @multipliers[8];
+        public int @stable;
+        public int @bifurcates;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    unsafe struct dp_schedule
+    {
+        public nuint @size;
+        public nuint @knot_count;
+        public double* @knots;
+        public nuint @input_count;
+        public int* @inputs;
+        public double* @values;
     }
 
     sealed class SystemHandle : SafeHandle
@@ -542,8 +650,16 @@ namespace DPend
         public const int DP_MESSAGE_SIZE = 320;
         public const int DP_MAX_EVENTS = 16;
         public const int DP_MAX_FORCES = 16;
+        public const int DP_MAX_FORMULA_LENGTH = 4096;
+        public const int DP_MAX_FORMULA_PARAMETERS = 32;
+        public const int DP_FORMULA_PARAMETER = 1024;
         public const int DP_MAX_DEGREE = 24;
         public const int DP_WORKSPACE_SIZE = 64;
+        public const int DP_BY_ENERGY = -5;
+        public const int DP_BY_THETA1 = -4;
+        public const int DP_BY_THETA2 = -3;
+        public const int DP_BY_OMEGA1 = -2;
+        public const int DP_BY_OMEGA2 = -1;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* dp_version();
@@ -603,16 +719,28 @@ namespace DPend
         public static extern int dp_lyapunov_get_spectrum(LyapunovHandle @lyapunov, dp_spectrum* @spectrum);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_lyapunov_get_transient(LyapunovHandle @lyapunov, double* @duration);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* dp_lyapunov_get_message(LyapunovHandle @lyapunov);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_predictability_horizon(dp_spectrum* @spectrum, double @start_error, double @allowed_error, double* @horizon);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_measure_horizon(SystemHandle @system, double @start_error, double @allowed_error, double @duration, double* @horizon);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_surface_starts(SystemHandle @system, double @energy, ulong @seed, nuint @count, State* @states);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_section_start(SystemHandle @system, double @energy, double @theta2, double @p2, State* @state);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_section_bounds(SystemHandle @system, double @energy, SectionBox* @box);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_section_starts(SystemHandle @system, double @energy, double @duration, nuint @count, State* @starts);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_mass_matrix_of(SystemHandle @system, State* @state, double* @matrix);
@@ -628,6 +756,9 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_normal_modes(SystemHandle @system, int @equilibrium, dp_modes* @modes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_set_joint_inertias(SystemHandle @system, double @inertia1, double @inertia2, double @rotor_inertia, double @gear_ratio);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_state_from_convention(int @convention, double* @coordinates, State* @state);
@@ -651,6 +782,15 @@ namespace DPend
         public static extern int dp_ensemble_first_flip(SystemHandle @system, dp_members* @members, double @duration, double* @times, int* @statuses);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_section(SystemHandle @system, dp_members* @members, int @link, double @angle, int @direction, double @duration, nuint @capacity, double* @times, State* @states, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_indicators(SystemHandle @system, dp_members* @members, double @duration, Indicators* @indicators, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_carry(SystemHandle @system, dp_members* @members, double @duration, double* @moves, Carried* @crowd, double* @points, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_can_flip(SystemHandle @system, State* @state, int* @possible);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -661,6 +801,12 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_add_function_event(SystemHandle @system, IntPtr @function, void* @user, int @direction, int @action, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_add_contact_event(SystemHandle @system, int @kinds, int @action, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_contact(SystemHandle @system, Contact* @contact);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_remove_event(SystemHandle @system, int @id);
@@ -678,6 +824,18 @@ namespace DPend
         public static extern int dp_remove_force(SystemHandle @system, int @id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_set_formula(SystemHandle @system, byte* @text);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_formula(SystemHandle @system, byte** @text);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_formula_parameter(SystemHandle @system, int @index, byte** @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_find_parameter(SystemHandle @system, byte* @name, int* @parameter);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_attempt_derivative(dp_attempt* @attempt, double @t, double* @y, double* @derivative);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -687,10 +845,16 @@ namespace DPend
         public static extern int dp_apply_impulse(SystemHandle @system, int @link, double @at, double @impulse_x, double @impulse_y);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_carry(SystemHandle @system, double @dx, double @dy, double @duration);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_solve_tip(SystemHandle @system, double @x, double @y, State* @poses);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_get_reactions(SystemHandle @system, Reactions* @reactions);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_contact_torques(SystemHandle @system, double* @torques);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* dp_parameter_name(int @parameter);
@@ -748,6 +912,24 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_get_ledger(SystemHandle @system, Ledger* @ledger);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_find_orbit(SystemHandle @system, State* @guess, double @period, double @energy, double* @turns, dp_orbit* @orbit);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_follow_orbit(SystemHandle @system, dp_orbit* @start, int @by, double @limit, double @step, nuint @capacity, dp_orbit* @family, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_rollout(SystemHandle @system, dp_members* @members, dp_schedule* @schedule, State* @states, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_sensitivities(SystemHandle @system, dp_members* @members, nuint @time_count, double* @times, nuint @by_count, int* @by, State* @samples, double* @derivatives, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_linearise(SystemHandle @system, dp_members* @members, dp_schedule* @schedule, nuint @by_count, int* @by, State* @states, double* @matrices, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_backpropagate(nuint @count, nuint @knot_count, nuint @by_count, double* @matrices, State* @by_states, State* @by_starts, double* @by_parameters);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_copy(SystemHandle @system, SystemHandle @source);

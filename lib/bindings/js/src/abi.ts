@@ -8,8 +8,16 @@ export const VERSION_PATCH = 0;
 export const MESSAGE_SIZE = 320;
 export const MAX_EVENTS = 16;
 export const MAX_FORCES = 16;
+export const MAX_FORMULA_LENGTH = 4096;
+export const MAX_FORMULA_PARAMETERS = 32;
+export const FORMULA_PARAMETER = 1024;
 export const MAX_DEGREE = 24;
 export const WORKSPACE_SIZE = 64;
+export const BY_ENERGY = -5;
+export const BY_THETA1 = -4;
+export const BY_THETA2 = -3;
+export const BY_OMEGA1 = -2;
+export const BY_OMEGA2 = -1;
 
 export const STATUSES = {
   ok: 0,
@@ -68,6 +76,13 @@ export const EVENT_ACTIONS = {
 } as const;
 export type EventAction = keyof typeof EVENT_ACTIONS;
 
+export const CONTACT_KINDS = {
+  impact: 1,
+  stick: 2,
+  release: 4,
+} as const;
+export type ContactKind = keyof typeof CONTACT_KINDS;
+
 export const STEP_CONTROLS = {
   fixed_step: 0,
   error_estimate: 1,
@@ -105,6 +120,22 @@ export const PARAMETERS = {
   torque2: 19,
   pivot_ax: 20,
   pivot_ay: 21,
+  pivot_vx: 22,
+  pivot_vy: 23,
+  spring1: 24,
+  spring2: 25,
+  rest1: 26,
+  rest2: 27,
+  armature1: 28,
+  armature2: 29,
+  armature12: 30,
+  dry1: 31,
+  dry2: 32,
+  min1: 33,
+  min2: 34,
+  max1: 35,
+  max2: 36,
+  restitution: 37,
 } as const;
 export type Parameter = keyof typeof PARAMETERS;
 
@@ -210,7 +241,7 @@ export const SPECTRUM = struct<Spectrum>(56, {
 export interface SectionBox {
   /** rad. */
   theta2_min: number;
-  /** rad; at most a turn above theta2_min. */
+  /** rad; without a spring, at most a turn above theta2_min. */
   theta2_max: number;
   /** p2 runs from -p2_max to p2_max, kg m^2/s. */
   p2_max: number;
@@ -257,8 +288,10 @@ export interface Members {
   progress: number;
   /** Passed to `progress`. */
   user: number;
+  /** The time at which every member starts, s. */
+  start_time: number;
 }
-export const MEMBERS = struct<Members>(32, {
+export const MEMBERS = struct<Members>(40, {
   size: [0, WORD],
   count: [4, WORD],
   starts: [8, WORD],
@@ -267,6 +300,32 @@ export const MEMBERS = struct<Members>(32, {
   values: [20, WORD],
   progress: [24, WORD],
   user: [28, WORD],
+  start_time: [32, DOUBLE],
+});
+
+export interface Indicators {
+  /** The largest finite-time Lyapunov exponent, 1/s. */
+  exponent: number;
+  /** The mean MEGNO. It tends to 2 or less on a regular orbit, and grows on a chaotic one. */
+  megno: number;
+}
+export const INDICATORS = struct<Indicators>(16, {
+  exponent: [0, DOUBLE],
+  megno: [8, DOUBLE],
+});
+
+export interface Carried {
+  /** Its angles and rates. */
+  state: State;
+  /** Its pivot's velocity in the latest frame, m/s. */
+  pivot_vx: number;
+  /** The same along y, m/s. */
+  pivot_vy: number;
+}
+export const CARRIED = struct<Carried>(48, {
+  state: [0, STATE],
+  pivot_vx: [32, DOUBLE],
+  pivot_vy: [40, DOUBLE],
 });
 
 export interface Hit {
@@ -276,9 +335,9 @@ export interface Hit {
   state: State;
   /** The event's id. */
   event: number;
-  /** 1 or 2 for an angle or flip; 0 for a function. */
+  /** 1 or 2 for an angle, flip or joint; 0 for a function. */
   link: number;
-  /** DP_RISING or DP_FALLING. */
+  /** DP_RISING or DP_FALLING; DP_EITHER for a contact event. */
   direction: number;
   /** 0. */
   reserved: number;
@@ -290,6 +349,20 @@ export const HIT = struct<Hit>(56, {
   link: [44, INT32],
   direction: [48, INT32],
   reserved: [52, INT32],
+});
+
+export interface Contact {
+  /** Of an impact, toward larger angles of the joint, N m s. Otherwise 0. */
+  impulse: number;
+  /** DP_IMPACT, DP_STICK or DP_RELEASE. */
+  kind: number;
+  /** 1 or 2. */
+  joint: number;
+}
+export const CONTACT = struct<Contact>(16, {
+  impulse: [0, DOUBLE],
+  kind: [8, INT32],
+  joint: [12, INT32],
 });
 
 export interface Load {
@@ -433,7 +506,7 @@ export const PARAMETER_INFO = struct<ParameterInfo>(40, {
 export interface Energy {
   /** T. */
   kinetic: number;
-  /** V, zero at the pivot's height. */
+  /** V, zero at the pivot's height with slack springs. */
   potential: number;
   /** T + V. */
   total: number;
@@ -501,9 +574,9 @@ export const POINTS = struct<Points>(128, {
 export interface Ledger {
   /** As dp_get_energy_variation. */
   variation: number;
-  /** Work of drag, joint friction and the damping factor. */
+  /** Work of drag, joint friction, impacts and the damping factor. */
   dissipation: number;
-  /** Work of wind, motor torques and the pivot's acceleration. */
+  /** Work of wind, motors, the formula and the pivot's motion. */
   drive: number;
   /** Work of force callbacks. */
   callbacks: number;
@@ -519,6 +592,61 @@ export const LEDGER = struct<Ledger>(48, {
   callbacks: [24, DOUBLE],
   edits: [32, DOUBLE],
   error: [40, DOUBLE],
+});
+
+export interface Orbit {
+  /** A point on it, at the system's time. */
+  state: State;
+  /** s. */
+  period: number;
+  /** The total energy at that point, J. */
+  energy: number;
+  /** In a family, that of the parameter or energy that is followed. */
+  value: number;
+  /** The whole turns that each link makes in a period. */
+  turns: number[];
+  /** The state-transition matrix over a period, in angles and rates. */
+  monodromy: number[];
+  /** Its eigenvalues' real and imaginary parts, largest first. */
+  multipliers: number[][];
+  /** 1 if no multiplier lies outside the unit circle, else 0. */
+  stable: number;
+  /** In a family, 1 if the stability changes at this orbit, else 0. */
+  bifurcates: number;
+}
+export const ORBIT = struct<Orbit>(272, {
+  state: [0, STATE],
+  period: [32, DOUBLE],
+  energy: [40, DOUBLE],
+  value: [48, DOUBLE],
+  turns: [56, array(DOUBLE, 2)],
+  monodromy: [72, array(DOUBLE, 16)],
+  multipliers: [200, array(array(DOUBLE, 2), 4)],
+  stable: [264, INT32],
+  bifurcates: [268, INT32],
+});
+
+export interface Schedule {
+  /** sizeof(dp_schedule). */
+  size: number;
+  /** At least 1. There is one interval fewer. */
+  knot_count: number;
+  /** Their times, in order, s. The first replaces the members' start time. */
+  knots: number;
+  /** How many parameters are inputs; may be 0. */
+  input_count: number;
+  /** Their ids, such as DP_TORQUE2 or a formula's. None may be varied too. */
+  inputs: number;
+  /** For each member, one row of `input_count` values an interval. */
+  values: number;
+}
+export const SCHEDULE = struct<Schedule>(24, {
+  size: [0, WORD],
+  knot_count: [4, WORD],
+  knots: [8, WORD],
+  input_count: [12, WORD],
+  inputs: [16, WORD],
+  values: [20, WORD],
 });
 
 /** The arguments of each type of callback. All return an i32. */
@@ -568,12 +696,27 @@ export interface Functions {
   dp_lyapunov_destroy: (lyapunov: number) => number;
   dp_lyapunov_advance_to: (lyapunov: number, duration: number) => number;
   dp_lyapunov_get_spectrum: (lyapunov: number, spectrum: number) => number;
+  dp_lyapunov_get_transient: (lyapunov: number, duration: number) => number;
   dp_lyapunov_get_message: (lyapunov: number) => number;
   dp_predictability_horizon: (
     spectrum: number,
     start_error: number,
     allowed_error: number,
     horizon: number,
+  ) => number;
+  dp_measure_horizon: (
+    system: number,
+    start_error: number,
+    allowed_error: number,
+    duration: number,
+    horizon: number,
+  ) => number;
+  dp_surface_starts: (
+    system: number,
+    energy: number,
+    seed: bigint,
+    count: number,
+    states: number,
   ) => number;
   dp_section_start: (
     system: number,
@@ -583,6 +726,13 @@ export interface Functions {
     state: number,
   ) => number;
   dp_section_bounds: (system: number, energy: number, box: number) => number;
+  dp_section_starts: (
+    system: number,
+    energy: number,
+    duration: number,
+    count: number,
+    starts: number,
+  ) => number;
   dp_mass_matrix_of: (system: number, state: number, matrix: number) => number;
   dp_bias_of: (system: number, t: number, state: number, bias: number) => number;
   dp_inverse_dynamics_of: (
@@ -601,6 +751,13 @@ export interface Functions {
     b: number,
   ) => number;
   dp_normal_modes: (system: number, equilibrium: number, modes: number) => number;
+  dp_set_joint_inertias: (
+    system: number,
+    inertia1: number,
+    inertia2: number,
+    rotor_inertia: number,
+    gear_ratio: number,
+  ) => number;
   dp_state_from_convention: (convention: number, coordinates: number, state: number) => number;
   dp_state_to_convention: (convention: number, state: number, coordinates: number) => number;
   dp_inertia_about_centre: (
@@ -637,6 +794,34 @@ export interface Functions {
     times: number,
     statuses: number,
   ) => number;
+  dp_ensemble_section: (
+    system: number,
+    members: number,
+    link: number,
+    angle: number,
+    direction: number,
+    duration: number,
+    capacity: number,
+    times: number,
+    states: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_indicators: (
+    system: number,
+    members: number,
+    duration: number,
+    indicators: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_carry: (
+    system: number,
+    members: number,
+    duration: number,
+    moves: number,
+    crowd: number,
+    points: number,
+    statuses: number,
+  ) => number;
   dp_can_flip: (system: number, state: number, possible: number) => number;
   dp_add_angle_event: (
     system: number,
@@ -655,11 +840,17 @@ export interface Functions {
     action: number,
     id: number,
   ) => number;
+  dp_add_contact_event: (system: number, kinds: number, action: number, id: number) => number;
+  dp_get_contact: (system: number, contact: number) => number;
   dp_remove_event: (system: number, id: number) => number;
   dp_set_listener: (system: number, listener: number, user: number) => number;
   dp_get_hit: (system: number, hit: number) => number;
   dp_add_force: (system: number, force: number, user: number, id: number) => number;
   dp_remove_force: (system: number, id: number) => number;
+  dp_set_formula: (system: number, text: number) => number;
+  dp_get_formula: (system: number, text: number) => number;
+  dp_get_formula_parameter: (system: number, index: number, name: number) => number;
+  dp_find_parameter: (system: number, name: number, parameter: number) => number;
   dp_attempt_derivative: (attempt: number, t: number, y: number, derivative: number) => number;
   dp_set_integrator: (system: number, integrator: number, user: number) => number;
   dp_apply_impulse: (
@@ -669,8 +860,10 @@ export interface Functions {
     impulse_x: number,
     impulse_y: number,
   ) => number;
+  dp_carry: (system: number, dx: number, dy: number, duration: number) => number;
   dp_solve_tip: (system: number, x: number, y: number, poses: number) => number;
   dp_get_reactions: (system: number, reactions: number) => number;
+  dp_get_contact_torques: (system: number, torques: number) => number;
   dp_parameter_name: (parameter: number) => number;
   dp_describe_parameter: (parameter: number, info: number) => number;
   dp_set_shape: (system: number, shape: number) => number;
@@ -696,6 +889,61 @@ export interface Functions {
   dp_get_energy_variation: (system: number, variation: number) => number;
   dp_set_ledger: (system: number, enabled: number) => number;
   dp_get_ledger: (system: number, ledger: number) => number;
+  dp_find_orbit: (
+    system: number,
+    guess: number,
+    period: number,
+    energy: number,
+    turns: number,
+    orbit: number,
+  ) => number;
+  dp_follow_orbit: (
+    system: number,
+    start: number,
+    by: number,
+    limit: number,
+    step: number,
+    capacity: number,
+    family: number,
+    count: number,
+  ) => number;
+  dp_ensemble_rollout: (
+    system: number,
+    members: number,
+    schedule: number,
+    states: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_sensitivities: (
+    system: number,
+    members: number,
+    time_count: number,
+    times: number,
+    by_count: number,
+    by: number,
+    samples: number,
+    derivatives: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_linearise: (
+    system: number,
+    members: number,
+    schedule: number,
+    by_count: number,
+    by: number,
+    states: number,
+    matrices: number,
+    statuses: number,
+  ) => number;
+  dp_backpropagate: (
+    count: number,
+    knot_count: number,
+    by_count: number,
+    matrices: number,
+    by_states: number,
+    by_starts: number,
+    by_parameters: number,
+  ) => number;
   dp_copy: (system: number, source: number) => number;
   dp_save: (system: number, capacity: number, buffer: number, size: number) => number;
   dp_restore: (system: number, size: number, buffer: number) => number;
