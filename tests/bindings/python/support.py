@@ -17,7 +17,9 @@ def table(name):
 def system_for(row):
     parameters = {name: float(row[name]) for name in dpend.System().parameters if name in row}
     start = [float(row.get(f"{name}_0", 0)) for name in dpend.State._fields]
-    return dpend.System(state=start, **parameters)
+    for name, _, value in (word.partition("=") for word in row.get("model", "").split()):
+        parameters[name] = float(value)
+    return dpend.System(state=start, formula=row.get("formula"), **parameters)
 
 
 def same_bits(first, second):

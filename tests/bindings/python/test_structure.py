@@ -42,7 +42,7 @@ def test_each_row_reaches_everything(row):
     assert getattr(System(), row.name) == System().parameters[row.name] == row.initial
     assert row.help[1:] in getattr(System, row.name).__doc__
     assert row.name in dpend.Settings.__annotations__
-    value = -9.0 if row.initial < -1e300 else 9.0 if row.initial > 1e300 else 0.25
+    value = -9.0 if row.initial < -1e300 else 9.0 if row.initial > 1e300 else 0.125
     system, edited = System(**{row.name: value}), System()
     setattr(edited, row.name, value)
     for twin in edited, eval(repr(system), vars(dpend)), pickle.loads(pickle.dumps(system)):

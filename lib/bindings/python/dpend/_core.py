@@ -14,7 +14,7 @@ from ._events import Crossing, Event, Flip, direction_of
 from ._ffi import ffi, lib
 from ._handle import Handle
 from ._integrator import Integrator
-from ._parameters import BUILT_IN_IDS
+from ._parameters import BUILT_IN_IDS, names_from
 
 _CONTROLS = {
     "fixed_step": lib.DP_CONTROL_FIXED_STEP,
@@ -47,7 +47,7 @@ class Core(Handle):
     `budget` is the user's. The C handle's own is `allowed`, which cuts long calls into pieces.
     """
 
-    __slots__ = ("allowed", "budget", "event_functions", "forces", "integrator", "listener")
+    __slots__ = ("_ids", "allowed", "budget", "event_functions", "forces", "integrator", "listener")
 
     def __init__(self) -> None:
         super().__init__(
@@ -55,6 +55,7 @@ class Core(Handle):
         )
         lib.dp_set_reporter(self._pointer, lib.on_report, ffi.NULL)
         self.budget = self.allowed = math.inf
+        self._ids: Mapping[str, int] = BUILT_IN_IDS
         self.forces: dict[int, Any] = {}
         self.event_functions: dict[int, Any] = {}
         self.listener: Any = None
@@ -63,7 +64,7 @@ class Core(Handle):
     def assign(self, source: Core) -> None:
         """Becomes the same as `source`, which must not change meanwhile."""
         self.call(lib.dp_copy, source.pointer)
-        self.budget, self.allowed = source.budget, source.allowed
+        self.budget, self.allowed, self._ids = source.budget, source.allowed, source._ids
         self.forces, self.event_functions = source.forces.copy(), source.event_functions.copy()
         self.listener, self.integrator = source.listener, source.integrator
 
@@ -96,7 +97,17 @@ class Core(Handle):
 
     def parameter_ids(self) -> Mapping[str, int]:
         """The id of each parameter that this system has, by name. Copies have the same."""
-        return BUILT_IN_IDS
+        return self._ids
+
+    def list_parameters(self) -> None:
+        """Brings `parameter_ids` up to date with a new formula."""
+        names = names_from(lambda index: self.get(lib.dp_get_formula_parameter, "char **", index))
+        own = {name: self.get(lib.dp_find_parameter, "int32_t *", name.encode()) for name in names}
+        self._ids = BUILT_IN_IDS | own if own else BUILT_IN_IDS
+
+    def parameter(self, name: str) -> float:
+        value: float = self.get(lib.dp_get_parameter, "double *", self._ids[name])
+        return value
 
     def set_parameters(self, ids: Sequence[int], values: Sequence[float]) -> None:
         self.call(lib.dp_set_parameters, len(ids), ids, values)

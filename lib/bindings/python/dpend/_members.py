@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_array, as_states, doubles
 from ._errors import InputError
 from ._ffi import ffi
-from ._settings import suggestion, write_all
+from ._settings import suggestion, write_all, write_parameters
 from ._system import System
 from ._values import State
 
@@ -41,10 +41,10 @@ class Batch(NamedTuple):
 
     def member(self, system: System, row: int) -> System:
         """The member as a system of its own, at time 0."""
-        member = system.copy()
+        member, start = system.copy(), {"t": 0.0, "state": self.starts[row]}
         if self.parameter_ids:
-            member._core.set_parameters(self.parameter_ids, self.values[row].tolist())
-        write_all(member._core, {"t": 0.0, "state": self.starts[row]})
+            write_parameters(member._core, self.parameter_ids, self.values[row].tolist(), start)
+        write_all(member._core, start)
         return member
 
 

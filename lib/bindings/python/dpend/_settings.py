@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
@@ -30,6 +31,14 @@ _SHAPES = {
 }
 _OTHER_NAMES = {"g": "gravity", "rtol": "tol", "tolerance": "tol", "y0": "state", "time": "t"}
 _TIMES = {"t", "dt", "event_resolution", "max_step"}
+_NO_STOPS = {
+    lib.DP_MIN1: -math.inf,
+    lib.DP_MIN2: -math.inf,
+    lib.DP_MAX1: math.inf,
+    lib.DP_MAX2: math.inf,
+}
+
+_MODEL: dict[str, Any] = {"shape": Shape, "formula": str, "parameters": Mapping[str, float]}
 
 AFTER_MODEL: dict[str, Any] = {
     "method": str | Integrator,
@@ -43,17 +52,20 @@ AFTER_MODEL: dict[str, Any] = {
 }
 """The types of the settings that follow the shape and parameters, in the order to apply them."""
 
+OWN_NAMES = _MODEL | AFTER_MODEL
+"""As keywords these keep their meaning, even if a formula has a parameter of the same name."""
+
 if TYPE_CHECKING:
     Settings: TypeAlias = dict[str, Any]  # Only the running library knows its parameters.
 else:
-    _MODEL = {"shape": Shape, **{row.name: float for row in PARAMETERS}}
-    Settings = TypedDict("Settings", _MODEL | AFTER_MODEL, total=False)
+    _BUILT_IN = {row.name: float for row in PARAMETERS}
+    Settings = TypedDict("Settings", _MODEL | _BUILT_IN | AFTER_MODEL, total=False)
     Settings.__doc__ = "The keywords of `System` and `System.update`. Each is also an attribute."
 
 
 def read(core: Core, name: str) -> Any:
-    if name in (ids := core.parameter_ids()):
-        return core.get(lib.dp_get_parameter, "double *", ids[name])
+    if name not in OWN_NAMES:
+        return core.parameter(name)
     if name in OPTIONS:
         value = core.get(lib.dp_get_option, "double *", OPTIONS[name])
         return core.budget if name == "budget" else value
@@ -65,6 +77,8 @@ def read(core: Core, name: str) -> Any:
         return core.time()
     if name == "shape":
         return list(_SHAPES)[core.get(lib.dp_get_shape, "int32_t *")]
+    if name == "formula":
+        return text(core.get(lib.dp_get_formula, "char **"))
     if name == "formulation":
         return list(FORMULATIONS)[core.get(lib.dp_get_formulation, "int32_t *")]
     if name == "method":
@@ -92,9 +106,21 @@ def _word(name: str, value: Any) -> bytes:
     return value.lower().encode()
 
 
+def _formula(value: Any) -> bytes:
+    if not isinstance(value, str | None):
+        hint = "; attach a function with add_force" if callable(value) else ""
+        raise TypeError(f"formula must be text, not {value!r}{hint}")
+    if value and "\0" in value:
+        raise InputError("formula must not hold a NUL character", Status.FORMULA)
+    return (value or "").encode()
+
+
 def write(core: Core, name: str, value: Any) -> None:
-    if name in (ids := core.parameter_ids()):
-        core.call(lib.dp_set_parameter, ids[name], as_number(name, value))
+    if name not in OWN_NAMES:
+        core.call(lib.dp_set_parameter, core.parameter_ids()[name], as_number(name, value))
+    elif name == "formula":
+        core.call(lib.dp_set_formula, _formula(value))
+        core.list_parameters()
     elif name == "budget":
         core.call(lib.dp_set_option, lib.DP_OPTION_BUDGET, _number(name, value))
         core.budget = core.allowed = float(value)
@@ -122,19 +148,47 @@ def write(core: Core, name: str, value: Any) -> None:
         core.call(lib.dp_set_ledger, as_flag(name, value))
 
 
+def write_parameters(
+    core: Core, ids: Sequence[int], values: Sequence[float], settings: Mapping[str, Any]
+) -> None:
+    """New stops need to suit only the start that `settings` will give, and not the old state."""
+    try:
+        core.set_parameters(ids, values)
+        return
+    except InputError:
+        start = next(filter(settings.__contains__, ("state", "canonical")), None)
+        if start is None or _NO_STOPS.keys().isdisjoint(ids):
+            raise
+    stops = {stop: core.get(lib.dp_get_parameter, "double *", stop) for stop in _NO_STOPS}
+    wanted = stops | dict(zip(ids, values))
+    core.set_parameters(list(_NO_STOPS), list(_NO_STOPS.values()))
+    write(core, start, settings[start])
+    core.set_parameters(list(wanted), list(wanted.values()))
+
+
+def _parameters_in(core: Core, settings: Mapping[str, Any]) -> dict[int, float]:
+    """The values that are given as keywords or in `parameters`, by id."""
+    ids, listed = core.parameter_ids(), settings.get("parameters", {})
+    if not isinstance(listed, Mapping):
+        raise TypeError(f"parameters must map names to numbers, not be {listed!r}")
+    named = {name: value for name, value in settings.items() if name not in OWN_NAMES}
+    for name in named:
+        if name not in ids:
+            raise TypeError(f"there is no setting {name!r}{suggestion(name, [*ids, *OWN_NAMES])}")
+    for name in listed:
+        if name not in ids:
+            raise InputError(f"there is no parameter {name!r}{suggestion(name, list(ids))}")
+    return {ids[name]: as_number(name, value) for name, value in {**listed, **named}.items()}
+
+
 def write_all(core: Core, settings: Mapping[str, Any]) -> None:
     """Applies settings in the order that makes each valid: the model, the method, the state."""
     if "state" in settings and "canonical" in settings:
         raise InputError("give state or canonical, not both")
-    if "shape" in settings:
-        write(core, "shape", settings["shape"])
-    ids = core.parameter_ids()
-    for name in settings:
-        if not (name in ids or name in AFTER_MODEL or name == "shape"):
-            known = ["shape", *ids, *AFTER_MODEL]
-            raise TypeError(f"there is no setting {name!r}{suggestion(name, known)}")
-    if varied := {ids[name]: as_number(name, settings[name]) for name in settings if name in ids}:
-        core.set_parameters(list(varied), list(varied.values()))
+    for name in filter(settings.__contains__, ("shape", "formula")):
+        write(core, name, settings[name])
+    if varied := _parameters_in(core, settings):
+        write_parameters(core, list(varied), list(varied.values()), settings)
     if "damping_factor" in settings and "method" in settings:
         write(core, "damping_factor", 1.0)  # The old factor must not bar the new method.
     for name in filter(settings.__contains__, AFTER_MODEL):

@@ -37,6 +37,7 @@ def save(core: Core) -> bytes:
 def restore(core: Core, snapshot: bytes) -> None:
     buffer = ffi.from_buffer("uint8_t[]", snapshot)
     core.call(lib.dp_restore, len(buffer), buffer)
+    core.list_parameters()
     core.budget = core.allowed = core.get(lib.dp_get_option, "double *", lib.DP_OPTION_BUDGET)
 
 

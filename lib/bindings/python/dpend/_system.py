@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,8 +20,18 @@ from ._events import Event, Hit, hits_to_stop
 from ._ffi import ffi, lib
 from ._inputs import as_flag, as_seconds
 from ._integrator import Integrator
+from ._parameters import BUILT_IN_IDS
 from ._progress import Progress
-from ._settings import AFTER_MODEL, FORMULATIONS, Formulation, Shape, read, write_all
+from ._settings import (
+    AFTER_MODEL,
+    FORMULATIONS,
+    OWN_NAMES,
+    Formulation,
+    Shape,
+    read,
+    write,
+    write_all,
+)
 from ._values import (
     Canonical,
     Counts,
@@ -42,18 +54,16 @@ class System:
     """One double pendulum: its model, state, integrator, forces and events.
 
     With no settings it has point masses of 1 kg on links of 1 m, at rest at (120, -30) degrees.
-    Each setting is a keyword here and in `update`, and an attribute. Threads may share a system:
-    their calls take turns.
+    Each setting is a keyword here and in `update`, and an attribute. So is each parameter of the
+    `formula`; one whose name is taken goes in `parameters`. Threads may share a system: their calls
+    take turns.
     """
 
     __slots__ = ("__weakref__", "_core")
 
     shape = Setting[Shape, Shape]('How mass is spread: "point_masses", "rods" or "links".')
 
-    if TYPE_CHECKING:  # The parameters, which come from the library's table.
-
-        def __getattr__(self, name: str) -> float: ...
-        def __setattr__(self, name: str, value: float) -> None: ...
+    formula = Setting[str, str | None]('Forces as text, such as "a = 4; torque1 = a*sin(2*t)".')
 
     method = Setting[str | Integrator, str | Integrator]("One of `METHODS`, or an `Integrator`.")
     formulation = Setting[Formulation, Formulation]("The variables that rk4 and dop853 integrate.")
@@ -93,25 +103,55 @@ class System:
 
     @property
     def parameters(self) -> dict[str, float]:
-        """The model's parameters by name, in a new dict."""
+        """The model's parameters by name, the formula's last, in a new dict."""
         with self._core.lock:
-            return {name: read(self._core, name) for name in self._core.parameter_ids()}
+            return {name: self._core.parameter(name) for name in self._core.parameter_ids()}
+
+    @parameters.setter
+    def parameters(self, values: Mapping[str, float]) -> None:
+        self.update(parameters=values)
+
+    def _is_formula_parameter(self, name: str) -> bool:
+        return (
+            name not in BUILT_IN_IDS
+            and not hasattr(type(self), name)
+            and hasattr(self, "_core")
+            and name in self._core.parameter_ids()
+        )
+
+    def __getattr__(self, name: str) -> float:
+        if self._is_formula_parameter(name):
+            with self._core.lock:
+                return self._core.parameter(name)
+        value: float = super().__getattribute__(name)  # For Python's own error.
+        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self._is_formula_parameter(name):
+            self._core.edit(write, self._core, name, value)
+        else:
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return list({*super().__dir__(), *self._core.parameter_ids()})
 
     def __repr__(self) -> str:
         with self._core.lock:
             if self._core.closed:
                 return "<closed System>"
-            names = "shape", *self._core.parameter_ids(), *AFTER_MODEL
-            settings = {name: read(self._core, name) for name in names}
-        default = System(shape=settings["shape"])
-        implied = () if settings["shape"] == "links" else ("c1", "c2", "i1", "i2")
-        hidden = ("shape", "canonical", "instruction_set", *implied)
-        shown = [
-            f"{name}={_literal(value)}"
-            for name, value in settings.items()
-            if name not in hidden and value != getattr(default, name, None)
-        ]
-        return f"System({', '.join([f'shape={default.shape!r}', *shown])})"
+            shape, formula, parameters = self.shape, self.formula, self.parameters
+            settings = {name: read(self._core, name) for name in AFTER_MODEL}
+        default = System(shape=shape, formula=formula)
+        shown: dict[str, Any] = {"shape": shape, **({"formula": formula} if formula else {})}
+        implied = () if shape == "links" else ("c1", "c2", "i1", "i2")
+        for name, initial in default.parameters.items():
+            if name not in implied and parameters[name] != initial:
+                fits = name.isascii() and not (iskeyword(name) or name in {*OWN_NAMES, "self"})
+                (shown if fits else shown.setdefault("parameters", {}))[name] = parameters[name]
+        for name, value in settings.items():
+            if name not in ("canonical", "instruction_set") and value != getattr(default, name):
+                shown[name] = value
+        return f"System({', '.join(f'{name}={_literal(value)}' for name, value in shown.items())})"
 
     # Moving through time
 
