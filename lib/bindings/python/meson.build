@@ -32,6 +32,7 @@ python.install_sources(
   'dpend/_handle.py',
   'dpend/_inputs.py',
   'dpend/_integrator.py',
+  'dpend/_jobs.py',
   'dpend/_members.py',
   'dpend/_parallel.py',
   'dpend/_parameters.py',

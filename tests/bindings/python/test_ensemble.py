@@ -112,13 +112,13 @@ def test_bad_input(arguments, error, words):
 
 
 def test_a_small_job_is_one_call_and_starts_no_thread(monkeypatch):
-    calls, call = [], ensemble._CALLS["advance"]
+    calls, call = [], ensemble._advance
 
     def counted(*arguments):
         calls.append(threading.get_ident())
         return call(*arguments)
 
-    monkeypatch.setitem(ensemble._CALLS, "advance", counted)
+    monkeypatch.setattr(ensemble, "_advance", counted)
     ensemble.advance(System(), 0.01, np.ones((256, 4)), workers=4)
     assert calls == [threading.get_ident()]
 

@@ -91,5 +91,9 @@ def doubles(array: Array) -> Any:
     return ffi.from_buffer("double[]", array)
 
 
+def c_states(array: Array) -> Any:
+    return ffi.from_buffer("dp_state[]", array)
+
+
 def copy_of(c_array: Any) -> Array:
     return np.frombuffer(ffi.buffer(c_array), dtype=np.float64).copy()

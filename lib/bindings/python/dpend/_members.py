@@ -31,6 +31,8 @@ class Batch(NamedTuple):
     starts: Array
     parameter_ids: list[int]
     values: Array
+    extras: tuple[Array, ...] = ()
+    """Further arrays with a row for each member."""
 
     def struct(self) -> tuple[Any, object]:
         """A dp_members, and what must stay alive while it is in use."""

@@ -13,25 +13,24 @@ from __future__ import annotations
 
 import functools
 import math
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_state, as_times, doubles, output
-from ._errors import InputError, MemberError, Status, failure, pending, status_text, take_cause
-from ._ffi import ffi, lib
+from ._arrays import Array, as_state, as_times, c_states, doubles, output
+from ._errors import InputError
+from ._ffi import lib
 from ._inputs import as_seconds
+from ._jobs import Job, Options, private, run, unpack
 from ._members import SMALL, Batch, Members
 from ._parallel import on_cluster, on_threads, thread_count
-from ._progress import Progress, Reporter, stop_if_cancelled
+from ._progress import Reporter, stop_if_cancelled
 from ._system import System, core_of
 
 if TYPE_CHECKING:
-    from distributed import Client
     from typing_extensions import Unpack
 
 __all__ = [
@@ -47,147 +46,18 @@ __all__ = [
 
 _Vary: TypeAlias = Mapping[str, ArrayLike] | None
 
-_CALLS = {
-    "advance": lib.dp_ensemble_advance,
-    "sample": lib.dp_ensemble_sample,
-    "first_flip": lib.dp_ensemble_first_flip,
-}
-_END_AT_FIRST_REPORT = ffi.cast("void *", 1)
-_GRAIN = 16  # Members that fill the widest vector unit twice.
-_NUMBERS_PER_TASK = 2**22
+
+def _advance(system: Any, members: Any, duration: float, ends: Array, statuses: Any) -> Any:
+    return lib.dp_ensemble_advance(system, members, duration, c_states(ends), statuses)
 
 
-class Options(TypedDict, total=False):
-    """The keywords that every call here takes."""
-
-    workers: int | None
-    """How many threads. By default, one a core; but 1 if the system has Python callbacks."""
-    client: Client | None
-    """A Dask client, to run on its cluster instead."""
-    progress: Progress
-    """True for a bar, or a function that receives the fraction done."""
+def _sample(system: Any, members: Any, times: Array, samples: Array, statuses: Any) -> Any:
+    when = len(times), doubles(times)
+    return lib.dp_ensemble_sample(system, members, *when, c_states(samples), statuses)
 
 
-def _unpack(
-    system: System, workers: int | None = None, client: Any = None, progress: Progress = False
-) -> tuple[int | None, Any, Progress]:
-    if workers is not None and client is not None:
-        raise InputError("give workers or client, not both")
-    if workers is None:
-        return 1 if system._core.calls_python else None, client, progress
-    return thread_count(workers), client, progress
-
-
-def _private(system: System) -> System:
-    """A copy that threads may read at once, with the user's budget in force."""
-    core = core_of(system).copy()
-    core.allow(core.budget)
-    if core.listener is not None:
-        core.set_listener(None)
-    return System._around(core)
-
-
-def _compute(
-    kind: str,
-    system: System,
-    batch: Batch,
-    when: Any,
-    results: Array,
-    statuses: Any,
-    briefly: bool = False,
-) -> tuple[int, str]:
-    """The status and the cause of any failure. `briefly` ends it after some milliseconds."""
-    members, _alive = batch.struct()
-    members.progress = lib.on_progress
-    if briefly:
-        members.user = _END_AT_FIRST_REPORT
-    times = (len(when), doubles(when)) if kind == "sample" else (when,)
-    status = _CALLS[kind](
-        system._core.pointer,
-        members,
-        *times,
-        ffi.from_buffer("double[]" if kind == "first_flip" else "dp_state[]", results),
-        ffi.from_buffer("dp_status[]", statuses),
-    )
-    if status >= 0 and pending.exception is None:
-        return status, ""
-    cause = take_cause(status)
-    if pending.exception is None and status in (Status.MEMBER, Status.CALLBACK):
-        return status, cause
-    raise failure(status, f"{'times' if kind == 'sample' else 'duration'}: {cause}")
-
-
-def _remote(kind: str, system: System, batch: Batch, when: Any, row: tuple[int, ...]) -> Any:
-    count = len(batch.starts)
-    results, statuses = np.empty((count, *row)), np.zeros(count, np.int32)
-    return results, statuses, _compute(kind, _private(system), batch, when, results, statuses)[1]
-
-
-def _run(
-    kind: str,
-    system: System,
-    members: Members,
-    when: Any,
-    row: tuple[int, ...],
-    out: Array | None,
-    options: Options,
-) -> Array:
-    """`system` is a private copy, which this uses up."""
-    threads, client, progress = _unpack(system, **options)
-    count, results = members.count, output(out, (*members.shape, *row))
-    rows, statuses = results.reshape(count, *row), np.zeros(count, np.int32)
-    causes: dict[int, str] = {}
-
-    # Starting threads costs more than many a small job, so that begins here, in one call.
-    done = 0
-    may_share = threads != 1 and count > _GRAIN
-    may_repeat = not system._core.calls_python
-    if 0 < count <= SMALL and client is None and not progress and (may_repeat or not may_share):
-        batch = members.batch(slice(0, count))
-        status, cause = _compute(kind, system, batch, when, rows, statuses, briefly=may_share)
-        if status == lib.DP_OK:
-            system._core.recycle()
-            return results
-        done = int(np.argmax(statuses != 0)) if status == Status.CALLBACK else count
-        causes[0] = cause
-
-    def work(part: slice) -> None:
-        batch = members.batch(part)
-        causes[part.start] = _compute(kind, system, batch, when, rows[part], statuses[part])[1]
-
-    def task_for(part: slice) -> Callable[[], Any]:
-        return functools.partial(_remote, kind, system, members.batch(part), when, row)
-
-    def store(part: slice, computed: Any) -> None:
-        rows[part], statuses[part], causes[part.start] = computed
-
-    with Reporter(progress) as report:
-        if client is None:
-            on_threads(work, count, _GRAIN, SMALL, thread_count(threads), report, done)
-        else:
-            largest = _NUMBERS_PER_TASK // max(math.prod(row), 256)
-            on_cluster(task_for, store, count, _GRAIN, largest, client, report)
-    if statuses.any():
-        raise _member_error(statuses.reshape(members.shape), causes, results)
-    return results
-
-
-def _member_error(statuses: Any, causes: dict[int, str], results: Array) -> MemberError:
-    """`causes` has the library's message for each slice, by its first member."""
-    failed = np.flatnonzero(statuses)
-    member, cause = int(failed[0]), status_text(statuses.flat[failed[0]])
-    for start in sorted(causes):
-        if named := re.fullmatch(r"member (\d+): (.+)", causes[start]):
-            member, cause = start + int(named[1]), named[2]
-            break
-    index = [int(each) for each in np.unravel_index(member, statuses.shape or (1,))]
-    which = "the first" if member == failed[0] else "one"
-    error = MemberError(
-        f"{len(failed)} of {statuses.size} members did not finish; {which} is {index}: {cause}",
-        Status.MEMBER if statuses.min() < 0 else Status.BUDGET_SPENT,
-    )
-    error.partial, error.statuses = results, statuses
-    return error
+def _first_flip(system: Any, members: Any, duration: float, times: Array, statuses: Any) -> Any:
+    return lib.dp_ensemble_first_flip(system, members, duration, doubles(times), statuses)
 
 
 def advance(
@@ -200,9 +70,11 @@ def advance(
     **options: Unpack[Options],
 ) -> Array:
     """Each member's state after `duration`, with shape (..., 4). `out` may be `starts`."""
-    system = _private(system)
+    system = private(system)
     members = Members(system, starts, vary, out)
-    return _run("advance", system, members, as_seconds("duration", duration), (4,), out, options)
+    job = Job(_advance, (as_seconds("duration", duration),), "duration")
+    ends = output(out, (*members.shape, 4))
+    return run(job, system, members, [ends], ends, options)
 
 
 def sample(
@@ -215,9 +87,10 @@ def sample(
     **options: Unpack[Options],
 ) -> Array:
     """Each member's states at `times`, which lead away from 0, with shape (..., len(times), 4)."""
-    system, times = _private(system), as_times("times", times).copy()
+    system, times = private(system), as_times("times", times).copy()
     members = Members(system, starts, vary, out)
-    return _run("sample", system, members, times, (len(times), 4), out, options)
+    samples = output(out, (*members.shape, len(times), 4))
+    return run(Job(_sample, (times,), "times"), system, members, [samples], samples, options)
 
 
 def first_flip(
@@ -229,9 +102,11 @@ def first_flip(
     **options: Unpack[Options],
 ) -> Array:
     """The time at which either link first passes the upright: infinity if not within `duration`."""
-    system = _private(system)
+    system = private(system)
     members = Members(system, starts, vary)
-    return _run("first_flip", system, members, as_seconds("duration", duration), (), None, options)
+    job = Job(_first_flip, (as_seconds("duration", duration),), "duration")
+    times = np.empty(members.shape)
+    return run(job, system, members, [times], times, options)
 
 
 def can_flip(system: System, state: ArrayLike) -> bool:
@@ -293,7 +168,7 @@ def sweep(
     """
     system = System._around(core_of(system).copy())
     members = Members(system, starts, vary)
-    threads, client, progress = _unpack(system, **options)
+    threads, client, progress = unpack(system, **options)
     results = np.empty(members.count, dtype=object)
 
     def task_for(part: slice) -> Callable[[], list[Any]]:
