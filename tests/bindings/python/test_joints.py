@@ -1,10 +1,16 @@
 """Stops, dry friction, rotors and a carried pivot."""
 
+import math
+import pickle
+
 import dpend
+import numpy as np
 import pytest
-from dpend import InputError, System, ensemble, solve
+from dpend import Contact, InputError, System, control, ensemble, solve
+from scipy.integrate import quad
 from support import same_bits
 
+GRAVITY = 9.80665
 KNEE = {"min2": -0.5, "max2": 0.5, "restitution": 0.6}
 INSIDE = (1.0, 1.2, 0, 0)
 
@@ -30,3 +36,68 @@ def test_a_start_outside_the_stops_changes_nothing():
         with pytest.raises(InputError, match=r"min2|max2"):
             system.update(**settings)
     assert system.save() == before
+
+
+def simple_pendulum(**settings):
+    """Link 2 is balanced on the elbow, so link 1 swings alone, with 2 kg at 1 m."""
+    return System(state=(1, 0, 0, 0), c2=0, i2=1, **settings)
+
+
+def test_an_impact_has_the_time_and_impulse_of_theory():
+    def speed(angle):
+        return math.sqrt(2 * GRAVITY * (math.cos(angle) - math.cos(1)))
+
+    system = simple_pendulum(min1=0.3, restitution=0.5)
+    system.add_event(Contact("impact", terminal=True))
+    assert system.advance_to(5) == dpend.Status.STOPPED_AT_EVENT
+    hit, fall = system.hit, quad(lambda angle: 1 / speed(angle), 0.3, 1)[0]
+    assert (hit.kind, hit.joint) == ("impact", 1)
+    expected = fall, 2 * 1.5 * speed(0.3), 0.5 * speed(0.3)
+    assert (hit.t, hit.impulse, hit.state.omega1) == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_copy_describes_its_own_contacts():
+    system, heard = simple_pendulum(min1=0.3, restitution=0.5), []
+    system.add_event(Contact())
+    system.add_event(dpend.Crossing(1, 0.9))
+    system.listener = heard.append
+    twin = system.copy()
+    system.close()
+    twin.advance_to(5)
+    assert type(heard[0]) is dpend.Hit and heard[-1] == twin.hit
+    assert [hit.kind for hit in (heard[1], heard[2], heard[-1])] == ["impact", "impact", "stick"]
+    assert heard[2].impulse == pytest.approx(heard[1].impulse / 2)
+    assert twin.contact_torques == pytest.approx((2 * GRAVITY * math.sin(0.3), 0))
+
+
+def test_contacts_in_solve():
+    system = simple_pendulum(min1=0.3, restitution=0.5)
+    run = solve(system, (0, math.inf), events=[dpend.Flip(), Contact(["impact"], terminal=3)])
+    assert [hit.t for hit in run.contacts] == list(run.t_events[1]) and len(run.contacts) == 3
+    assert run.t[-1] == run.contacts[-1].t
+    assert pickle.loads(pickle.dumps(run)).contacts == run.contacts
+    ramp = System(state=(0, 0, 0, 0), dry1=1, dry2=5, formula="torque1 = 0.8*t")
+    (release,) = solve(ramp, (0, 1.5), events=Contact("release")).contacts
+    assert (release.t, release.joint, release.impulse) == pytest.approx((1 / 0.8, 1, 0))
+    with pytest.raises(InputError, match=r"'bounce'.*'impact'"):
+        system.add_event(Contact("bounce"))
+
+
+def test_joint_inertias_give_a_robots_mass_matrix():
+    system, inertia1, inertia2, rotor, gear = System(c1=0.4, c2=0.6), 0.1, 0.5, 0.01, 6
+    system.set_joint_inertias(inertia1, inertia2, rotor, gear)
+    cross = 0.6 * math.cos(0.7)
+    shared = inertia2 + cross - gear * rotor
+    first = inertia1 + inertia2 + 1 + 2 * cross + (gear**2 + 1) * rotor
+    to_absolute = np.array([[1, 0], [1, 1]])
+    found = to_absolute.T @ control.mass_matrix(system, (0, 0.7, 0, 0)) @ to_absolute
+    expected = [[first, shared], [shared, inertia2 + gear**2 * rotor]]
+    assert found == pytest.approx(np.array(expected), rel=1e-13)
+
+
+def test_a_carried_lantern_trails():
+    system = System(state=(0, 0, 0, 0), drag1=1, drag2=1)
+    for _ in range(60):
+        assert system.carry(5, 0, 1) == dpend.Status.OK
+    assert (system.t, system.pivot_vx) == (60, 5)
+    assert system.state[:2] == pytest.approx([-math.atan(5 / GRAVITY)] * 2, abs=1e-9)

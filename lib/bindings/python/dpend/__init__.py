@@ -7,7 +7,7 @@ y up, and the pivot is the origin. Start with `System` and `solve`.
 from . import chaos, control, ensemble
 from ._dense_output import DenseOutput
 from ._errors import Error, InputError, IntegrationError, MemberError, NoSolutionError, Status
-from ._events import Crossing, Flip, Hit
+from ._events import Contact, ContactHit, Crossing, Flip, Hit
 from ._ffi import ffi as _c
 from ._ffi import lib as _library
 from ._integrator import Attempt, Integrator
@@ -38,6 +38,8 @@ __all__ = [
     "PARAMETERS",
     "Attempt",
     "Canonical",
+    "Contact",
+    "ContactHit",
     "Counts",
     "Crossing",
     "DenseOutput",

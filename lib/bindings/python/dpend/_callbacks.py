@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from ._arrays import as_vector
 from ._errors import pending, text
-from ._events import Hit
-from ._ffi import ffi
+from ._events import CONTACT_KINDS, ContactHit, Hit
+from ._ffi import ffi, lib
 from ._integrator import Attempt
 from ._progress import stop_if_cancelled
 from ._values import Load, State, state_array_from, state_from
@@ -20,6 +20,7 @@ Force: TypeAlias = Callable[[float, State], Load | ArrayLike]
 Listener: TypeAlias = Callable[[Hit], object]
 
 _FAILED = 1
+_KIND_NAMES = {flag: kind for kind, flag in CONTACT_KINDS.items()}
 
 
 def _keep(_: type, exception: BaseException, traceback: TracebackType | None) -> None:
@@ -32,8 +33,14 @@ def _callback(function: Callable[..., int]) -> None:
     ffi.def_extern(error=_FAILED, onerror=_keep)(function)
 
 
-def hit_from(struct: Any) -> Hit:
-    return Hit(struct.t, state_from(struct.state), struct.event, struct.link, struct.direction)
+def hit_from(struct: Any, system: Any) -> Hit:
+    """`struct` is the latest hit of `system`, a C pointer."""
+    fields = struct.t, state_from(struct.state), struct.event, struct.link, struct.direction
+    if struct.direction == lib.DP_EITHER:
+        contact = ffi.new("dp_contact *")
+        if lib.dp_get_contact(system, contact) == lib.DP_OK:
+            return ContactHit(*fields, _KIND_NAMES[contact.kind], contact.joint, contact.impulse)
+    return Hit(*fields)
 
 
 @_callback
@@ -64,7 +71,8 @@ def on_event(t: float, state: Any, value: Any, user: Any) -> int:
 
 @_callback
 def on_hit(hit: Any, user: Any) -> int:
-    ffi.from_handle(user)(hit_from(hit))
+    listener, system = ffi.from_handle(user)
+    listener(hit_from(hit, system))
     return 0
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from ._arrays import Array, as_states, doubles, output
 from ._callbacks import Force, Listener
 from ._errors import choose
-from ._events import Crossing, Event, Flip, direction_of
+from ._events import Contact, Crossing, Event, Flip, direction_of, flags_of
 from ._ffi import ffi, lib
 from ._handle import Handle
 from ._integrator import Integrator
@@ -31,10 +31,10 @@ _VARIABLES = {
 _spares: deque[Core] = deque(maxlen=4)
 
 
-def _user_pointer(what: str, function: object) -> Any:
+def _user_pointer(what: str, function: object, *context: Any) -> Any:
     if not callable(function):
         raise TypeError(f"{what} must be callable, not {function!r}")
-    return ffi.new_handle(function)
+    return ffi.new_handle((function, *context) if context else function)
 
 
 def target(user_pointer: Any) -> Any:
@@ -47,7 +47,16 @@ class Core(Handle):
     `budget` is the user's. The C handle's own is `allowed`, which cuts long calls into pieces.
     """
 
-    __slots__ = ("_ids", "allowed", "budget", "event_functions", "forces", "integrator", "listener")
+    __slots__ = (
+        "_hearer",
+        "_ids",
+        "allowed",
+        "budget",
+        "event_functions",
+        "forces",
+        "integrator",
+        "listener",
+    )
 
     def __init__(self) -> None:
         super().__init__(
@@ -58,7 +67,8 @@ class Core(Handle):
         self._ids: Mapping[str, int] = BUILT_IN_IDS
         self.forces: dict[int, Any] = {}
         self.event_functions: dict[int, Any] = {}
-        self.listener: Any = None
+        self.listener: Listener | None = None
+        self._hearer: Any = None
         self.integrator: Any = None
 
     def assign(self, source: Core) -> None:
@@ -66,7 +76,9 @@ class Core(Handle):
         self.call(lib.dp_copy, source.pointer)
         self.budget, self.allowed, self._ids = source.budget, source.allowed, source._ids
         self.forces, self.event_functions = source.forces.copy(), source.event_functions.copy()
-        self.listener, self.integrator = source.listener, source.integrator
+        self.listener, self._hearer, self.integrator = None, None, source.integrator
+        if source.listener is not None:
+            self.set_listener(source.listener)
 
     def copy(self) -> Core:
         try:
@@ -85,6 +97,7 @@ class Core(Handle):
     def _release(self) -> None:
         super()._release()
         self.forces, self.event_functions, self.listener, self.integrator = {}, {}, None, None
+        self._hearer = None
 
     @property
     def calls_python(self) -> bool:
@@ -175,9 +188,11 @@ class Core(Handle):
             return self._add(lib.dp_add_flip_event, *how)
         if isinstance(event, Crossing):
             return self._add(lib.dp_add_angle_event, event.link, event.angle, *how)
+        if isinstance(event, Contact):
+            return self._add(lib.dp_add_contact_event, flags_of(event), how[1])
         if isinstance(event, type):
             raise TypeError(f"{event.__name__} is a class; pass {event.__name__}() as the event")
-        user = _user_pointer("an event, unless it is a Flip or a Crossing,", event)
+        user = _user_pointer("an event, unless it is a Flip, Crossing or Contact,", event)
         if args:
             user = ffi.new_handle(lambda t, y: event(t, y, *args))
         new_id = self._add(lib.dp_add_function_event, lib.on_event, user, *how)
@@ -191,11 +206,12 @@ class Core(Handle):
     def set_listener(self, listener: Listener | None) -> None:
         if listener is None:
             self.call(lib.dp_set_listener, ffi.NULL, ffi.NULL)
-            self.listener = None
+            self.listener = self._hearer = None
         else:
-            user = _user_pointer("a listener", listener)
+            # Only this very handle can describe a contact, so copies get pointers of their own.
+            user = _user_pointer("a listener", listener, ffi.cast("dp_system *", self.pointer))
             self.call(lib.dp_set_listener, lib.on_hit, user)
-            self.listener = user
+            self.listener, self._hearer = listener, user
 
     def set_integrator(self, integrator: Integrator) -> None:
         table = ffi.new("dp_integrator *")

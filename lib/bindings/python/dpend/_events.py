@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from ._errors import InputError
+from ._errors import InputError, choose
+from ._ffi import lib
 from ._values import State
 
 EventFunction: TypeAlias = Callable[..., float]
@@ -36,7 +37,27 @@ class Crossing:
     terminal: bool | int = False
 
 
-Event: TypeAlias = Flip | Crossing | EventFunction
+ContactKind: TypeAlias = Literal["impact", "stick", "release"]
+
+CONTACT_KINDS: dict[ContactKind, int] = {
+    "impact": lib.DP_IMPACT,
+    "stick": lib.DP_STICK,
+    "release": lib.DP_RELEASE,
+}
+
+
+@dataclass(frozen=True)
+class Contact:
+    """Either joint hits a stop, comes to be held by a stop or dry friction, or moves again.
+
+    `kinds` is one of these, or several. Each firing is a `ContactHit`.
+    """
+
+    kinds: ContactKind | Collection[ContactKind] = ("impact", "stick", "release")
+    terminal: bool | int = False
+
+
+Event: TypeAlias = Flip | Crossing | Contact | EventFunction
 
 
 @dataclass(frozen=True)
@@ -48,6 +69,22 @@ class Hit:
     event: int
     link: int
     direction: int
+
+
+@dataclass(frozen=True)
+class ContactHit(Hit):
+    """One firing of a `Contact`. `state` is that just after it."""
+
+    kind: ContactKind
+    joint: int
+    """1 for the pivot, 2 for the elbow."""
+    impulse: float
+    """Of an impact, toward larger angles of the joint, N m s. Otherwise 0."""
+
+
+def flags_of(event: Contact) -> int:
+    kinds = [event.kinds] if isinstance(event.kinds, str) else event.kinds
+    return sum({choose("kinds", kind, CONTACT_KINDS) for kind in kinds})
 
 
 def direction_of(event: Event) -> int:

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from . import _stepping
 from ._arrays import Array, as_times
-from ._core import Core, target
+from ._core import Core
 from ._dense_output import sample_through_events
 from ._errors import InputError, Status
-from ._events import Event, Hit, hits_to_stop
+from ._events import ContactHit, Event, Hit, hits_to_stop
 from ._ffi import ffi, lib
 
 _COARSE_CLOCK = 2.0**20
@@ -88,8 +88,9 @@ class EventRecorder:
     """Adds solve's events to a handle, and collects their hits."""
 
     def __init__(self, core: Core, events: Sequence[Event], args: tuple[Any, ...]) -> None:
-        self._listener = target(core.listener)
+        self._listener = core.listener
         self._hits: dict[int, array[float]] = {}
+        self.contacts: list[ContactHit] = []
         self._left: dict[int, int] = {}
         self._unfinished = self._finished = False
         for event in events:
@@ -101,6 +102,8 @@ class EventRecorder:
     def _record(self, hit: Hit) -> None:
         if hit.event in self._hits:
             self._hits[hit.event].extend((hit.t, *hit.state))
+            if isinstance(hit, ContactHit):
+                self.contacts.append(hit)
             if self._left[hit.event] > 0:
                 self._left[hit.event] -= 1
                 self._unfinished |= self._left[hit.event] > 0

@@ -11,6 +11,7 @@ from . import _storage
 from ._arrays import Array
 from ._dense_output import DenseOutput
 from ._errors import Status, status_text
+from ._events import ContactHit
 from ._saved_callback import picklable
 from ._system import System
 from ._values import Energy, Momentum, Points
@@ -60,6 +61,8 @@ class Solution:
     """For each of solve's events, the times of its hits. None if it was given no events."""
     y_events: list[Array] | None
     """For each event, a row of state for each hit."""
+    contacts: list[ContactHit]
+    """The hits of the `Contact`s among solve's events, each with its kind, joint and impulse."""
     status: Status
     """0 at the end of the span, 1 at a terminal event, 2 if the budget was spent."""
     nfev: int
@@ -70,6 +73,7 @@ class Solution:
     def __init__(self, end: System, t: Array, states: Array, status: Status, nfev: int) -> None:
         self.t, self.states, self.status, self.nfev = t, states, status, nfev
         self.t_events = self.y_events = None
+        self.contacts = []
         self._end = end
         self._checkpoints: list[System] = []
 
@@ -181,11 +185,12 @@ class Solution:
             "system": end,
             "checkpoints": list(checkpoints),
             "status": int(self.status),
+            "contacts": self.contacts,
             **{name: getattr(self, name) for name in _STORED},
         }
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         _storage.check_format(stored)
         self._end, self._checkpoints = stored["system"], stored["checkpoints"]
-        self.status = Status(stored["status"])
+        self.status, self.contacts = Status(stored["status"]), stored.get("contacts", [])
         vars(self).update({name: stored[name] for name in _STORED})

@@ -54,14 +54,14 @@ def solve(
         method: One of `METHODS` or an `Integrator`. By default, the system's.
         t_eval: The times to report, in order. By default, the start and the end of each step.
         dense_output: Whether `Solution.sol` can give the state at other times later.
-        events: Any number of `Flip`, `Crossing` and `event(t, y)`, as in `System.add_event`.
+        events: Any number of `Flip`, `Crossing`, `Contact` and `event(t, y)`.
         vectorized: Has no effect, since the right-hand side is built in.
         args: Further arguments for the functions in `events`.
         rtol: Means `tol`, but is brought into its range. Of an array, the least counts.
         atol: Tightens `tol` to its least positive value.
         first_step: The longest that the first step may be.
         progress: True for a bar, or a function that receives the fraction done.
-        settings: Any of `System`'s, for this run alone, such as `max_step`.
+        settings: Any of `System`'s, for this run alone, such as `formula` or `max_step`.
 
     A failure raises an `Error`, whose `partial` is the solution up to there.
     """
@@ -115,6 +115,7 @@ def solve(
         solution._checkpoints = [System._around(each) for each in checkpoints]
         if hits is not None:
             solution.t_events, solution.y_events = hits.results()
+            solution.contacts = hits.contacts
             for each in [core, *checkpoints]:
                 hits.detach(each)
         return solution

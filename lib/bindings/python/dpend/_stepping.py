@@ -61,7 +61,10 @@ def resume(core: Core) -> Status:
     return _repeat(core, lambda: core.call(lib.dp_resume), STEPS_PER_PIECE)
 
 
-def advance_by(core: Core, duration: float, progress: Progress) -> Status:
+def advance_by(
+    core: Core, duration: float, progress: Progress, move: tuple[float, float] | None = None
+) -> Status:
+    """`move` is the displacement of a carried pivot."""
     started = False
 
     def piece() -> int:
@@ -69,6 +72,8 @@ def advance_by(core: Core, duration: float, progress: Progress) -> Status:
         if started:
             return core.call(lib.dp_resume)
         started = True
+        if move is not None:
+            return core.call(lib.dp_carry, *move, duration)
         return core.call(lib.dp_advance_by, duration)
 
     return run(core, piece, core.time() + duration if progress else math.nan, progress)

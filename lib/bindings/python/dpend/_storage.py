@@ -49,7 +49,7 @@ def to_pickle(core: Core) -> dict[str, Any]:
         "snapshot": save(twin),
         "forces": {key: target(user) for key, user in twin.forces.items()},
         "event_functions": {key: target(user) for key, user in twin.event_functions.items()},
-        "listener": target(twin.listener),
+        "listener": twin.listener,
         "integrator": None if twin.integrator is None else dict(vars(target(twin.integrator))),
     }
 

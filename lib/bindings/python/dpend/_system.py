@@ -14,11 +14,11 @@ from . import _stepping, _storage
 from ._arrays import Array, as_times, as_vector, output
 from ._attributes import Number, Setting, with_parameters
 from ._callbacks import Force, Listener, hit_from
-from ._core import Core, target
+from ._core import Core
 from ._errors import Error, InputError, NoSolutionError, Status, choose
 from ._events import Event, Hit, hits_to_stop
 from ._ffi import ffi, lib
-from ._inputs import as_flag, as_seconds
+from ._inputs import as_flag, as_number, as_seconds
 from ._integrator import Integrator
 from ._parameters import BUILT_IN_IDS
 from ._progress import Progress
@@ -111,6 +111,18 @@ class System:
     def parameters(self, values: Mapping[str, float]) -> None:
         self.update(parameters=values)
 
+    def set_joint_inertias(
+        self, inertia1: float, inertia2: float, rotor_inertia: float = 0.0, gear_ratio: float = 1.0
+    ) -> None:
+        """Sets i1, i2 and the armatures from a robot's inertias (kg m^2).
+
+        Each link's is about its own joint. Each motor's rotor turns `gear_ratio` times as fast as
+        its joint. Set the lengths, masses and centres first.
+        """
+        names = "inertia1", "inertia2", "rotor_inertia", "gear_ratio"
+        values = map(as_number, names, (inertia1, inertia2, rotor_inertia, gear_ratio))
+        self._core.edit(self._core.call, lib.dp_set_joint_inertias, *values)
+
     def _is_formula_parameter(self, name: str) -> bool:
         return (
             name not in BUILT_IN_IDS
@@ -168,6 +180,17 @@ class System:
         duration = as_seconds("duration", duration)
         return self._core.edit(_stepping.advance_by, self._core, duration, progress)
 
+    def carry(self, dx: float, dy: float, duration: float, *, progress: Progress = False) -> Status:
+        """As `advance_by`, while the pivot moves by (dx, dy) at a steady speed.
+
+        A change of that speed jolts the links. To teleport, leave that part out of the move.
+        """
+        move, duration = (
+            (as_number("dx", dx), as_number("dy", dy)),
+            as_seconds("duration", duration),
+        )
+        return self._core.edit(_stepping.advance_by, self._core, duration, progress, move)
+
     def resume(self) -> Status:
         """After an early stop, goes on to the time that was being advanced to."""
         return self._core.edit(_stepping.resume, self._core)
@@ -212,6 +235,12 @@ class System:
     def reactions(self) -> Reactions:
         """The forces that the joints carry."""
         return Reactions(*self._core.get_numbers(lib.dp_get_reactions, "dp_reactions *"))
+
+    @property
+    def contact_torques(self) -> tuple[float, float]:
+        """What dry friction and the stops put on the pivot and the elbow, toward larger angles."""
+        pivot, elbow = self._core.matrix(lib.dp_get_contact_torques, (2,)).tolist()
+        return pivot, elbow
 
     @property
     def energy_variation(self) -> float:
@@ -272,10 +301,10 @@ class System:
         self._core.edit(self._core.remove_force, force_id)
 
     def add_event(self, event: Event) -> int:
-        """Adds a `Flip`, a `Crossing`, or a function `event(t, y)` with zeros. Returns its id.
+        """Adds a `Flip`, `Crossing`, `Contact`, or function `event(t, y)`. Returns its id.
 
-        `y` is a `StateArray`. A function may have the attributes `terminal` and `direction`, as
-        for solve_ivp.
+        A function fires at its zeros, and `y` is a `StateArray`. It may have the attributes
+        `terminal` and `direction`, as for solve_ivp.
         """
         hits = hits_to_stop(event)
         if hits > 1:
@@ -288,8 +317,7 @@ class System:
     @property
     def listener(self) -> Listener | None:
         """A function that hears of every `Hit`, while the system is at it."""
-        listener: Listener | None = target(self._core.listener)
-        return listener
+        return self._core.listener
 
     @listener.setter
     def listener(self, listener: Listener | None) -> None:
@@ -299,7 +327,8 @@ class System:
     def hit(self) -> Hit | None:
         """The latest hit, if any event has fired."""
         try:
-            return hit_from(self._core.get(lib.dp_get_hit, "dp_hit *"))
+            with self._core.lock:
+                return hit_from(self._core.get(lib.dp_get_hit, "dp_hit *"), self._core.pointer)
         except NoSolutionError:
             return None
 

@@ -79,7 +79,7 @@ class Load(NamedTuple):
 
 @dataclass(frozen=True)
 class Energy(Generic[Value]):
-    """Energies (J). The potential is gravity's alone, and zero at the pivot's height."""
+    """Energies (J). The potential is the springs', and gravity's from the pivot's height."""
 
     kinetic: Value
     potential: Value

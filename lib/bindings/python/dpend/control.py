@@ -94,7 +94,7 @@ def linearisation(
 
 
 def normal_modes(system: System, equilibrium: _Equilibrium = "down_down") -> Modes:
-    """The modes under gravity alone, with link 1 and link 2 pointing as named."""
+    """The modes under gravity and springs, with link 1 and link 2 pointing as named."""
     which = choose("equilibrium", equilibrium, _EQUILIBRIA)
     modes = core_of(system).get(lib.dp_normal_modes, "dp_modes *", which)
     shapes = copy_of(modes.shapes).reshape(2, 2)
