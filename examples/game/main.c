@@ -7,31 +7,30 @@
 
 static const char USAGE[] = "Usage: dp-game\n"
                             "\n"
-                            "  left button       drag the tip, or the green pivot\n"
-                            "  arrow keys        move the pivot\n"
-                            "  K                 kick the tip\n"
+                            "  left, right       run\n"
+                            "  up                jump\n"
+                            "  left button       drag the flail's head\n"
+                            "  K                 kick the flail\n"
                             "  R, held           rewind, by up to 20 s\n"
                             "  space             pause\n"
                             "  escape            quit\n";
 
 typedef struct {
-    enum { NOTHING, THE_TIP, THE_PIVOT } holding;
-    place hand;
+    place mouse;
+    bool holding;
     bool kick;
     bool paused;
     bool quit;
 } controls;
 
-static void handle_event(const SDL_Event *event, const world *game, controls *player) {
+static void handle_event(const SDL_Event *event, controls *player) {
     if (event->type == SDL_MOUSEMOTION) {
-        player->hand = place_of_pixel(event->motion.x, event->motion.y);
+        player->mouse = place_of_pixel(event->motion.x, event->motion.y);
     } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
-        const place pivot = world_at(game, game->tick)->pivot.at;
-        player->hand = place_of_pixel(event->button.x, event->button.y);
-        const double gap = SDL_fabs(player->hand.x - pivot.x) + SDL_fabs(player->hand.y - pivot.y);
-        player->holding = gap < 0.25 ? THE_PIVOT : THE_TIP;
+        player->mouse = place_of_pixel(event->button.x, event->button.y);
+        player->holding = true;
     } else if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT) {
-        player->holding = NOTHING;
+        player->holding = false;
     } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
         const SDL_Keycode key = event->key.keysym.sym;
         player->kick = player->kick || key == SDLK_k;
@@ -42,24 +41,15 @@ static void handle_event(const SDL_Event *event, const world *game, controls *pl
     }
 }
 
-static place pivot_goal(const world *game, const controls *player, const Uint8 *keys) {
-    const double stride = 2.0 / TICKS_PER_SECOND;
-    const place corner = place_of_pixel(VIEW_WIDTH, 0);
-    place goal =
-        player->holding == THE_PIVOT ? player->hand : world_at(game, game->tick)->pivot.goal;
-    goal.x += stride * (keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_LEFT]);
-    goal.y += stride * (keys[SDL_SCANCODE_UP] - keys[SDL_SCANCODE_DOWN]);
-    return (place){SDL_clamp(goal.x, -corner.x, corner.x), SDL_clamp(goal.y, -corner.y, corner.y)};
-}
-
 static bool run_tick(world *game, controls *player) {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
     const input move = {.rewind = keys[SDL_GetScancodeFromKey(SDLK_r)] != 0,
-                        .hold_tip = player->holding == THE_TIP,
+                        .hold_tip = player->holding,
                         .kick = player->kick,
-                        .hand = player->hand,
-                        .pivot_goal = pivot_goal(game, player, keys)};
-    if (player->paused && !move.rewind && player->holding == NOTHING) {
+                        .jump = keys[SDL_SCANCODE_UP] != 0,
+                        .run = keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_LEFT],
+                        .mouse = player->mouse};
+    if (player->paused && !move.rewind && !player->holding) {
         return true;
     }
     player->kick = false;
@@ -67,15 +57,16 @@ static bool run_tick(world *game, controls *player) {
 }
 
 static void show_status(SDL_Window *window, const world *game, bool paused) {
-    const dp_system *pendulum = world_at(game, game->tick)->pendulum;
+    const moment *now = world_at(game, game->tick);
     double t = 0;
     dp_energy energy;
-    dp_get_time(pendulum, &t);
-    dp_get_energy(pendulum, &energy);
+    dp_get_time(now->flail, &t);
+    dp_get_energy(now->flail, &energy);
     char title[200];
     snprintf(title, sizeof title,
-             "dpend: t = %.2f s, E = %.9f J%s | drag, arrows, K kicks, R rewinds, space pauses", t,
-             energy.total, paused ? ", paused" : "");
+             "dpend: t = %.2f s, E = %.3f J, impacts: %ld%s | arrows, drag, K kicks, R rewinds, "
+             "space pauses",
+             t, energy.total, now->impacts, paused ? ", paused" : "");
     SDL_SetWindowTitle(window, title);
 }
 
@@ -86,7 +77,7 @@ static bool run_game(SDL_Window *window, SDL_Renderer *renderer, world *game) {
     Uint64 last_frame = SDL_GetTicks64();
     while (!player.quit) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            handle_event(&event, game, &player);
+            handle_event(&event, &player);
         }
         const Uint64 now = SDL_GetTicks64();
         /* After a stall, such as a sleeping laptop, the game goes on from where it was. */

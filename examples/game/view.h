@@ -6,7 +6,7 @@
 
 #include <SDL.h>
 
-enum { VIEW_WIDTH = 960, VIEW_HEIGHT = 640, PIXELS_PER_METRE = 120 };
+enum { VIEW_WIDTH = 960, VIEW_HEIGHT = 640, FLOOR_PIXEL = 580, PIXELS_PER_METRE = 150 };
 
 place place_of_pixel(int x, int y);
 

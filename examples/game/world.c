@@ -3,57 +3,96 @@
 #include <math.h>
 
 static const double TICK = 1.0 / TICKS_PER_SECOND;
+static const double TOP_SPEED = 4;     /* m/s */
+static const double ACCELERATION = 20; /* m/s^2 */
+static const double JUMP_SPEED = 5;    /* m/s */
+static const double FALL = 15;         /* m/s^2; games fall faster than things do. */
 
 const moment *world_at(const world *game, long tick) {
     return &game->history[tick % HISTORY_TICKS];
 }
 
+/* From the feet. It bobs with each step. */
+static place reach_of(const runner *hero) {
+    return (place){0.65, 1.6 + 0.03 * hero->velocity.x / TOP_SPEED * sin(2 * hero->stride)};
+}
+
+static place hand_of(const runner *hero) {
+    const place reach = reach_of(hero);
+    return (place){hero->feet.x + reach.x, hero->feet.y + reach.y};
+}
+
 joints joints_of(const moment *then) {
-    const place pivot = then->pivot.at;
+    const place hand = hand_of(&then->hero);
     dp_points points;
-    dp_get_points(then->pendulum, &points);
-    return (joints){pivot,
-                    {pivot.x + points.elbow.x, pivot.y + points.elbow.y},
-                    {pivot.x + points.tip.x, pivot.y + points.tip.y}};
+    dp_get_points(then->flail, &points);
+    return (joints){hand,
+                    {hand.x + points.elbow.x, hand.y + points.elbow.y},
+                    {hand.x + points.tip.x, hand.y + points.tip.y}};
+}
+
+static int32_t note_impact(const dp_hit *hit, void *user) {
+    (void)hit;
+    world *game = user;
+    moment *now = &game->history[game->tick % HISTORY_TICKS];
+    dp_contact contact = {0};
+    const dp_status status = dp_get_contact(now->flail, &contact);
+    now->impacts++;
+    now->impulse += fabs(contact.impulse);
+    return status;
+}
+
+/* Later moments are copies of the first, with its event and listener. */
+static bool build_flail(world *game) {
+    const int32_t ids[] = {DP_L1,   DP_L2,      DP_M1,   DP_M2,   DP_DRAG2,
+                           DP_DRY1, DP_SPRING2, DP_MIN2, DP_MAX2, DP_RESTITUTION};
+    const double values[] = {0.7, 0.6, 1, 2, 0.5, 0.3, 3, -1, 1, 0.5};
+    dp_system *flail = game->history[0].flail;
+    if (dp_set_state(flail, &(dp_state){1, 1, 0, 0}) ||
+        dp_set_parameters(flail, sizeof ids / sizeof ids[0], ids, values) ||
+        dp_add_contact_event(flail, DP_IMPACT, DP_CONTINUE, NULL) ||
+        dp_set_listener(flail, note_impact, game)) {
+        game->failure = dp_get_message(flail);
+        return false;
+    }
+    return true;
 }
 
 bool world_create(world *game) {
     *game = (world){0};
     for (int n = 0; n < HISTORY_TICKS; n++) {
-        const dp_status status = dp_create(NULL, &game->history[n].pendulum, 0, NULL);
+        const dp_status status = dp_create(NULL, &game->history[n].flail, 0, NULL);
         if (status != DP_OK) {
             game->failure = dp_status_text(status);
             return false;
         }
     }
-    return true;
+    return build_flail(game);
 }
 
 void world_destroy(world *game) {
     for (int n = 0; n < HISTORY_TICKS; n++) {
-        dp_destroy(game->history[n].pendulum);
+        dp_destroy(game->history[n].flail);
     }
 }
 
-/* Moves one coordinate on a critically damped spring, and gives its acceleration. */
-static double follow(double goal, double *at, double *velocity) {
-    const double acceleration = 25 * (goal - *at) - 10 * *velocity;
-    if (fabs(acceleration) + fabs(*velocity) < 1e-4) {
-        *velocity = 0;
-        return 0; /* While no input changes, the library keeps its long steps. */
+/* Gives how far the hand moves. */
+static place move_runner(runner *hero, const input *player) {
+    const place before = hand_of(hero);
+    const double change = player->run * TOP_SPEED - hero->velocity.x;
+    hero->velocity.x += copysign(fmin(fabs(change), ACCELERATION * TICK), change);
+    if (hero->feet.y > 0) {
+        hero->velocity.y -= FALL * TICK;
+    } else {
+        hero->velocity.y = player->jump ? JUMP_SPEED : 0;
+        hero->stride += 2.5 * hero->velocity.x * TICK;
     }
-    *at += (*velocity + acceleration * TICK / 2) * TICK;
-    *velocity += acceleration * TICK;
-    return acceleration;
-}
-
-static dp_status move_pivot(moment *now, place goal) {
-    trolley *pivot = &now->pivot;
-    pivot->goal = goal;
-    const int32_t ids[] = {DP_PIVOT_AX, DP_PIVOT_AY};
-    const double acceleration[] = {follow(goal.x, &pivot->at.x, &pivot->velocity.x),
-                                   follow(goal.y, &pivot->at.y, &pivot->velocity.y)};
-    return dp_set_parameters(now->pendulum, 2, ids, acceleration);
+    hero->feet.x += hero->velocity.x * TICK;
+    hero->feet.y = fmax(0, hero->feet.y + hero->velocity.y * TICK);
+    const place after = hand_of(hero);
+    /* This teleport is no part of the move, so the flail feels no jolt. */
+    hero->feet.x = remainder(hero->feet.x, ROOM_WIDTH);
+    return (place){after.x - before.x, after.y - before.y};
 }
 
 static double squared_distance(const dp_state *a, const dp_state *b) {
@@ -62,32 +101,30 @@ static double squared_distance(const dp_state *a, const dp_state *b) {
     return upper * upper + lower * lower;
 }
 
-/* Takes the nearer of the two poses. Out of reach, both point at the hand, which suits a drag. */
-static dp_status hold_tip(moment *now, const dp_system *before, place hand) {
+/* Takes the nearer of the two poses. Out of reach, both point at the mouse, which suits a drag. */
+static dp_status hold_tip(moment *now, const dp_system *before, place mouse) {
+    const place hand = hand_of(&now->hero);
     dp_state held;
     dp_state poses[2];
     dp_get_state(before, &held);
-    const dp_status status =
-        dp_solve_tip(before, hand.x - now->pivot.at.x, hand.y - now->pivot.at.y, poses);
+    const dp_status status = dp_solve_tip(before, mouse.x - hand.x, mouse.y - hand.y, poses);
     if (status != DP_OK && status != DP_ERROR_NO_SOLUTION) {
         return status;
     }
     const bool second = squared_distance(&poses[1], &held) < squared_distance(&poses[0], &held);
-    return dp_set_state(now->pendulum, &poses[second ? 1 : 0]);
+    return dp_set_state(now->flail, &poses[second ? 1 : 0]);
 }
 
 static dp_status play(moment *now, const dp_system *before, const input *player) {
-    dp_status status = dp_copy(now->pendulum, before);
-    if (status == DP_OK) {
-        status = move_pivot(now, player->pivot_goal);
-    }
+    const place move = move_runner(&now->hero, player);
+    dp_status status = dp_copy(now->flail, before);
     if (status == DP_OK && player->kick) {
-        status = dp_apply_impulse(now->pendulum, 2, 1, 4, 0);
+        status = dp_apply_impulse(now->flail, 1, 0.7, 9, 0);
     }
     if (status == DP_OK) {
-        status = dp_advance_by(now->pendulum, TICK);
+        status = dp_carry(now->flail, move.x, move.y, TICK);
     }
-    return status == DP_OK && player->hold_tip ? hold_tip(now, before, player->hand) : status;
+    return status == DP_OK && player->hold_tip ? hold_tip(now, before, player->mouse) : status;
 }
 
 bool world_tick(world *game, const input *player) {
@@ -100,9 +137,9 @@ bool world_tick(world *game, const input *player) {
     if (game->tick - game->oldest_tick == HISTORY_TICKS) {
         game->oldest_tick++;
     }
-    now->pivot = before->pivot;
-    if (play(now, before->pendulum, player) != DP_OK) {
-        game->failure = dp_get_message(now->pendulum);
+    *now = (moment){.flail = now->flail, .hero = before->hero, .impacts = before->impacts};
+    if (play(now, before->flail, player) != DP_OK) {
+        game->failure = dp_get_message(now->flail);
         return false;
     }
     return true;

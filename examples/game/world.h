@@ -1,4 +1,4 @@
-/* The game's physics: a pendulum on a movable pivot, a hand that drags it, and a past to rewind. */
+/* The game's physics: a runner who carries a flail, a mouse that drags it, and a past to rewind. */
 #ifndef GAME_WORLD_H
 #define GAME_WORLD_H
 
@@ -8,22 +8,27 @@
 
 enum { TICKS_PER_SECOND = 60, HISTORY_TICKS = 20 * TICKS_PER_SECOND };
 
-/* In the room: metres from its centre, with y up. */
+/* The runner leaves the room at one side and comes back at the other. Metres. */
+static const double ROOM_WIDTH = 7;
+
+/* Metres from the middle of the floor, with y up. */
 typedef struct {
     double x;
     double y;
 } place;
 
-/* The pivot is the game's own object. The library needs only its acceleration. */
+/* The runner is the game's own object. The library needs only how far the hand moves. */
 typedef struct {
-    place at;
+    place feet;
     place velocity;
-    place goal;
-} trolley;
+    double stride; /* The phase of the legs, rad. */
+} runner;
 
 typedef struct {
-    dp_system *pendulum;
-    trolley pivot;
+    dp_system *flail;
+    runner hero;
+    long impacts;   /* Of the elbow on its stops, since the start. */
+    double impulse; /* The sum of their sizes within this tick, N m s. */
 } moment;
 
 /* A ring of moments, all allocated at the start. The latest one is the present. */
@@ -37,18 +42,20 @@ typedef struct {
 /* What the player does during one tick. */
 typedef struct {
     bool rewind;
-    bool hold_tip; /* At `hand`. */
+    bool hold_tip; /* At `mouse`. */
     bool kick;
-    place hand;
-    place pivot_goal;
+    bool jump;
+    int run; /* -1 to the left, 1 to the right, or 0. */
+    place mouse;
 } input;
 
 typedef struct {
-    place pivot;
+    place hand;
     place elbow;
     place tip;
 } joints;
 
+/* The world must stay at this address. */
 bool world_create(world *game);
 void world_destroy(world *game);
 

@@ -1,20 +1,10 @@
 /* A libFuzzer target for dp_restore. Each input is tried as it is, and then with its length and
  * checksum put right, so that mutations reach the fields. */
 #include "../game/scenes.h"
+#include "claims.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds, const char *claim) {
-    if (!holds) {
-        fprintf(stderr, "broken: %s\n", claim);
-        abort();
-    }
-}
 
 /* The bytes get a block of their own size, so that reading past them is caught. */
 static dp_status restore(dp_system *system, const snapshot *given) {
@@ -30,16 +20,6 @@ static dp_status restore(dp_system *system, const snapshot *given) {
         require(same_snapshots(&before, &after), "a refusal changes nothing");
     }
     return status;
-}
-
-static void require_finite(const dp_system *system) {
-    dp_state state;
-    double t = 0;
-    must(dp_get_state(system, &state));
-    must(dp_get_time(system, &t));
-    require(isfinite(state.theta1) && isfinite(state.theta2) && isfinite(state.omega1) &&
-                isfinite(state.omega2) && isfinite(t),
-            "the state and the time stay finite");
 }
 
 /* Any of these calls may fail, but each must return. */
