@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import operator
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,16 @@ def as_seconds(name: str, value: Any) -> float:
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "mM":
         value = in_seconds(name, value)
     return as_number(name, value)
+
+
+def as_count(name: str, value: Any, least: int = 0) -> int:
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if count < least:
+        raise InputError(f"{name} = {count}: must be at least {least}")
+    return count
 
 
 def as_flag(name: str, value: Any) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +13,12 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_array, as_states, doubles
 from ._errors import InputError
 from ._ffi import ffi
+from ._inputs import as_seconds
 from ._settings import suggestion, write_all, write_parameters
 from ._system import System
 from ._values import State
+
+Vary: TypeAlias = Mapping[str, ArrayLike] | None
 
 _COMPONENTS = {name: index for index, name in enumerate(State._fields)}
 _STRUCT_SIZE = ffi.sizeof("dp_members")
@@ -33,17 +36,20 @@ class Batch(NamedTuple):
     values: Array
     extras: tuple[Array, ...] = ()
     """Further arrays with a row for each member."""
+    start_time: float = 0.0
 
     def struct(self) -> tuple[Any, object]:
         """A dp_members, and what must stay alive while it is in use."""
         fields = [_STRUCT_SIZE, len(self.starts), ffi.from_buffer("dp_state[]", self.starts)]
         if ids := self.parameter_ids:
             fields += len(ids), ffi.new("int32_t[]", ids), doubles(self.values)
-        return ffi.new("dp_members *", fields), fields
+        members = ffi.new("dp_members *", fields)
+        members.start_time = self.start_time
+        return members, fields
 
     def member(self, system: System, row: int) -> System:
-        """The member as a system of its own, at time 0."""
-        member, start = system.copy(), {"t": 0.0, "state": self.starts[row]}
+        """The member as a system of its own, at its start."""
+        member, start = system.copy(), {"t": self.start_time, "state": self.starts[row]}
         if self.parameter_ids:
             write_parameters(member._core, self.parameter_ids, self.values[row].tolist(), start)
         write_all(member._core, start)
@@ -70,7 +76,12 @@ class Members:
         starts: ArrayLike | None,
         vary: Mapping[str, ArrayLike] | None,
         out: Array | None = None,
+        *,
+        start_time: float = 0.0,
+        extras: Mapping[str, Array] | None = None,
     ) -> None:
+        """Each of `extras` has a row for a member along its last axis, as `starts` has."""
+        self.start_time, self._extras = as_seconds("start_time", start_time), extras or {}
         states = as_states("starts", system.state if starts is None else starts)
         # In place, each member overwrites its own start alone. But a small job may be begun twice.
         if out is not states or states.size <= 4 * SMALL:
@@ -79,20 +90,25 @@ class Members:
         self._components: dict[int, Array] = {}
         self._parameters: dict[int, Array] = {}
         self.shape: tuple[int, ...] = states.shape[:-1]
+        if extras:
+            self._broadcast({name: rows.shape[:-1] for name, rows in extras.items()})
         if vary:
             self._add_varied(system._core.parameter_ids(), vary, out)
         self.count = math.prod(self.shape)
+
+    def _broadcast(self, others: dict[str, tuple[int, ...]]) -> None:
+        shapes = {"starts": self.shape, **others}
+        try:
+            self.shape = _broadcast_shapes(*shapes.values())
+        except ValueError:
+            raise InputError(f"these shapes of members do not broadcast: {shapes}") from None
 
     def _add_varied(
         self, ids: Mapping[str, int], vary: Mapping[str, ArrayLike], out: Array | None
     ) -> None:
         varied = {name: _apart(as_array(name, values), out) for name, values in vary.items()}
         if any(values.shape != self.shape for values in varied.values()):
-            shapes = {"starts": self.shape, **{name: v.shape for name, v in varied.items()}}
-            try:
-                self.shape = _broadcast_shapes(*shapes.values())
-            except ValueError:
-                raise InputError(f"these shapes of members do not broadcast: {shapes}") from None
+            self._broadcast({name: values.shape for name, values in varied.items()})
         for name, values in varied.items():
             column = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
             if name in _COMPONENTS:
@@ -105,19 +121,22 @@ class Members:
                     + suggestion(name, [*_COMPONENTS, *ids])
                 )
 
+    def _rows(self, array: Array, part: slice) -> Array:
+        width = array.shape[-1]
+        if array.shape[:-1] == self.shape:
+            return array.reshape(-1, width)[part]
+        if array.size == width:
+            return array.reshape(1, width).repeat(part.stop - part.start, axis=0)
+        every = np.broadcast_to(array, (*self.shape, width))
+        return every.flat[width * part.start : width * part.stop].reshape(-1, width)
+
     def batch(self, part: slice) -> Batch:
-        count = part.stop - part.start
-        if self._starts.shape[:-1] == self.shape:
-            starts = self._starts.reshape(-1, 4)[part]
-            starts = starts.copy() if self._components else starts
-        elif self._starts.size == 4:
-            starts = self._starts.reshape(1, 4).repeat(count, axis=0)
-        else:
-            every = np.broadcast_to(self._starts, (*self.shape, 4))
-            starts = every.flat[4 * part.start : 4 * part.stop].reshape(-1, 4)
+        count, starts = part.stop - part.start, self._rows(self._starts, part)
+        starts = starts.copy() if self._components else starts
         for index, column in self._components.items():
             starts[:, index] = _flat_part(column, part)
         values = np.empty((count, len(self._parameters))) if self._parameters else _NO_VALUES
         for index, column in enumerate(self._parameters.values()):
             values[:, index] = _flat_part(column, part)
-        return Batch(starts, list(self._parameters), values)
+        extras = tuple(self._rows(rows, part) for rows in self._extras.values())
+        return Batch(starts, list(self._parameters), values, extras, self.start_time)

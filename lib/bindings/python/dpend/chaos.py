@@ -1,4 +1,7 @@
-"""Sensitivity, Lyapunov exponents and Poincare sections."""
+"""Sensitivity, Lyapunov exponents, Poincare sections and periodic orbits.
+
+For many orbits at once, see `dpend.ensemble`.
+"""
 
 from __future__ import annotations
 
@@ -7,14 +10,17 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_vector, copy_of
+from ._arrays import Array, as_vector, c_states, copy_of
+from ._background import read_patiently
 from ._errors import IntegrationError, Status, check, choose, status_text, text
 from ._events import Crossing
 from ._ffi import ffi, lib
 from ._handle import Handle
-from ._inputs import as_seconds
+from ._inputs import as_count, as_number, as_seconds
+from ._orbits import Family, Orbit, follow_orbit, periodic_orbit
 from ._progress import Progress, Reporter, stop_if_cancelled
 from ._settings import FORMULATIONS, Formulation
 from ._solution import Solution
@@ -28,16 +34,25 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 __all__ = [
+    "Family",
     "Lyapunov",
+    "Orbit",
     "SectionBounds",
     "Spectrum",
+    "follow_orbit",
     "jacobian",
     "lyapunov_spectrum",
+    "measure_horizon",
+    "periodic_orbit",
     "section",
     "section_bounds",
     "section_start",
+    "section_starts",
+    "surface_starts",
     "transition_matrix",
 ]
+
+Family.__module__ = Orbit.__module__ = __name__  # For pickles and help.
 
 _VERDICTS = {"undecided": lib.DP_UNDECIDED, "regular": lib.DP_REGULAR, "chaotic": lib.DP_CHAOTIC}
 
@@ -74,11 +89,14 @@ class Spectrum:
     """The time covered, s."""
     verdict: str
     """Either "chaotic" or "regular", or "undecided" if the run is too short to tell."""
+    transient: float = 0.0
+    """If a regular motion was chaotic at first, how long displacements kept growing, s. Else 0."""
 
     def horizon(self, start_error: float = 0.0, allowed_error: float = 1.0) -> float:
         """The time in which `start_error` (rad; 0 means rounding) grows to `allowed_error`.
 
-        It is infinite for a regular motion. An undecided one raises `NoSolutionError`.
+        It is infinite for a regular motion, even after a `transient`: see `measure_horizon`. An
+        undecided one raises `NoSolutionError`.
         """
         spectrum, horizon = ffi.new("dp_spectrum *"), ffi.new("double *")
         spectrum.exponents = as_vector("exponents", self.exponents, 4)
@@ -126,9 +144,12 @@ class Lyapunov:
     @property
     def spectrum(self) -> Spectrum:
         """The estimate so far."""
-        found = self._handle.get(lib.dp_lyapunov_get_spectrum, "dp_spectrum *")
+        with self._handle.lock:
+            found = self._handle.get(lib.dp_lyapunov_get_spectrum, "dp_spectrum *")
+            transient = self._handle.get(lib.dp_lyapunov_get_transient, "double *")
         verdict = text(lib.dp_verdict_name(found.verdict))
-        return Spectrum(copy_of(found.exponents), found.uncertainty, found.duration, verdict)
+        exponents = copy_of(found.exponents)
+        return Spectrum(exponents, found.uncertainty, found.duration, verdict, transient)
 
     def close(self) -> None:
         self._handle.close()
@@ -154,6 +175,38 @@ def lyapunov_spectrum(system: System, duration: float, *, progress: Progress = F
         error.partial = spectrum
         raise error
     return spectrum
+
+
+def measure_horizon(
+    system: System, start_error: float, allowed_error: float = 1.0, *, duration: float = 1000.0
+) -> float:
+    """How long it really takes until `start_error` in either angle is `allowed_error` in one.
+
+    Both are in radians. It is infinite if that takes over `duration`. It works with every force.
+    """
+    errors = as_number("start_error", start_error), as_number("allowed_error", allowed_error)
+    horizon, duration = ffi.new("double *"), as_seconds("duration", duration)
+    core = core_of(system)
+    read_patiently(core, lib.dp_measure_horizon, *errors, duration, horizon, subject="the horizon")
+    return float(horizon[0])
+
+
+def surface_starts(system: System, energy: float, count: int, *, seed: int = 0) -> Array:
+    """`count` random states of this total energy, even in the natural (Liouville) measure.
+
+    The same `seed` gives the same states on every machine.
+    """
+    states = np.empty((as_count("count", count), 4))
+    read_patiently(
+        core_of(system),
+        lib.dp_surface_starts,
+        as_number("energy", energy),
+        as_count("seed", seed) % 2**64,
+        len(states),
+        c_states(states),
+        subject="surface_starts",
+    )
+    return states
 
 
 def section(
@@ -191,3 +244,30 @@ def section_bounds(system: System, energy: float) -> SectionBounds:
     box = ffi.new("dp_section_box *")
     core_of(system).read(lib.dp_section_bounds, energy, box, subject=f"energy = {energy}")
     return SectionBounds(box.theta2_min, box.theta2_max, box.p2_max)
+
+
+def section_starts(
+    system: System,
+    energy: float,
+    count: int,
+    *,
+    duration: float = 200.0,
+    progress: Progress = False,
+) -> Array:
+    """`count` states that fill the section at this total energy, small islands too.
+
+    Each lies in the largest gap that the crossings of those before it leave within `duration`.
+    """
+    starts = np.full((as_count("count", count), 4), np.nan)
+    read_patiently(
+        core_of(system),
+        lib.dp_section_starts,
+        as_number("energy", energy),
+        as_seconds("duration", duration),
+        len(starts),
+        c_states(starts),
+        subject="section_starts",
+        progress=progress,
+        fraction_done=lambda: np.count_nonzero(np.isfinite(starts)) / (starts.size + 4),
+    )
+    return starts

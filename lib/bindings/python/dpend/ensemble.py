@@ -1,6 +1,6 @@
 """Many pendulums at once: across vector lanes, cores and machines, always with the same bits.
 
-Each member is a copy of `system`, at time 0, with its own start and parameters:
+Each member is a copy of `system`, at `start_time`, with its own start and parameters:
 
 - `starts` has shape (..., 4). By default it is the system's state.
 - `vary` maps names of parameters, or "theta1", "theta2", "omega1" and "omega2", to arrays.
@@ -13,38 +13,55 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_state, as_times, c_states, doubles, output
-from ._errors import InputError
+from ._crowd import carry, crowd
 from ._ffi import lib
+from ._grid import cell_centres
+from ._indicators import ChaosMap, Indicators, chaos_map, indicators, lyapunov
 from ._inputs import as_seconds
 from ._jobs import Job, Options, private, run, unpack
-from ._members import SMALL, Batch, Members
+from ._members import SMALL, Batch, Members, Vary
 from ._parallel import on_cluster, on_threads, thread_count
 from ._progress import Reporter, stop_if_cancelled
+from ._sections import Bifurcation, Sections, bifurcation, section, stroboscopic
 from ._system import System, core_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __all__ = [
+    "Bifurcation",
+    "ChaosMap",
     "FlipMap",
+    "Indicators",
     "Options",
+    "Sections",
     "advance",
+    "bifurcation",
     "can_flip",
+    "carry",
+    "chaos_map",
+    "crowd",
     "first_flip",
     "flip_map",
+    "indicators",
+    "lyapunov",
     "sample",
+    "section",
+    "stroboscopic",
     "sweep",
 ]
 
-_Vary: TypeAlias = Mapping[str, ArrayLike] | None
+# Pickles and help then use the public names.
+for _record in Bifurcation, ChaosMap, Indicators, Sections:
+    _record.__module__ = __name__
 
 
 def _advance(system: Any, members: Any, duration: float, ends: Array, statuses: Any) -> Any:
@@ -65,13 +82,14 @@ def advance(
     duration: float,
     starts: ArrayLike | None = None,
     *,
-    vary: _Vary = None,
+    vary: Vary = None,
+    start_time: float = 0.0,
     out: Array | None = None,
     **options: Unpack[Options],
 ) -> Array:
     """Each member's state after `duration`, with shape (..., 4). `out` may be `starts`."""
     system = private(system)
-    members = Members(system, starts, vary, out)
+    members = Members(system, starts, vary, out, start_time=start_time)
     job = Job(_advance, (as_seconds("duration", duration),), "duration")
     ends = output(out, (*members.shape, 4))
     return run(job, system, members, [ends], ends, options)
@@ -82,13 +100,14 @@ def sample(
     times: ArrayLike,
     starts: ArrayLike | None = None,
     *,
-    vary: _Vary = None,
+    vary: Vary = None,
+    start_time: float = 0.0,
     out: Array | None = None,
     **options: Unpack[Options],
 ) -> Array:
-    """Each member's states at `times`, which lead away from 0, with shape (..., len(times), 4)."""
+    """Each member's states at `times`, leading away from the start: shape (..., len(times), 4)."""
     system, times = private(system), as_times("times", times).copy()
-    members = Members(system, starts, vary, out)
+    members = Members(system, starts, vary, out, start_time=start_time)
     samples = output(out, (*members.shape, len(times), 4))
     return run(Job(_sample, (times,), "times"), system, members, [samples], samples, options)
 
@@ -98,12 +117,13 @@ def first_flip(
     duration: float,
     starts: ArrayLike | None = None,
     *,
-    vary: _Vary = None,
+    vary: Vary = None,
+    start_time: float = 0.0,
     **options: Unpack[Options],
 ) -> Array:
     """The time at which either link first passes the upright: infinity if not within `duration`."""
     system = private(system)
-    members = Members(system, starts, vary)
+    members = Members(system, starts, vary, start_time=start_time)
     job = Job(_first_flip, (as_seconds("duration", duration),), "duration")
     times = np.empty(members.shape)
     return run(job, system, members, [times], times, options)
@@ -116,7 +136,7 @@ def can_flip(system: System, state: ArrayLike) -> bool:
 
 @dataclass(frozen=True)
 class FlipMap:
-    """`times[j, i]` is the first flip from rest at (`theta1[i]`, `theta2[j]`), or infinity."""
+    """`times[j, i]` is how long rest at (`theta1[i]`, `theta2[j]`) takes to flip, or infinity."""
 
     theta1: Array
     theta2: Array
@@ -131,19 +151,16 @@ def flip_map(
     *,
     theta1: tuple[float, float] = (-math.pi, math.pi),
     theta2: tuple[float, float] = (-math.pi, math.pi),
+    start_time: float = 0.0,
     **options: Unpack[Options],
 ) -> FlipMap:
     """`first_flip` from rest, at the centres of `size` (width, height) cells over these ranges."""
-    width, height = np.broadcast_to(size, 2)
-    if min(width, height) < 1 or width % 1 or height % 1:
-        raise InputError(f"size = {size}: must be a whole number of at least 1")
-    across, up = (
-        (low + high) / 2 + (np.arange(cells) - (cells - 1) / 2) * ((high - low) / cells)
-        for (low, high), cells in ((theta1, width), (theta2, height))
-    )
+    across, up = cell_centres(size, theta1, theta2)
     vary = {"theta1": across, "theta2": up[:, np.newaxis]}
-    times = first_flip(system, duration, np.zeros(4), vary=vary, **options)
-    return FlipMap(across, up, times, as_seconds("duration", duration))
+    times = first_flip(system, duration, np.zeros(4), vary=vary, start_time=start_time, **options)
+    return FlipMap(
+        across, up, times - as_seconds("start_time", start_time), as_seconds("duration", duration)
+    )
 
 
 def _apply(function: Callable[[System], Any], system: System, batch: Batch) -> list[Any]:
@@ -159,7 +176,8 @@ def sweep(
     function: Callable[[System], Any],
     starts: ArrayLike | None = None,
     *,
-    vary: _Vary = None,
+    vary: Vary = None,
+    start_time: float = 0.0,
     **options: Unpack[Options],
 ) -> Any:
     """`function(member)` for every member, in nested lists of the members' shape.
@@ -167,7 +185,7 @@ def sweep(
     Each call gets a system of its own, on any thread. The first exception ends the sweep.
     """
     system = System._around(core_of(system).copy())
-    members = Members(system, starts, vary)
+    members = Members(system, starts, vary, start_time=start_time)
     threads, client, progress = unpack(system, **options)
     results = np.empty(members.count, dtype=object)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,7 +17,9 @@ except ModuleNotFoundError as error:
     ) from error
 from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LogNorm
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator
 
@@ -24,14 +27,36 @@ from ._arrays import Array
 from ._dense_output import sample_through_events
 from ._errors import InputError, choose
 from ._inputs import as_flag
+from ._parameters import PARAMETERS
 from ._settings import write_all
 from ._solution import Solution
-from .ensemble import FlipMap
+from .chaos import Family
+from .ensemble import Bifurcation, ChaosMap, FlipMap, Sections
 
-__all__ = ["angles", "animate", "energy", "flip_map", "phase_portrait", "section"]
+__all__ = [
+    "angles",
+    "animate",
+    "bifurcation",
+    "chaos_map",
+    "energy",
+    "families",
+    "flip_map",
+    "phase_portrait",
+    "section",
+]
 
 _TIME = "$t$ (s)"
 _NO_FLIP = "0.88"
+_PARTS = {
+    "theta1": r"$\theta_1$ (rad)",
+    "theta2": r"$\theta_2$ (rad)",
+    "omega1": r"$\omega_1$ (rad/s)",
+    "omega2": r"$\omega_2$ (rad/s)",
+}
+_LABELS = {
+    **{row.name: f"{row.name} ({row.unit})" for row in PARAMETERS if row.unit},
+    **{name: label.replace(" (", " at the start (") for name, label in _PARTS.items()},
+}
 
 
 def _axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
@@ -104,33 +129,93 @@ def energy(solution: Solution, ax: Axes | None = None, *, variation: bool = Fals
     return ax
 
 
-def section(sections: Solution | Iterable[Solution], ax: Axes | None = None) -> Axes:
-    """The results of `chaos.section` in (theta2, p2), in a colour for each orbit."""
-    ax = _axes(ax, r"$\theta_2$ (rad)", "$p_2$ (kg m$^2$/s)")
-    orbits = [sections] if isinstance(sections, Solution) else list(sections)
-    size = np.clip(150 / math.sqrt(1 + sum(len(orbit.t) for orbit in orbits)), 1.5, 6)
-    for orbit in orbits:
-        ax.plot(_wrapped(orbit.theta2), orbit.p2, ".", markersize=size, markeredgewidth=0)
+def _dots(count: int, least: float) -> dict[str, Any]:
+    size = np.clip(150 / math.sqrt(1 + count), least, 6)
+    return {"marker": ".", "linestyle": "", "markersize": size, "markeredgewidth": 0}
+
+
+def section(
+    sections: Solution | Iterable[Solution] | Sections, ax: Axes | None = None, *, link: int = 2
+) -> Axes:
+    """Sections from `chaos` or `ensemble` in one link's (theta, p), in a colour for each orbit."""
+    column = choose("link", link, {1: 0, 2: 1})
+    ax = _axes(ax, rf"$\theta_{link}$ (rad)", f"$p_{link}$ (kg m$^2$/s)")
+    if isinstance(sections, Sections):
+        theta, p = sections.states[..., column], sections.momenta[..., column]
+        orbits = [(theta[member], p[member]) for member in np.ndindex(theta.shape[:-1])]
+    else:
+        runs = [sections] if isinstance(sections, Solution) else sections
+        orbits = [(run.states[:, column], run.canonicals[:, 2 + column]) for run in runs]
+    dots = _dots(sum(int(np.isfinite(theta).sum()) for theta, _ in orbits), 1.5)
+    for theta, p in orbits:
+        ax.plot(_wrapped(theta), p, **dots)
+    return ax
+
+
+def bifurcation(diagram: Bifurcation, ax: Axes | None = None, *, show: str = "theta1") -> Axes:
+    """One part of the state, once a period, against the parameter."""
+    column = choose("show", show, {name: index for index, name in enumerate(_PARTS)})
+    ax = _axes(ax, _LABELS.get(diagram.parameter, diagram.parameter), _PARTS[show])
+    x, y = np.broadcast_arrays(diagram.values[:, np.newaxis], diagram.states[..., column])
+    y = _wrapped(y) if show.startswith("theta") else y
+    ax.plot(x.ravel(), y.ravel(), color="black", rasterized=True, **_dots(y.size, 1.0))
+    ax.margins(x=0.01)
+    return ax
+
+
+def families(curves: Family | Iterable[Family], ax: Axes | None = None) -> Axes:
+    """The period along families of orbits: solid where they are stable, and dotted where not."""
+    curves = [curves] if isinstance(curves, Family) else list(curves)
+    if len(followed := {family.by for family in curves}) != 1:
+        raise InputError(f"the families must follow one quantity, not {sorted(followed)}")
+    by = curves[0].by
+    ax = _axes(ax, "energy (J)" if by == "energy" else _LABELS.get(by, by), "period (s)")
+    for number, family in enumerate(curves):
+        curve = np.array([family.values, [orbit.period for orbit in family.orbits]])
+        ends = [0, *family.bifurcations, len(family.orbits) - 1]
+        stable = bool(family.orbits) and family.orbits[0].stable
+        for first, last in itertools.pairwise(ends):
+            ax.plot(*curve[:, first : last + 1], "-" if stable else ":", color=f"C{number}")
+            stable = not stable
+        ax.plot(*curve[:, family.bifurcations], "o", color=f"C{number}", markersize=4)
+    key = {"stable": "-", "unstable": ":"}
+    _legend_above(ax, handles=[Line2D([], [], ls=key[name], c="0.3", label=name) for name in key])
+    return ax
+
+
+def _colour_map(ax: Axes, x: Array, y: Array, values: Any, label: str, **style: Any) -> Colorbar:
+    mesh = ax.pcolormesh(x, y, values, rasterized=True, **style)
+    ax.set_box_aspect(len(y) / len(x))
+    return ax.figure.colorbar(mesh, ax.inset_axes((1.04, 0, 0.05, 1)), format="%g", label=label)
+
+
+def chaos_map(
+    cells: ChaosMap, ax: Axes | None = None, *, show: Literal["exponent", "megno"] = "exponent"
+) -> Axes:
+    """The Lyapunov exponent or the MEGNO over a window. Members that failed are grey."""
+    names = {"exponent": "Lyapunov exponent (1/s)", "megno": "mean MEGNO"}
+    label = f"{choose('show', show, names)} over {cells.duration:g} s"
+    ax = _axes(ax, *(_LABELS.get(name, name) for name in cells.names))
+    colours = plt.get_cmap("magma").with_extremes(bad="0.6")
+    _colour_map(ax, cells.x, cells.y, getattr(cells, show), label, cmap=colours)
     return ax
 
 
 def flip_map(flips: FlipMap, ax: Axes | None = None) -> Axes:
     """The time to the first flip, on a logarithmic scale of colour."""
-    ax = _axes(ax, r"$\theta_1$ at the start (rad)", r"$\theta_2$ at the start (rad)")
+    ax = _axes(ax, _LABELS["theta1"], _LABELS["theta2"])
     times = np.ma.masked_invalid(np.abs(flips.times))
     longest = abs(flips.duration) or 1.0
     shortest = min(times.min() if times.count() else longest, longest / 10)
-    mesh = ax.pcolormesh(
+    bar = _colour_map(
+        ax,
         flips.theta1,
         flips.theta2,
         times,
+        "time to the first flip (s)",
         cmap=plt.get_cmap("magma_r").with_extremes(bad=_NO_FLIP),
         norm=LogNorm(max(shortest, longest / 1e4), longest),
-        rasterized=True,
     )
-    ax.set_box_aspect(len(flips.theta2) / len(flips.theta1))
-    bar = ax.figure.colorbar(mesh, ax.inset_axes((1.04, 0, 0.05, 1)), format="%g")
-    bar.set_label("time to the first flip (s)")
     bar.ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     bar.minorticks_off()
     none = Patch(facecolor=_NO_FLIP, edgecolor="0.5", label=f"no flip within {longest:g} s")
