@@ -10,10 +10,10 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from dpend import System, chaos, control, solve
+from dpend import System, chaos, control, ensemble, plot, solve
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 from PIL import Image
 
 WILD, TAME = (120, -30), (0, 120)
@@ -135,6 +135,61 @@ def draw_sections() -> Figure:
     return figure
 
 
+def draw_map() -> Figure:
+    figure, (whole, part) = plt.subplots(1, 2, figsize=(9.6, 3.9))
+    window = {"theta1": (1.0, 2.0), "theta2": (1.2, 2.8)}
+    plot.chaos_map(ensemble.chaos_map(System(tol=1e-9), 60, 200), whole)
+    plot.chaos_map(ensemble.chaos_map(System(tol=1e-9), 60, 200, window=window), part, show="megno")
+    (left, right), (bottom, top) = window.values()
+    whole.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, ec="white"))
+    return figure
+
+
+def draw_share() -> Figure:
+    system, count = System(tol=1e-9), 1000
+    energies = np.concatenate([np.arange(-28, 0, 1.5), np.arange(0, 40, 4), np.arange(40, 201, 10)])
+    starts = [chaos.surface_starts(system, energy, count) for energy in energies]
+    shares = (ensemble.indicators(system, 300, starts).megno > 5).mean(axis=1)
+    figure, axes = plt.subplots(figsize=(7, 3.4))
+    for name, weight in {"down_up": -1, "up_down": 1, "up_up": 3}.items():
+        axes.axvline(weight * system.gravity, color=GREY, lw=1)
+        axes.text(weight * system.gravity + 1, 0.03, name, rotation=90, color="0.4", size="small")
+    spread = 2 * np.sqrt(shares * (1 - shares) / count)
+    axes.errorbar(energies, shares, spread, color=RED, marker=".")
+    axes.set(xlabel="energy, J", ylabel="chaotic share", ylim=(-0.02, 1.02))
+    return figure
+
+
+def draw_bifurcation() -> Figure:
+    system = System(formula="a = 0; torque1 = a*sin(1.5*t)", friction1=3, friction2=3)
+    figure, panels = plt.subplots(1, 2, figsize=(9.6, 3.8), sharey=True)
+    for axes, span in zip(panels, [(17, 24), (21, 22)]):
+        amplitudes = np.linspace(*span, 500)
+        diagram = ensemble.bifurcation(system, "a", amplitudes, 2 * np.pi / 1.5, np.zeros(4))
+        plot.bifurcation(diagram, axes, show="omega1").set_xlabel("amplitude a, N m")
+        axes.label_outer()
+    return figure
+
+
+def draw_families() -> Figure:
+    system, families = System(), []
+    modes = control.normal_modes(system)
+    for square, shape in zip(modes.omega_squared, modes.shapes):
+        orbit = chaos.periodic_orbit(system, (*0.02 * shape, 0, 0), 2 * np.pi / np.sqrt(square))
+        families.append(chaos.follow_orbit(system, orbit, "energy", 28, step=0.5))
+    figure, (periods, *paths) = plt.subplots(1, 3, figsize=(9.6, 3.5), width_ratios=(1.5, 1, 1))
+    plot.families(families, periods)
+    for number, (axes, name) in enumerate(zip(paths, ("In phase", "In antiphase"))):
+        family = families[number]
+        for index in np.searchsorted(family.values, np.arange(-25, 28, 7.5)):
+            orbit = family.orbits[index]
+            times = np.linspace(0, orbit.period / 2, 200)
+            run = solve(system, (0, orbit.period), orbit.state, t_eval=times)
+            axes.plot(run.theta1, run.theta2, "-" if orbit.stable else ":", color=f"C{number}")
+        axes.set(xlabel="θ₁, rad", ylabel="θ₂, rad", title=name)
+    return figure
+
+
 def draw_modes() -> Figure:
     figure, panels = plt.subplots(1, 4, figsize=(8, 3), sharey=True)
     for axes, name in zip(panels, ("down_down", "down_up", "up_down", "up_up")):
@@ -176,20 +231,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("balance", type=Path, help="the built example, build/examples/balance")
     parser.add_argument("folder", type=Path, help="where to write the pictures")
+    parser.add_argument("names", nargs="*", help="the pictures to draw; by default, all")
     arguments = parser.parse_args()
     plt.rcParams.update({"figure.constrained_layout.use": True, "axes.titlesize": "medium"})
     figures = {
-        "chaos-jacobian": draw_jacobian(),
-        "chaos-transition": draw_transition(),
-        "chaos-spectrum": draw_spectrum(),
-        "chaos-horizon": draw_horizon(),
-        "chaos-sections": draw_sections(),
-        "control-modes": draw_modes(),
-        "control-balance": draw_balance(arguments.balance),
-        "chaos-verdicts": draw_verdicts(),
+        "chaos-jacobian": draw_jacobian,
+        "chaos-transition": draw_transition,
+        "chaos-spectrum": draw_spectrum,
+        "chaos-horizon": draw_horizon,
+        "chaos-sections": draw_sections,
+        "control-modes": draw_modes,
+        "control-balance": lambda: draw_balance(arguments.balance),
+        "chaos-verdicts": draw_verdicts,
+        "chaos-map": draw_map,
+        "chaos-share": draw_share,
+        "chaos-bifurcation": draw_bifurcation,
+        "chaos-families": draw_families,
     }
-    for name, figure in figures.items():
-        save(figure, arguments.folder / f"{name}.png")
+    if unknown := set(arguments.names) - set(figures):
+        parser.error(f"no picture {min(unknown)}; there are {', '.join(figures)}")
+    for name in arguments.names or figures:
+        save(figures[name](), arguments.folder / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Usage: python tests/bindings/python/make_pickle.py
 
-Writes the fixture for the installed package's pickle format. Run it once, when a format is
-released; the file then stays as it is, to prove that later versions can still read it.
+Writes the fixture for the installed release. Run it once, when a release puts something new in
+pickles; the file then stays as it is, to prove that later versions can still read it.
 """
 
 import pickle
@@ -31,7 +31,20 @@ def solution() -> dpend.Solution:
     return dpend.solve(dpend.System(), (0, 1), None, None, [0, 1], True, dpend.Crossing(1))
 
 
+def with_formula_and_stops() -> dpend.System:
+    system = dpend.System(formula="a = 4; w = 2; torque1 = a*sin(w*t)", a=3, spring1=1, dry2=0.1)
+    system.update(min2=-0.2, max2=0.2, restitution=0.8, state=(1.2, 1.1, 0, 3))
+    system.add_event(dpend.Contact("impact", terminal=True))
+    system.advance_to(5)
+    return system
+
+
+def solution_with_contacts() -> dpend.Solution:
+    system = dpend.System(state=(1, 1, 0, 0), min1=0.3, restitution=0.5)
+    return dpend.solve(system, (0, 0.7), dense_output=True, events=dpend.Contact())
+
+
 if __name__ == "__main__":
-    objects = [plain(), with_callbacks(), solution()]
-    path = Path(__file__).with_name(f"format-{objects[0].__getstate__()['format']}.pickle")
+    objects = [with_formula_and_stops(), solution_with_contacts()]
+    path = Path(__file__).with_name(f"release-{dpend.__version__}.pickle")
     path.write_bytes(pickle.dumps(objects, protocol=4))

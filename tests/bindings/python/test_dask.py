@@ -30,6 +30,21 @@ def test_results_equal_the_local_ones(client):
         assert same_bits(remote, call(system, when, **members))
 
 
+def test_formulas_surveys_and_crowds_travel(client):
+    system = System(formula="a = 4; torque1 = a*sin(2*t)", a=3)
+    members = {"vary": {"m2": [[1], [2]]}, "start_time": 1}
+
+    def results(**where):
+        crowd = ensemble.crowd([STARTS, STARTS])
+        yield ensemble.carry(system, 0.1, crowd, STARTS[:, :2], **members, **where)
+        yield crowd
+        yield ensemble.indicators(system, 2, STARTS, **members, **where)
+        yield ensemble.section(system, 5, STARTS, **members, **where).momenta
+        yield ensemble.bifurcation(system, "a", range(40), 3, skip=1, count=2, **where).states
+
+    assert all(map(same_bits, results(client=client), results()))
+
+
 def test_sweeps_and_closures_travel(client):
     system, stiffness = System(), 2.0
     system.add_force(lambda t, y: (-stiffness * y.theta1, 0))

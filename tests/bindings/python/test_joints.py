@@ -101,3 +101,39 @@ def test_a_carried_lantern_trails():
         assert system.carry(5, 0, 1) == dpend.Status.OK
     assert (system.t, system.pivot_vx) == (60, 5)
     assert system.state[:2] == pytest.approx([-math.atan(5 / GRAVITY)] * 2, abs=1e-9)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_crowd_moves_as_its_members_would(workers):
+    random, model = np.random.default_rng(1), {"drag2": 0.5, "dry1": 0.1, "spring2": 2, **KNEE}
+    moves, torques = random.normal(0, 0.05, (5, 40, 2)), random.normal(size=40)
+    model["formula"] = "torque2 = sin(9*t)"
+    crowd = ensemble.crowd([INSIDE] * 40)
+    alone = System(**model, state=INSIDE, torque1=torques[33])
+    for frame, move in enumerate(moves):
+        how = {"vary": {"torque1": torques}, "start_time": frame / 10, "workers": workers}
+        points = ensemble.carry(System(**model), 0.1, crowd, move, **how)
+        alone.carry(*move[33], 0.1)
+    assert crowd[33] == pytest.approx([*alone.state, *moves[-1, 33] / 0.1], abs=1e-11)
+    elbow, tip = alone.points.elbow, alone.points.tip
+    assert points[33].ravel() == pytest.approx([elbow.x, elbow.y, tip.x, tip.y], abs=1e-11)
+
+
+def test_a_long_frame_moves_each_member_once():
+    crowd = ensemble.crowd(np.tile([0, 0, 1, 1], (2, 20, 1)))
+    ensemble.carry(System(gravity=0, max_step=0.01), 200, crowd, workers=2)
+    assert crowd[..., 0] == pytest.approx(200)
+
+
+def test_a_crowds_refusals():
+    crowd = ensemble.crowd([INSIDE, (0, 2, 0, 0)])
+    for cause, arguments in {
+        "ensemble.crowd": (crowd[:, :4],),
+        r"\(\.\.\., 2\)": (crowd, [1, 2, 3]),
+        "the crowd has": (crowd, np.zeros((3, 2, 2))),
+    }.items():
+        with pytest.raises(InputError, match=cause):
+            ensemble.carry(System(), 0.1, *arguments)
+    with pytest.raises(dpend.MemberError, match=r"\[1\].*max2"):
+        ensemble.carry(System(**KNEE), 0.1, crowd, (0.1, 0))
+    assert crowd[0, 4] == 1 and list(crowd[1]) == [0, 2, 0, 0, 0, 0]

@@ -26,6 +26,9 @@ ENDLESS = [
     "ensemble.advance(system, 1e9)",
     "ensemble.advance(system, 1e9, starts, workers=2)",
     "ensemble.sample(System(method='rk4'), [1e8], starts, workers=2)",
+    "ensemble.lyapunov(system, 1e9, starts, workers=2)",
+    "ensemble.section(system, 1e9, [[0.1, 0, 0, 0]] * 64, angle=3, count=1, workers=2)",
+    "ensemble.stroboscopic(system, [1e8, 2e8] * 32, 5, workers=2)",
     "ensemble.sweep(system, lambda member: member.advance_to(1e9), starts, workers=2)",
 ]
 
@@ -52,6 +55,14 @@ def test_ctrl_c_stops_it_and_the_system_still_works(call):
     assert (result.stdout, result.stderr, result.returncode) == ("stopped\n", "", 0)
 
 
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+def test_ctrl_c_does_not_wait_for_a_search():
+    call = "chaos.section_starts(system, -20, 100, duration=1e8)"
+    command = [sys.executable, "-c", INTERRUPTED.format(call=call)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (result.stdout.split()[0], result.stderr, result.returncode) == ("stopped", "", 0)
+
+
 def test_an_interrupted_run_resumes_with_the_same_bits():
     def interrupt(fraction):
         raise KeyboardInterrupt
@@ -72,6 +83,7 @@ def test_an_interrupted_run_resumes_with_the_same_bits():
         lambda progress: dpend.solve(System(), (0, 10), progress=progress),
         lambda progress: chaos.lyapunov_spectrum(System(), 2000, progress=progress),
         lambda progress: ensemble.flip_map(System(), 1, 8, workers=1, progress=progress),
+        lambda progress: ensemble.chaos_map(System(), 1, 8, workers=1, progress=progress),
     ],
 )
 def test_progress(call, capsys):

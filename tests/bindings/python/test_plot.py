@@ -50,6 +50,35 @@ def test_section_shows_momentum():
     assert len(plot.section(orbits[0]).lines) == 1
 
 
+def test_sections_of_an_ensemble():
+    found = ensemble.section(System(), 30, [[(0, 0.1, 1, 0)], [(0, 0.1, 2, 0)]], link=2)
+    _, second = plot.section(found, link=1).lines
+    assert np.array_equal(second.get_ydata(), found.momenta[1, 0, :, 0], equal_nan=True)
+
+
+@pytest.mark.parametrize("show", ["exponent", "megno"])
+def test_chaos_map(show):
+    cells = ensemble.chaos_map(System(), 5, (3, 2), window={"theta1": (1, 2), "m2": (1, 5)})
+    ax = plot.chaos_map(cells, show=show)
+    assert np.array_equal(ax.collections[0].get_array(), getattr(cells, show))
+    assert (ax.get_ylabel(), ax.get_ylim()) == ("m2 (kg)", (1, 5))
+
+
+def test_bifurcation():
+    diagram = ensemble.bifurcation(System(), "torque1", [1, 2], 1, skip=0, count=3)
+    (dots,) = plot.bifurcation(diagram, show="omega2").lines
+    assert list(dots.get_xdata()) == [1, 1, 1, 2, 2, 2]
+    assert np.array_equal(dots.get_ydata(), diagram.states[..., 3].ravel())
+
+
+def test_a_family_is_dotted_where_it_is_unstable():
+    start = chaos.periodic_orbit(System(), (0.2, -0.28, 0, 0), 1.2)
+    family = chaos.follow_orbit(System(), start, "energy", -5, step=1)
+    stable, unstable, *_ = plot.families(family).lines
+    assert (stable.get_linestyle(), unstable.get_linestyle()) == ("-", ":")
+    assert unstable.get_xdata()[0] == family.values[family.bifurcations[0]]
+
+
 @pytest.mark.parametrize("duration", [10, -10, 1e-3])
 def test_flip_map(duration):
     flips = ensemble.flip_map(System(), duration, (12, 8))

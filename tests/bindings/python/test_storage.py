@@ -16,7 +16,9 @@ def through_pickle(system):
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, through_pickle])
-@pytest.mark.parametrize("make", [make_pickle.plain, make_pickle.with_callbacks])
+@pytest.mark.parametrize(
+    "make", [make_pickle.plain, make_pickle.with_callbacks, make_pickle.with_formula_and_stops]
+)
 def test_a_duplicate_continues_bit_for_bit(make, duplicate):
     system = make()
     twin = duplicate(system)
@@ -36,9 +38,23 @@ def test_pickles_of_format_1_still_load():
         assert (old.method, old.listener) == (new.method, new.listener)
         assert old.advance_to(3) == new.advance_to(3)
         assert old.state == pytest.approx(new.state, abs=1e-10)
-    assert plain.ledger.dissipation < 0
+    assert plain.ledger.dissipation < 0 and solution.contacts == []
     assert solution.theta1[1] == pytest.approx(-1.5991462460017583, abs=2e-12)
     assert solution.sol(solution.t_events[0])[0] == pytest.approx([0], abs=1e-12)
+
+
+def test_pickles_of_release_1_1_still_load():
+    stored = Path(__file__).with_name("release-1.1.0.pickle").read_bytes()
+    (old, old_run), new = pickle.loads(stored), make_pickle.with_formula_and_stops()
+    assert (old.formula, old.parameters) == (new.formula, new.parameters)
+    for _ in range(2):
+        assert (old.hit.kind, old.hit.joint) == ("impact", 2)
+        expected = pytest.approx([new.t, new.hit.impulse, *new.state], rel=0, abs=1e-9)
+        assert [old.t, old.hit.impulse, *old.state] == expected
+        assert old.advance_to(5) == new.advance_to(5) == Status.STOPPED_AT_EVENT
+    run = make_pickle.solution_with_contacts()
+    assert old_run.contacts[0].impulse == pytest.approx(run.contacts[0].impulse, rel=0, abs=1e-9)
+    assert old_run.sol(0.65) == pytest.approx(run.sol(0.65), rel=0, abs=1e-9)
 
 
 def test_pickles_name_only_public_classes():
