@@ -30,10 +30,10 @@ examples_common = static_library(
   dependencies: [dpend_static_dep, threads_dep],
 )
 
-flipmap_sources = files('flipmap.c', 'pictures/flip_image.c')
+flipmap_sources = files('flipmap.c', 'pictures/map_image.c')
 program_sources = {
   'dp-simulate': files('simulate.c', 'pictures/motion_svg.c', 'pictures/recording.c'),
-  'dp-poincare': files('poincare.c', 'common/survey.c', 'pictures/section_svg.c'),
+  'dp-poincare': files('poincare.c', 'pictures/section_svg.c'),
   'dp-lyapunov': files('lyapunov.c'),
   'dp-ensemble': files('ensemble.c'),
   'dp-flipmap': flipmap_sources,

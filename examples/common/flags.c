@@ -46,6 +46,8 @@ static const struct {
     [FLAG_COUNT] = {"N", "a whole number"},
     [FLAG_CHOICE] = {"NAME", "a name"},
     [FLAG_FILE] = {"FILE", "a file name"},
+    [FLAG_TEXT] = {"TEXT", "a text, in quotes"},
+    [FLAG_SETTING] = {"NAME=X", "a name and a number, such as a=2.5"},
     [FLAG_SWITCH] = {"", "no value"},
 };
 
@@ -143,6 +145,24 @@ static void read_choice(flag *target) {
     refuse("--%s takes one of %s; not '%s'", target->name, list, target->text);
 }
 
+static void read_setting(flag *target) {
+    if (target->value >= MAX_SETTINGS) {
+        refuse("--%s is given more than the limit of %d times", target->name, MAX_SETTINGS);
+    }
+    setting *added = &target->settings[(size_t)target->value++];
+    const char *name = skip_spaces(target->text);
+    const size_t length = strcspn(name, "= \t");
+    const char *equals = skip_spaces(name + length);
+    if (length == 0 || length >= sizeof added->name || *equals != '=' || strchr(equals + 1, '=')) {
+        refuse("--%s takes %s, not '%s'; repeat the flag for more", target->name,
+               KINDS[FLAG_SETTING].expected, target->text);
+    }
+    snprintf(added->name, sizeof added->name, "%.*s", (int)length, name);
+    flag number = {.name = target->name, .kind = FLAG_NUMBER, .text = equals + 1};
+    read_number(&number);
+    added->value = number.value;
+}
+
 static void read_value(flag *target, const char *text) {
     target->text = text;
     target->has_unit = false;
@@ -152,10 +172,14 @@ static void read_value(flag *target, const char *text) {
         read_count(target);
     } else if (target->kind == FLAG_CHOICE) {
         read_choice(target);
-    } else if (target->kind != FLAG_FILE) {
+    } else if (target->kind == FLAG_SETTING) {
+        read_setting(target);
+    } else if (target->kind == FLAG_FILE) {
+        if (!*text || strcmp(text, "-") == 0) {
+            refuse("--%s takes a file name, not '%s'", target->name, text);
+        }
+    } else if (target->kind != FLAG_TEXT) {
         read_number(target);
-    } else if (!*text || strcmp(text, "-") == 0) {
-        refuse("--%s takes a file name, not '%s'", target->name, text);
     }
 }
 
@@ -229,7 +253,7 @@ void read_flags(int argc, char **argv, const char *summary, size_t count, flag *
 }
 
 void note_doubts(const flag *given) {
-    if (given->repeated && given->kind != FLAG_SWITCH) {
+    if (given->repeated && given->kind != FLAG_SWITCH && given->kind != FLAG_SETTING) {
         note("--%s is given more than once; the last value, %s, counts", given->name, given->text);
     }
     const double size = fabs(given->value);

@@ -14,8 +14,17 @@ typedef enum flag_kind {
     FLAG_COUNT,  /* A whole number from 1 to `most`. */
     FLAG_CHOICE, /* One of `choices`; the value is its index. */
     FLAG_FILE,
+    FLAG_TEXT,
+    FLAG_SETTING, /* NAME=NUMBER. Each use adds one to `settings`; the value is their count. */
     FLAG_SWITCH
 } flag_kind;
+
+enum { MAX_SETTINGS = 64 };
+
+typedef struct setting {
+    char name[128];
+    double value;
+} setting;
 
 typedef struct flag {
     const char *name; /* Without the leading hyphens. */
@@ -24,6 +33,7 @@ typedef struct flag {
     double value;                          /* The default, until the flag is read. */
     double most;                           /* For counts. */
     const char *(*choices)(int32_t index); /* For choices: NULL past the last. */
+    setting *settings;                     /* For settings: room for MAX_SETTINGS. */
     bool may_be_infinite;
 
     const char *text; /* The value as it was typed, or NULL if the flag was not given. */

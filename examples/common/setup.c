@@ -71,6 +71,9 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
     add(flags, &flags->omega2, "omega2", FLAG_RATE, "start rate of link 2 [0]");
     add(flags, &flags->model, "model", FLAG_CHOICE, "how mass is spread [point-masses]");
     add_parameters(flags);
+    add(flags, &flags->formula, "formula", FLAG_TEXT,
+        "forces of your own, such as 'a = 4; torque1 = a*sin(2*t)'");
+    add(flags, &flags->set, "set", FLAG_SETTING, "a parameter of the formula; may be repeated");
     add(flags, &flags->method, "method", FLAG_CHOICE, "the integrator [auto]");
     add(flags, &flags->formulation, "formulation", FLAG_CHOICE,
         "the variables of rk4 and dop853 [lagrangian]");
@@ -85,6 +88,7 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
     add(flags, &flags->crawl_limit, dp_option_name(DP_OPTION_CRAWL_LIMIT), FLAG_NUMBER,
         "tiny adaptive steps in a row before giving up [2e6]");
     flags->duration.value = 10;
+    flags->set.settings = flags->settings;
     flags->max_step.value = INFINITY;
     flags->max_step.may_be_infinite = true;
     flags->model.choices = shape_name;
@@ -144,15 +148,62 @@ static void set_model(dp_system *system, const setup *flags) {
     check(system, dp_set_parameters(system, count, ids, values), count, given);
 }
 
+static _Noreturn void refuse_setting(const dp_system *system, const char *name) {
+    char known[512] = "";
+    const char *own = NULL;
+    for (int32_t i = 0; dp_get_formula_parameter(system, i, &own) == DP_OK && own; i++) {
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", own);
+    }
+    refuse("--set: '%s' is no parameter of --formula, which has %s", name,
+           known[0] ? known : "none");
+}
+
+static void set_formula(dp_system *system, const setup *flags) {
+    if (flags->formula.text && dp_set_formula(system, flags->formula.text) < 0) {
+        /* The message begins with the word "formula". */
+        const char *message = dp_get_message(system);
+        refuse("--%s%s", strncmp(message, "formula", strlen("formula")) ? "formula: " : "",
+               message);
+    }
+    const flag *set = &flags->set;
+    for (size_t i = 0; i < (size_t)set->value; i++) {
+        const setting *given = &flags->settings[i];
+        int32_t id = 0;
+        if (dp_find_parameter(system, given->name, &id) < 0 || id < DP_FORMULA_PARAMETER) {
+            refuse_setting(system, given->name);
+        }
+        check(system, dp_set_parameter(system, id, given->value), 1, &set);
+    }
+}
+
+/* The angle nearest to `angle` that the stops of a joint, 0 or 1, allow. */
+static double within_stops(const setup *flags, int joint, double angle) {
+    return fmin(fmax(angle, flags->parameters[DP_MIN1 + joint].value),
+                flags->parameters[DP_MAX1 + joint].value);
+}
+
+bool is_within_stops(const setup *flags, const dp_state *state) {
+    const double elbow = state->theta2 - state->theta1;
+    return within_stops(flags, 0, state->theta1) == state->theta1 &&
+           within_stops(flags, 1, elbow) == elbow;
+}
+
 static void set_start(dp_system *system, const setup *flags) {
     dp_state start;
     require(dp_get_state(system, &start));
-    const flag *given[] = {&flags->theta1, &flags->theta2, &flags->omega1, &flags->omega2};
+    const flag *model = flags->parameters;
+    const flag *given[] = {&flags->theta1,  &flags->theta2,  &flags->omega1,  &flags->omega2,
+                           &model[DP_MIN1], &model[DP_MAX1], &model[DP_MIN2], &model[DP_MAX2]};
     double *fields[] = {&start.theta1, &start.theta2, &start.omega1, &start.omega2};
-    for (size_t i = 0; i < COUNT(given); i++) {
+    for (size_t i = 0; i < COUNT(fields); i++) {
         if (given[i]->text) {
             *fields[i] = given[i]->value;
         }
+    }
+    if (flags->chooses_starts && !is_within_stops(flags, &start)) {
+        start.theta1 = within_stops(flags, 0, 0);
+        start.theta2 = start.theta1 + within_stops(flags, 1, 0);
     }
     check(system, dp_set_state(system, &start), COUNT(given), given);
 }
@@ -179,9 +230,22 @@ static void check_step_count(double duration, const char *step_flag, double step
     }
 }
 
+static _Thread_local char reported_cause[DP_MESSAGE_SIZE];
+
+static int32_t keep_cause(const char *message, void *user) {
+    (void)user;
+    snprintf(reported_cause, sizeof reported_cause, "%s", message);
+    return 0;
+}
+
+const char *latest_cause(void) {
+    return reported_cause;
+}
+
 dp_system *create_pendulum(const setup *flags) {
     dp_system *system = NULL;
     require(dp_create(NULL, &system, 0, NULL));
+    require(dp_set_reporter(system, keep_cause, NULL));
 
     /* Only the clock knows how far it can run. */
     const flag *duration = &flags->duration;
@@ -189,6 +253,7 @@ dp_system *create_pendulum(const setup *flags) {
     require(dp_set_time(system, 0));
 
     set_model(system, flags);
+    set_formula(system, flags);
     if (flags->method.text) {
         require(dp_set_method(system, dp_method_name((int32_t)flags->method.value)));
     }
@@ -218,7 +283,8 @@ const char *explain_failure(dp_system *system, const dp_state *start, double dur
 /* Any parameter that is not named here is taken to do work, which at worst costs a ledger. */
 static bool does_no_work(int32_t id, const dp_parameter_info *info) {
     return strcmp(info->group, "links") == 0 || id == DP_GRAVITY || id == DP_WIND_ANGLE ||
-           id == DP_CHARGE1 || id == DP_CHARGE2 || id == DP_BZ;
+           id == DP_CHARGE1 || id == DP_CHARGE2 || id == DP_BZ ||
+           (id >= DP_SPRING1 && id <= DP_ARMATURE12);
 }
 
 bool conserves_energy(const setup *flags) {
@@ -228,7 +294,8 @@ bool conserves_energy(const setup *flags) {
             return false;
         }
     }
-    return !flags->damping_factor.text || flags->damping_factor.value == 1;
+    return !flags->formula.text &&
+           (!flags->damping_factor.text || flags->damping_factor.value == 1);
 }
 
 void note_doubtful_flags(const setup *flags) {
@@ -258,5 +325,12 @@ void note_flags_unused_by_method(const setup *flags) {
         snprintf(reason, sizeof reason, "%s has its own variables; rk4 and dop853 take either set",
                  method);
         note_unused(&flags->formulation, reason);
+    }
+}
+
+void note_flags_unused_by_tangents(const setup *flags) {
+    const flag *unused[] = {&flags->method, &flags->formulation, &flags->dt};
+    for (size_t i = 0; i < COUNT(unused); i++) {
+        note_unused(unused[i], "the tangent equations have their own integrator, set by --tol");
     }
 }

@@ -13,9 +13,13 @@ typedef struct setup {
     flag duration;
     flag model;
     flag parameters[MAX_PARAMETERS]; /* By their DP_ ids. */
+    flag formula, set;
     flag method, formulation;
     flag tol, dt, max_step, damping_factor, crawl_limit;
+    bool
+        chooses_starts; /* The program's to set: the start's angles then need not suit the stops. */
 
+    setting settings[MAX_SETTINGS];
     flag *all[MAX_FLAGS]; /* The program's own flags, and then the ones above. */
     size_t count;
     char names[MAX_FLAGS][MAX_FLAG_NAME];
@@ -29,6 +33,12 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
 /* A pendulum at its start, for the caller to destroy. A value that the library refuses exits. */
 dp_system *create_pendulum(const setup *flags);
 
+/* Why this thread's latest const call on such a pendulum failed. */
+const char *latest_cause(void);
+
+/* Whether both joints lie within their stops. */
+bool is_within_stops(const setup *flags, const dp_state *state);
+
 /* Ensembles give a status alone. This replays a failed member on `system`, for the full message. */
 const char *explain_failure(dp_system *system, const dp_state *start, double duration);
 
@@ -39,5 +49,6 @@ bool conserves_energy(const setup *flags);
  */
 void note_doubtful_flags(const setup *flags);
 void note_flags_unused_by_method(const setup *flags);
+void note_flags_unused_by_tangents(const setup *flags);
 
 #endif

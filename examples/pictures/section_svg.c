@@ -10,7 +10,8 @@ static const char *const ORBIT_COLOURS[] = {"#1f6fc5", "#e2571e", "#23855b", "#8
                                             "#c99700", "#c72c5e", "#1596a8", "#27303f",
                                             "#7a9a1e", "#8c5a3c", "#e377b0"};
 
-void write_section_svg(const flag *path, const char *caption, size_t count, const dot *dots) {
+void write_section_svg(const flag *path, const section_labels *labels, size_t count,
+                       const dot *dots) {
     outfile file = open_outfile(path);
     panel area = {file.stream, 80, 56, 640, 600, empty_range(), empty_range()};
     for (size_t i = 0; i < count; i++) {
@@ -21,13 +22,19 @@ void write_section_svg(const flag *path, const char *caption, size_t count, cons
     area.y = padded(area.y);
 
     begin_svg(area.svg, 744, 704, "A Poincar&#233; section of a double pendulum");
-    draw_axes(&area, "", SVG_THETA SVG_SUB2 ", modulo a turn (rad)",
+    draw_axes(&area, "",
+              labels->wrapped ? SVG_THETA SVG_SUB2 ", modulo a turn (rad)"
+                              : SVG_THETA SVG_SUB2 " (rad)",
               "p" SVG_SUB2 " (kg m&#178;/s)");
+    char place[64] = "at " SVG_THETA SVG_SUB1 " = 0, " SVG_OMEGA SVG_SUB1 " &gt; 0";
+    if (labels->period > 0) {
+        snprintf(place, sizeof place, "once every %g s", labels->period);
+    }
     fprintf(area.svg,
             "<text x=\"%g\" y=\"27\" font-size=\"14\" font-weight=\"bold\">Poincar&#233; section "
-            "at " SVG_THETA SVG_SUB1 " = 0, " SVG_OMEGA SVG_SUB1 " &gt; 0</text>\n"
+            "%s</text>\n"
             "<text x=\"%g\" y=\"46\">%s</text>\n",
-            area.left, area.left, caption);
+            area.left, place, area.left, labels->caption);
 
     /* A dot is a line of no length with round ends. The fewer they are, the larger. */
     const double size = fmin(6, 1.2 + 60 / sqrt((double)count + 1));

@@ -24,7 +24,7 @@ shell_lib = static_library(
   dependencies: [support_dep, dpend_dep],
 )
 
-foreach topic : ['flags', 'simulate', 'chaos', 'many']
+foreach topic : ['flags', 'simulate', 'forces', 'chaos', 'many']
   test(
     topic,
     executable(

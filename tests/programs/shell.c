@@ -137,6 +137,15 @@ char *read_svg(const char *name) {
     return svg;
 }
 
+static const char *cell_or_nothing(const table *rows, const char *column) {
+    for (size_t i = 0; i < rows->header.count; i++) {
+        if (strcmp(rows->header.cells[i], column) == 0) {
+            return rows->row.cells[i];
+        }
+    }
+    return "";
+}
+
 const char *flags_of(const table *reference) {
     static char flags[COMMAND_SIZE / 2];
     size_t used = 0;
@@ -153,8 +162,17 @@ const char *flags_of(const table *reference) {
                                      reference->row.cells[i]);
         }
     }
+    for (const char *word = cell_or_nothing(reference, "model"); *word; word += strspn(word, " ")) {
+        const int length = (int)strcspn(word, " ");
+        used += (size_t)snprintf(flags + used, sizeof flags - used, " --%.*s", length, word);
+        word += length;
+    }
     for (char *c = strchr(flags, '_'); c; c = strchr(c, '_')) {
         *c = '-';
+    }
+    const char *formula = cell_or_nothing(reference, "formula");
+    if (*formula) {
+        snprintf(flags + used, sizeof flags - used, " --formula '%s'", formula);
     }
     return flags;
 }

@@ -37,7 +37,7 @@ char *read_file(const char *name, size_t *size);
 /* Reads an SVG file whose tags balance and whose numbers are finite, for the caller to free. */
 char *read_svg(const char *name);
 
-/* The flags for the parameters and the start in a row of a reference table. Static text. */
+/* The flags for the model and the start in a row of a reference table. Static text. */
 const char *flags_of(const table *reference);
 
 #endif

@@ -113,6 +113,55 @@ TEST(a_short_run_is_undecided) {
     assert_contains(messages(), "--duration");
 }
 
+TEST(a_driven_orbit_returns_once_a_period) {
+    table reference;
+    int driven = 0;
+    table_open(&reference, NULL, "orbits.csv");
+    while (table_next(&reference)) {
+        if (strcmp(table_text(&reference, "case"), "driven") != 0) {
+            continue;
+        }
+        const double period = table_number(&reference, "period");
+        const dp_state start = {table_number(&reference, "theta1_0"), table_number(&reference, "theta2_0"),
+            table_number(&reference, "omega1_0"), table_number(&reference, "omega2_0")};
+        assert_runs("dp-poincare %s --period %.17g --duration %.17g --svg a.svg",
+                    flags_of(&reference), period, 3 * period);
+        table rows;
+        open_printed(&rows);
+        while (table_next(&rows)) {
+            assert_close(table_number(&rows, "t"), period * (double)rows.rows_read, 0);
+            assert_states_close(table_state(&rows), start, 1e-9, 1e-9);
+        }
+        assert_int_equal(rows.rows_read, 3);
+        driven++;
+    }
+    assert_int_equal(driven, 1);
+    char *svg = read_svg("a.svg");
+    assert_contains(svg, "once every 3.14159 s");
+    free(svg);
+    assert_runs("dp-poincare --period 0.1 --duration -0.3");
+    assert_int_equal(last_row()->rows_read, 3);
+    assert_bad_input("dp-poincare --period 0", "--period");
+    assert_bad_input("dp-poincare --period 1e-12", "--period");
+}
+
+TEST(passing_chaos_is_told_with_its_horizon) {
+    assert_runs("dp-lyapunov --drag1 0.01 --drag2 0.01 --duration 3000");
+    assert_contains(messages(), "chaotic at first");
+    assert_contains(messages(), "1 rad apart at 9.8");
+    assert_runs("dp-lyapunov --theta1 0.1 --theta2 0.1 --drag1 0.05 --drag2 0.05 --duration 900");
+    assert_int_equal(occurrences(messages(), "chaotic at first"), 0);
+    assert_contains(messages(), "stay within 1 rad for 900 s");
+    assert_bad_input("dp-lyapunov --start-error 0", "--start-error");
+}
+
+TEST(dry_friction_has_a_horizon_but_no_spectrum) {
+    check_exit(shell("dp-lyapunov --dry1 0.1"), 1);
+    assert_string_equal(printed(), "");
+    assert_contains(messages(), "no spectrum: dry friction");
+    assert_contains(messages(), "measured: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crossings_match_the_reference),
@@ -121,6 +170,9 @@ int main(void) {
         cmocka_unit_test(the_whole_section_lies_at_its_energy),
         cmocka_unit_test(reference_exponents_and_verdicts_hold),
         cmocka_unit_test(a_short_run_is_undecided),
+        cmocka_unit_test(a_driven_orbit_returns_once_a_period),
+        cmocka_unit_test(passing_chaos_is_told_with_its_horizon),
+        cmocka_unit_test(dry_friction_has_a_horizon_but_no_spectrum),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,4 +1,4 @@
-#include "flip_image.h"
+#include "map_image.h"
 
 #include "../common/console.h"
 #include "../common/outfile.h"
@@ -16,7 +16,7 @@ static const bool CAN_WRITE_PNG = false;
 #endif
 
 /* A pixel is an index into the palette. */
-enum { INK_CANNOT_FLIP, INK_NO_FLIP, INK_FASTEST, INK_COUNT = 256 };
+enum { INK_NOT_RUN, INK_NO_FLIP, INK_FASTEST, INK_COUNT = 256 };
 
 typedef struct palette {
     unsigned char rgb[INK_COUNT][3];
@@ -27,7 +27,7 @@ static palette make_palette(void) {
     static const double STOPS[][3] = {{255, 248, 214}, {253, 200, 104}, {244, 128, 72},
                                       {205, 62, 104},  {128, 44, 140},  {58, 48, 138},
                                       {26, 36, 88}};
-    palette made = {{[INK_CANNOT_FLIP] = {5, 6, 16}, [INK_NO_FLIP] = {15, 20, 48}}};
+    palette made = {{[INK_NOT_RUN] = {5, 6, 16}, [INK_NO_FLIP] = {15, 20, 48}}};
     const size_t spans = COUNT(STOPS) - 1;
     for (int ink = INK_FASTEST; ink < INK_COUNT; ink++) {
         const double place = (double)spans * (ink - INK_FASTEST) / (INK_COUNT - INK_FASTEST);
@@ -59,15 +59,20 @@ static double quick_share(size_t count, const float *shares) {
     return exp2(-(bin + 1.0) / BINS_PER_OCTAVE);
 }
 
+/* From the lightest at 0 to the darkest at 1. */
+static unsigned char ink_at(double place) {
+    return (unsigned char)lround(INK_FASTEST +
+                                 fmin(1, fmax(0, place)) * (INK_COUNT - 1 - INK_FASTEST));
+}
+
 static unsigned char ink_of(double share, double quick) {
-    if (share == CANNOT_FLIP) {
-        return INK_CANNOT_FLIP;
+    if (isnan(share)) {
+        return INK_NOT_RUN;
     }
     if (isinf(share)) {
         return INK_NO_FLIP;
     }
-    const double place = fmax(0, 1 - log(share) / log(quick));
-    return (unsigned char)lround(INK_FASTEST + place * (INK_COUNT - 1 - INK_FASTEST));
+    return ink_at(1 - log(share) / log(quick));
 }
 
 static const char *extension_of(const char *path) {
@@ -110,14 +115,35 @@ static bool write_pixels(const outfile *file, size_t size, const unsigned char *
     return true;
 }
 
+static void write_image(const flag *path, size_t size, const unsigned char *pixels) {
+    outfile file = open_outfile(path);
+    close_outfile(&file, write_pixels(&file, size, pixels));
+}
+
 double write_flip_image(const flag *path, size_t size, const float *shares) {
     const double quick = quick_share(size * size, shares);
     unsigned char *pixels = allocate(size, size);
     for (size_t i = 0; i < size * size; i++) {
         pixels[i] = ink_of(shares[i], quick);
     }
-    outfile file = open_outfile(path);
-    close_outfile(&file, write_pixels(&file, size, pixels));
+    write_image(path, size, pixels);
     free(pixels);
     return quick;
+}
+
+range write_value_image(const flag *path, size_t size, const float *values) {
+    range scale = empty_range();
+    for (size_t i = 0; i < size * size; i++) {
+        if (isfinite(values[i])) {
+            widen(&scale, values[i]);
+        }
+    }
+    unsigned char *pixels = allocate(size, size);
+    for (size_t i = 0; i < size * size; i++) {
+        pixels[i] = isnan(values[i]) ? INK_NOT_RUN
+                                     : ink_at((scale.high - values[i]) / (scale.high - scale.low));
+    }
+    write_image(path, size, pixels);
+    free(pixels);
+    return scale;
 }
