@@ -122,7 +122,8 @@ TEST(a_driven_orbit_returns_once_a_period) {
             continue;
         }
         const double period = table_number(&reference, "period");
-        const dp_state start = {table_number(&reference, "theta1_0"), table_number(&reference, "theta2_0"),
+        const dp_state start = {
+            table_number(&reference, "theta1_0"), table_number(&reference, "theta2_0"),
             table_number(&reference, "omega1_0"), table_number(&reference, "omega2_0")};
         assert_runs("dp-poincare %s --period %.17g --duration %.17g --svg a.svg",
                     flags_of(&reference), period, 3 * period);

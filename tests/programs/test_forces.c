@@ -52,7 +52,8 @@ TEST(a_start_must_lie_within_the_stops) {
 
 TEST(springs_and_rotors_conserve_energy_and_a_formula_need_not) {
     static const char SECTION[] = "dp-poincare --energy -15 --orbits 2 --duration 5";
-    assert_runs("%s --spring1 2 --spring2 1 --rest2 0.3 --armature1 0.1 --armature12 0.01", SECTION);
+    assert_runs("%s --spring1 2 --spring2 1 --rest2 0.3 --armature1 0.1 --armature12 0.01",
+                SECTION);
     assert_string_equal(messages(), "");
     assert_runs("%s --formula 'torque1 = sin(t)' --method rk4", SECTION);
     assert_contains(messages(), "can do work");

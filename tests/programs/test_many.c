@@ -176,6 +176,54 @@ TEST(maps_with_few_or_no_flips_are_drawn) {
     }
 }
 
+/* The window is uneven, so this also pins down which way its axes run. */
+TEST(pixels_lighten_with_the_indicator_of_their_start) {
+    dp_state starts[PIXELS];
+    dp_indicators found[PIXELS];
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        const int row = pixel / SIZE;
+        starts[pixel] =
+            (dp_state){1 + 1.5 * (pixel % SIZE + 0.5) / SIZE, 3 - 4 * (row + 0.5) / SIZE, 0, 0};
+    }
+    const dp_members members = {.size = sizeof members, .count = PIXELS, .starts = starts};
+    dp_system *system = new_system();
+    assert_ok(dp_ensemble_indicators(system, &members, 3, found, NULL));
+    dp_destroy(system);
+    for (int megno = 0; megno <= 1; megno++) {
+        unsigned char rgb[PIXELS][3];
+        assert_runs("dp-flipmap --show %s --size %d --duration 3 --left 1 --right 2.5 --bottom -1 "
+                    "--top 3 --out a.ppm",
+                    megno ? "megno" : "lyapunov", SIZE);
+        read_ppm("a.ppm", rgb);
+        int compared = 0;
+        for (int a = 0; a < PIXELS; a++) {
+            for (int b = 0; b < PIXELS; b++) {
+                if ((megno ? found[a].megno - found[b].megno
+                           : found[a].exponent - found[b].exponent) > 0.2) {
+                    assert_true(lightness(rgb[a]) > lightness(rgb[b]));
+                    compared++;
+                }
+            }
+        }
+        assert_true(compared > PIXELS);
+    }
+    assert_bad_input("dp-flipmap --left 1 --right 1", "--left");
+    assert_bad_input("dp-flipmap --show megno --duration -1", "duration");
+}
+
+TEST(starts_outside_the_stops_are_black) {
+    unsigned char rgb[PIXELS][3];
+    assert_runs("dp-flipmap --show lyapunov --size %d --duration 0.3 --max1 1 --min2 -2 "
+                "--restitution 1 --out a.ppm",
+                SIZE);
+    read_ppm("a.ppm", rgb);
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        const dp_state start = start_at(pixel, 0);
+        assert_int_equal(lightness(rgb[pixel]) < 10,
+                         start.theta1 > 1 || start.theta2 - start.theta1 < -2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(member_zero_matches_the_reference_trajectories),
@@ -185,6 +233,8 @@ int main(void) {
         cmocka_unit_test(numerical_energy_error_earns_one_warning_and_real_work_none),
         cmocka_unit_test(black_is_where_equal_rods_lack_the_energy),
         cmocka_unit_test(pixels_darken_with_the_flip_time_of_their_replay),
+        cmocka_unit_test(pixels_lighten_with_the_indicator_of_their_start),
+        cmocka_unit_test(starts_outside_the_stops_are_black),
         cmocka_unit_test(png_holds_the_same_pixels),
         cmocka_unit_test(without_libpng_the_picture_is_ppm),
         cmocka_unit_test(maps_with_few_or_no_flips_are_drawn),

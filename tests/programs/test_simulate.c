@@ -147,7 +147,11 @@ TEST(numerical_energy_error_earns_a_warning_and_real_work_does_not) {
         assert_string_equal(messages(), "");
     }
     for (int32_t id = DP_DRAG1; dp_parameter_name(id); id++) {
-        assert_runs("dp-simulate --tol 1e-12 --interval 1 --%s 0.5", dp_parameter_name(id));
+        /* The start lies within the stops, and 0.5 is too much for armature12 alone. */
+        static const double VALUES[] = {
+            [DP_ARMATURE12] = 0.1, [DP_MIN1] = -0.5, [DP_MIN2] = -2.7, [DP_MAX1] = 2.1};
+        const double value = id <= DP_MAX1 && VALUES[id] != 0 ? VALUES[id] : 0.5;
+        assert_runs("dp-simulate --tol 1e-12 --interval 1 --%s %g", dp_parameter_name(id), value);
         assert_string_equal(messages(), "");
     }
 }
