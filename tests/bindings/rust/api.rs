@@ -3,7 +3,12 @@
 mod callbacks;
 mod causes;
 mod ensembles;
+mod formulas;
+mod gradients;
 mod integrators;
+mod joints;
 mod lifetimes;
+mod orbits;
 mod same_bits;
 mod systems;
+mod tables;

@@ -22,25 +22,36 @@ export section_start, section_bounds
 export mass_matrix, bias, inverse_dynamics, linearisation, normal_modes
 export from_convention, to_convention, inertia_about_centre, inertia_about_joint
 export ensemble_advance, ensemble_sample, ensemble_first_flip, can_flip, EnsembleError
+export ensemble_section, ensemble_indicators, surface_starts, section_starts
+export measure_horizon, transient, Orbit, find_orbit, follow_orbit
+export ensemble_rollout, ensemble_sensitivities, ensemble_linearise, backpropagate
+export formula_parameters, set_joint_inertias!, add_contact_event!, last_contact, contact_torques
+export carry!, Carried, ensemble_carry!
 
 include("LibDPend.jl")
 const C = LibDPend
-import .LibDPend: State, Canonical
+import .LibDPend: State, Canonical, Carried
 
 include("library.jl")
 include("errors.jl")
 include("values.jl")
 include("callbacks.jl")
 include("system.jl")
+include("formula.jl")
 include("properties.jl")
 include("stepping.jl")
 include("observables.jl")
 include("forces.jl")
 include("events.jl")
+include("contact.jl")
 include("integrator.jl")
 include("chaos.jl")
 include("control.jl")
+include("orbits.jl")
+include("members.jl")
 include("ensemble.jl")
+include("rollout.jl")
+include("carrying.jl")
 
 function __init__()
     C.libdpend = find_library()

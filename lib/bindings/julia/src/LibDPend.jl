@@ -105,10 +105,16 @@ dp_lyapunov_advance_to(lyapunov, duration) =
     @ccall libdpend.dp_lyapunov_advance_to(lyapunov::Ptr{Lyapunov}, duration::Cdouble)::Int32
 dp_lyapunov_get_spectrum(lyapunov, spectrum) =
     @ccall libdpend.dp_lyapunov_get_spectrum(lyapunov::Ptr{Lyapunov}, spectrum::Ptr{Spectrum})::Int32
+dp_lyapunov_get_transient(lyapunov, duration) =
+    @ccall libdpend.dp_lyapunov_get_transient(lyapunov::Ptr{Lyapunov}, duration::Ptr{Cdouble})::Int32
 dp_lyapunov_get_message(lyapunov) =
     @ccall libdpend.dp_lyapunov_get_message(lyapunov::Ptr{Lyapunov})::Ptr{Cchar}
 dp_predictability_horizon(spectrum, start_error, allowed_error, horizon) =
     @ccall libdpend.dp_predictability_horizon(spectrum::Ptr{Spectrum}, start_error::Cdouble, allowed_error::Cdouble, horizon::Ptr{Cdouble})::Int32
+dp_measure_horizon(system, start_error, allowed_error, duration, horizon) =
+    @ccall libdpend.dp_measure_horizon(system::Ptr{System}, start_error::Cdouble, allowed_error::Cdouble, duration::Cdouble, horizon::Ptr{Cdouble})::Int32
+dp_surface_starts(system, energy, seed, count, states) =
+    @ccall libdpend.dp_surface_starts(system::Ptr{System}, energy::Cdouble, seed::UInt64, count::Csize_t, states::Ptr{State})::Int32
 dp_section_start(system, energy, theta2, p2, state) =
     @ccall libdpend.dp_section_start(system::Ptr{System}, energy::Cdouble, theta2::Cdouble, p2::Cdouble, state::Ptr{State})::Int32
 
@@ -119,6 +125,8 @@ struct SectionBox # dp_section_box
 end
 dp_section_bounds(system, energy, box) =
     @ccall libdpend.dp_section_bounds(system::Ptr{System}, energy::Cdouble, box::Ptr{SectionBox})::Int32
+dp_section_starts(system, energy, duration, count, starts) =
+    @ccall libdpend.dp_section_starts(system::Ptr{System}, energy::Cdouble, duration::Cdouble, count::Csize_t, starts::Ptr{State})::Int32
 dp_mass_matrix_of(system, state, matrix) =
     @ccall libdpend.dp_mass_matrix_of(system::Ptr{System}, state::Ptr{State}, matrix::Ptr{Cdouble})::Int32
 dp_bias_of(system, t, state, bias) =
@@ -141,6 +149,8 @@ struct Modes # dp_modes
 end
 dp_normal_modes(system, equilibrium, modes) =
     @ccall libdpend.dp_normal_modes(system::Ptr{System}, equilibrium::Int32, modes::Ptr{Modes})::Int32
+dp_set_joint_inertias(system, inertia1, inertia2, rotor_inertia, gear_ratio) =
+    @ccall libdpend.dp_set_joint_inertias(system::Ptr{System}, inertia1::Cdouble, inertia2::Cdouble, rotor_inertia::Cdouble, gear_ratio::Cdouble)::Int32
 
 const DP_RELATIVE_ELBOW = Int32(1)
 const DP_FROM_UPRIGHT = Int32(2)
@@ -162,6 +172,7 @@ struct Members # dp_members
     values::Ptr{Cdouble}
     progress::Ptr{Cvoid}
     user::Ptr{Cvoid}
+    start_time::Cdouble
 end
 dp_ensemble_advance(system, members, duration, ends, statuses) =
     @ccall libdpend.dp_ensemble_advance(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, ends::Ptr{State}, statuses::Ptr{Int32})::Int32
@@ -169,6 +180,23 @@ dp_ensemble_sample(system, members, time_count, times, samples, statuses) =
     @ccall libdpend.dp_ensemble_sample(system::Ptr{System}, members::Ptr{Members}, time_count::Csize_t, times::Ptr{Cdouble}, samples::Ptr{State}, statuses::Ptr{Int32})::Int32
 dp_ensemble_first_flip(system, members, duration, times, statuses) =
     @ccall libdpend.dp_ensemble_first_flip(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, times::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
+dp_ensemble_section(system, members, link, angle, direction, duration, capacity, times, states, statuses) =
+    @ccall libdpend.dp_ensemble_section(system::Ptr{System}, members::Ptr{Members}, link::Int32, angle::Cdouble, direction::Int32, duration::Cdouble, capacity::Csize_t, times::Ptr{Cdouble}, states::Ptr{State}, statuses::Ptr{Int32})::Int32
+
+struct Indicators # dp_indicators
+    exponent::Cdouble
+    megno::Cdouble
+end
+dp_ensemble_indicators(system, members, duration, indicators, statuses) =
+    @ccall libdpend.dp_ensemble_indicators(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, indicators::Ptr{Indicators}, statuses::Ptr{Int32})::Int32
+
+struct Carried # dp_carried
+    state::State
+    pivot_vx::Cdouble
+    pivot_vy::Cdouble
+end
+dp_ensemble_carry(system, members, duration, moves, crowd, points, statuses) =
+    @ccall libdpend.dp_ensemble_carry(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, moves::Ptr{Cdouble}, crowd::Ptr{Carried}, points::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
 dp_can_flip(system, state, possible) =
     @ccall libdpend.dp_can_flip(system::Ptr{System}, state::Ptr{State}, possible::Ptr{Int32})::Int32
 
@@ -195,6 +223,20 @@ dp_add_flip_event(system, direction, action, id) =
     @ccall libdpend.dp_add_flip_event(system::Ptr{System}, direction::Int32, action::Int32, id::Ptr{Int32})::Int32
 dp_add_function_event(system, function_, user, direction, action, id) =
     @ccall libdpend.dp_add_function_event(system::Ptr{System}, function_::Ptr{Cvoid}, user::Ptr{Cvoid}, direction::Int32, action::Int32, id::Ptr{Int32})::Int32
+
+const DP_IMPACT = Int32(1)
+const DP_STICK = Int32(2)
+const DP_RELEASE = Int32(4)
+dp_add_contact_event(system, kinds, action, id) =
+    @ccall libdpend.dp_add_contact_event(system::Ptr{System}, kinds::Int32, action::Int32, id::Ptr{Int32})::Int32
+
+struct Contact # dp_contact
+    impulse::Cdouble
+    kind::Int32
+    joint::Int32
+end
+dp_get_contact(system, contact) =
+    @ccall libdpend.dp_get_contact(system::Ptr{System}, contact::Ptr{Contact})::Int32
 dp_remove_event(system, id) =
     @ccall libdpend.dp_remove_event(system::Ptr{System}, id::Int32)::Int32
 dp_set_listener(system, listener, user) =
@@ -218,6 +260,18 @@ dp_add_force(system, force, user, id) =
     @ccall libdpend.dp_add_force(system::Ptr{System}, force::Ptr{Cvoid}, user::Ptr{Cvoid}, id::Ptr{Int32})::Int32
 dp_remove_force(system, id) =
     @ccall libdpend.dp_remove_force(system::Ptr{System}, id::Int32)::Int32
+
+const DP_MAX_FORMULA_LENGTH = Int32(4096)
+const DP_MAX_FORMULA_PARAMETERS = Int32(32)
+const DP_FORMULA_PARAMETER = Int32(1024)
+dp_set_formula(system, text) =
+    @ccall libdpend.dp_set_formula(system::Ptr{System}, text::Ptr{Cchar})::Int32
+dp_get_formula(system, text) =
+    @ccall libdpend.dp_get_formula(system::Ptr{System}, text::Ptr{Ptr{Cchar}})::Int32
+dp_get_formula_parameter(system, index, name) =
+    @ccall libdpend.dp_get_formula_parameter(system::Ptr{System}, index::Int32, name::Ptr{Ptr{Cchar}})::Int32
+dp_find_parameter(system, name, parameter) =
+    @ccall libdpend.dp_find_parameter(system::Ptr{System}, name::Ptr{Cchar}, parameter::Ptr{Int32})::Int32
 
 const DP_MAX_DEGREE = Int32(24)
 const DP_WORKSPACE_SIZE = Int32(64)
@@ -259,6 +313,8 @@ dp_set_integrator(system, integrator, user) =
     @ccall libdpend.dp_set_integrator(system::Ptr{System}, integrator::Ptr{Integrator}, user::Ptr{Cvoid})::Int32
 dp_apply_impulse(system, link, at, impulse_x, impulse_y) =
     @ccall libdpend.dp_apply_impulse(system::Ptr{System}, link::Int32, at::Cdouble, impulse_x::Cdouble, impulse_y::Cdouble)::Int32
+dp_carry(system, dx, dy, duration) =
+    @ccall libdpend.dp_carry(system::Ptr{System}, dx::Cdouble, dy::Cdouble, duration::Cdouble)::Int32
 dp_solve_tip(system, x, y, poses) =
     @ccall libdpend.dp_solve_tip(system::Ptr{System}, x::Cdouble, y::Cdouble, poses::Ptr{State})::Int32
 
@@ -270,6 +326,8 @@ struct Reactions # dp_reactions
 end
 dp_get_reactions(system, reactions) =
     @ccall libdpend.dp_get_reactions(system::Ptr{System}, reactions::Ptr{Reactions})::Int32
+dp_get_contact_torques(system, torques) =
+    @ccall libdpend.dp_get_contact_torques(system::Ptr{System}, torques::Ptr{Cdouble})::Int32
 
 const DP_L1 = Int32(0)
 const DP_L2 = Int32(1)
@@ -293,6 +351,22 @@ const DP_TORQUE1 = Int32(18)
 const DP_TORQUE2 = Int32(19)
 const DP_PIVOT_AX = Int32(20)
 const DP_PIVOT_AY = Int32(21)
+const DP_PIVOT_VX = Int32(22)
+const DP_PIVOT_VY = Int32(23)
+const DP_SPRING1 = Int32(24)
+const DP_SPRING2 = Int32(25)
+const DP_REST1 = Int32(26)
+const DP_REST2 = Int32(27)
+const DP_ARMATURE1 = Int32(28)
+const DP_ARMATURE2 = Int32(29)
+const DP_ARMATURE12 = Int32(30)
+const DP_DRY1 = Int32(31)
+const DP_DRY2 = Int32(32)
+const DP_MIN1 = Int32(33)
+const DP_MIN2 = Int32(34)
+const DP_MAX1 = Int32(35)
+const DP_MAX2 = Int32(36)
+const DP_RESTITUTION = Int32(37)
 dp_parameter_name(parameter) =
     @ccall libdpend.dp_parameter_name(parameter::Int32)::Ptr{Cchar}
 
@@ -385,6 +459,46 @@ dp_set_ledger(system, enabled) =
     @ccall libdpend.dp_set_ledger(system::Ptr{System}, enabled::Int32)::Int32
 dp_get_ledger(system, ledger) =
     @ccall libdpend.dp_get_ledger(system::Ptr{System}, ledger::Ptr{Ledger})::Int32
+
+struct Orbit # dp_orbit
+    state::State
+    period::Cdouble
+    energy::Cdouble
+    value::Cdouble
+    turns::NTuple{2, Cdouble}
+    monodromy::NTuple{16, Cdouble}
+    multipliers::NTuple{4, NTuple{2, Cdouble}}
+    stable::Int32
+    bifurcates::Int32
+end
+dp_find_orbit(system, guess, period, energy, turns, orbit) =
+    @ccall libdpend.dp_find_orbit(system::Ptr{System}, guess::Ptr{State}, period::Cdouble, energy::Cdouble, turns::Ptr{Cdouble}, orbit::Ptr{Orbit})::Int32
+
+const DP_BY_ENERGY = Int32(-5)
+dp_follow_orbit(system, start, by, limit, step, capacity, family, count) =
+    @ccall libdpend.dp_follow_orbit(system::Ptr{System}, start::Ptr{Orbit}, by::Int32, limit::Cdouble, step::Cdouble, capacity::Csize_t, family::Ptr{Orbit}, count::Ptr{Csize_t})::Int32
+
+struct Schedule # dp_schedule
+    size::Csize_t
+    knot_count::Csize_t
+    knots::Ptr{Cdouble}
+    input_count::Csize_t
+    inputs::Ptr{Int32}
+    values::Ptr{Cdouble}
+end
+dp_ensemble_rollout(system, members, schedule, states, statuses) =
+    @ccall libdpend.dp_ensemble_rollout(system::Ptr{System}, members::Ptr{Members}, schedule::Ptr{Schedule}, states::Ptr{State}, statuses::Ptr{Int32})::Int32
+
+const DP_BY_THETA1 = Int32(-4)
+const DP_BY_THETA2 = Int32(-3)
+const DP_BY_OMEGA1 = Int32(-2)
+const DP_BY_OMEGA2 = Int32(-1)
+dp_ensemble_sensitivities(system, members, time_count, times, by_count, by, samples, derivatives, statuses) =
+    @ccall libdpend.dp_ensemble_sensitivities(system::Ptr{System}, members::Ptr{Members}, time_count::Csize_t, times::Ptr{Cdouble}, by_count::Csize_t, by::Ptr{Int32}, samples::Ptr{State}, derivatives::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
+dp_ensemble_linearise(system, members, schedule, by_count, by, states, matrices, statuses) =
+    @ccall libdpend.dp_ensemble_linearise(system::Ptr{System}, members::Ptr{Members}, schedule::Ptr{Schedule}, by_count::Csize_t, by::Ptr{Int32}, states::Ptr{State}, matrices::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
+dp_backpropagate(count, knot_count, by_count, matrices, by_states, by_starts, by_parameters) =
+    @ccall libdpend.dp_backpropagate(count::Csize_t, knot_count::Csize_t, by_count::Csize_t, matrices::Ptr{Cdouble}, by_states::Ptr{State}, by_starts::Ptr{State}, by_parameters::Ptr{Cdouble})::Int32
 dp_copy(system, source) =
     @ccall libdpend.dp_copy(system::Ptr{System}, source::Ptr{System})::Int32
 dp_save(system, capacity, buffer, size) =

@@ -21,11 +21,7 @@ It cannot be resumed, so a spent budget throws.
 function transition_matrix(system::System, duration::Real; formulation = :lagrangian)
     id = formulation_id(formulation)
     rows, final = Ref{NTuple{16, Float64}}(), Ref{NTuple{4, Float64}}()
-    status = check(read_status(C.dp_transition_matrix, system, id, duration, rows, final))
-    if status == C.DP_BUDGET_SPENT
-        message = "budget = $(system.budget): the transition matrix needs more steps"
-        throw(DPendError(:too_many_steps, message))
-    end
+    compute("the transition matrix", C.dp_transition_matrix, system, id, duration, rows, final)
     type = id == C.DP_HAMILTONIAN ? Canonical : State
     return (; matrix = from_rows(rows[], 4), final = type(final[]))
 end
@@ -103,6 +99,62 @@ function predictability_horizon(estimate::Lyapunov, start_error::Real, allowed_e
         allowed_error;
         inputs...,
     )
+end
+
+"""
+    transient(estimate)
+
+If the motion was chaotic at first and has since settled, how long (s) the chaos lasted; else
+`nothing`.
+"""
+function transient(estimate::Lyapunov)
+    duration = output_of(Float64, C.dp_lyapunov_get_transient, estimate; estimate.handle)
+    return duration > 0 ? duration : nothing
+end
+
+"""
+    measure_horizon(system, start_error, allowed_error, duration)
+
+The horizon from the growth that really occurs: the time (s) until a start that differs from the
+current state by `start_error` in either angle is `allowed_error` away in one (both rad). `Inf` if
+that is longer than `duration` (s). It works with every force.
+"""
+function measure_horizon(system::System, start_error::Real, allowed_error::Real, duration::Real)
+    horizon = Ref{Float64}()
+    compute(
+        "the horizon",
+        C.dp_measure_horizon,
+        system,
+        start_error,
+        allowed_error,
+        duration,
+        horizon,
+    )
+    return horizon[]
+end
+
+"""
+    surface_starts(system, energy, count; seed = 0) -> Vector{State}
+
+Random states with total `energy` (J), spread evenly in the natural measure of that surface. The same
+`seed` gives the same states everywhere.
+"""
+function surface_starts(system::System, energy::Real, count::Integer; seed::Integer = 0)
+    starts = Vector{State}(undef, count)
+    check(read_status(C.dp_surface_starts, system, energy, seed, count, starts))
+    return starts
+end
+
+"""
+    section_starts(system, energy, count, duration) -> Vector{State}
+
+Starts that fill the section at `energy` (J): each lies in the largest gap that the crossings of those
+before it leave within `duration` (s).
+"""
+function section_starts(system::System, energy::Real, count::Integer, duration::Real)
+    starts = Vector{State}(undef, count)
+    compute("the search for starts", C.dp_section_starts, system, energy, duration, count, starts)
+    return starts
 end
 
 """

@@ -133,3 +133,21 @@ inertia_about_joint(; mass::Real, centre::Real, about_centre::Real) = output_of(
     centre,
     about_centre,
 )
+
+"""
+    set_joint_inertias!(system, inertia1, inertia2; rotor_inertia = 0, gear_ratio = 1) -> system
+
+Takes a robot's joint-space inertias (kg m²): each link's about its own joint, and that of each motor's
+rotor, which turns `gear_ratio` times as fast. Set the lengths, masses and centres first. It sets
+`i1`, `i2` and the armatures.
+"""
+function set_joint_inertias!(
+    system::System,
+    inertia1::Real,
+    inertia2::Real;
+    rotor_inertia::Real = 0,
+    gear_ratio::Real = 1,
+)
+    change!(C.dp_set_joint_inertias, system, inertia1, inertia2, rotor_inertia, gear_ratio)
+    return system
+end

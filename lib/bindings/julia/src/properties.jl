@@ -8,8 +8,9 @@ const SHAPES = (
 const FORMULATIONS = (lagrangian = C.DP_LAGRANGIAN, hamiltonian = C.DP_HAMILTONIAN)
 
 # `configure!` applies these before the parameters and options, and the motion after them.
-const CHOICES = (:shape, :method, :formulation, :instruction_set)
+const CHOICES = (:shape, :formula, :method, :formulation, :instruction_set)
 const MOTION = (:t, :state, :canonical, fieldnames(State)...)
+const NO_STOPS = (min1 = -Inf, min2 = -Inf, max1 = Inf, max2 = Inf)
 
 formulation_id(name) = constant_of(FORMULATIONS, "formulation", name)
 
@@ -29,19 +30,21 @@ function describe_parameter(name)
     return (; unit, default = info.initial, info.lowest, info.highest, help, group = Symbol(group))
 end
 
-Base.propertynames(::System, ::Bool = false) = (
-    MOTION...,
-    CHOICES...,
-    by_id(PARAMETERS)...,
-    by_id(OPTIONS)...,
-)
+built_in_properties() = [MOTION...; CHOICES...; by_id(PARAMETERS); by_id(OPTIONS)]
+
+formula_properties(system) = setdiff(formula_names(system), built_in_properties())
+
+Base.propertynames(system::System, ::Bool = false) = Tuple([
+    built_in_properties()
+    formula_properties(system)
+])
 
 function unknown_property(system, name)
     known = join(propertynames(system), ", ")
     throw(ArgumentError("a System has no property $name; it has $known"))
 end
 
-query_name(c_function, system) = Symbol(unsafe_string(query(Ptr{Cchar}, c_function, system)))
+query_name(c_function, system) = Symbol(query_text(c_function, system)::String)
 
 # Inlining lets the compiler pick the branch, and so know the type.
 @inline function Base.getproperty(system::System, name::Symbol)
@@ -49,6 +52,7 @@ query_name(c_function, system) = Symbol(unsafe_string(query(Ptr{Cchar}, c_functi
     name === :state && return query(State, C.dp_get_state, system)
     name === :canonical && return query(Canonical, C.dp_get_canonical, system)
     name === :shape && return name_of(SHAPES, query(Int32, C.dp_get_shape, system))
+    name === :formula && return query_text(C.dp_get_formula, system)::String
     name === :method && return query_name(C.dp_get_method, system)
     name === :formulation &&
         return name_of(FORMULATIONS, query(Int32, C.dp_get_formulation, system))
@@ -60,6 +64,7 @@ function number(system, name)::Float64
     hasfield(State, name) && return getfield(query(State, C.dp_get_state, system), name)
     haskey(PARAMETERS, name) && return query(Float64, C.dp_get_parameter, system, PARAMETERS[name])
     haskey(OPTIONS, name) && return query(Float64, C.dp_get_option, system, OPTIONS[name])
+    name in formula_names(system) && return system[name]
     unknown_property(system, name)
 end
 
@@ -85,6 +90,10 @@ function Base.setproperty!(system::System, name::Symbol, value)
         change!(C.dp_set_formulation, system, formulation_id(value))
     elseif name === :instruction_set
         change!(C.dp_set_instruction_set, system, c_string(value))
+    elseif name === :formula
+        set_formula!(system, value)
+    elseif name in formula_names(system)
+        system[name] = value
     else
         unknown_property(system, name)
     end
@@ -98,16 +107,14 @@ c_string(name) = String(Symbol(name))
     configure!(system; properties...) -> system
 
 Changes several properties of a [`System`](@ref), all or none. Their order does not matter: the
-shape and method take effect first, then the parameters and options, and the motion last.
+shape, formula and method take effect first, then the parameters and options, and the motion last.
+The stops need only suit the new motion.
 """
 function configure!(system::System; properties...)
     return configure_from!(system, Dict{Symbol, Any}(properties))
 end
 
 function configure_from!(system, properties)
-    for name in keys(properties)
-        name in propertynames(system) || unknown_property(system, name)
-    end
     if haskey(properties, :state) && haskey(properties, :canonical)
         throw(ArgumentError("give state or canonical, not both"))
     end
@@ -118,14 +125,33 @@ function configure_from!(system, properties)
     for name in given(CHOICES)
         setproperty!(draft, name, properties[name])
     end
-    parameters = given(by_id(PARAMETERS))
-    if !isempty(parameters)
-        ids = Int32[PARAMETERS[name] for name in parameters]
-        values = Float64[properties[name] for name in parameters]
-        change!(C.dp_set_parameters, draft, length(ids), ids, values)
+    known = propertynames(draft)
+    for name in keys(properties)
+        name in known || unknown_property(draft, name)
     end
-    for name in [given(by_id(OPTIONS)); given(MOTION)]
+    parameters = given([by_id(PARAMETERS); formula_properties(draft)])
+    # New stops may leave the old state outside, and old stops the new state.
+    stops = isempty(given(setdiff(MOTION, (:t,)))) ? Symbol[] : given(keys(NO_STOPS))
+    set_parameters!(
+        draft,
+        parameters,
+        merge(properties, Dict(name => NO_STOPS[name] for name in stops)),
+    )
+    for name in given([by_id(OPTIONS); :t; :canonical])
         setproperty!(draft, name, properties[name])
     end
+    fields = given(fieldnames(State))
+    if haskey(properties, :state) || !isempty(fields)
+        state = convert(State, get(properties, :state, draft.state))
+        draft.state = merge(named_fields(state), (name => properties[name] for name in fields))
+    end
+    set_parameters!(draft, stops, properties)
     return copy!(system, draft)
+end
+
+function set_parameters!(system, names, properties)
+    isempty(names) && return
+    values = Float64[properties[name] for name in names]
+    change!(C.dp_set_parameters, system, length(names), parameter_ids(system, names), values)
+    return
 end

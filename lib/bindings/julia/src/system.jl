@@ -9,6 +9,8 @@ at time 0. Keywords set properties, as in [`configure!`](@ref).
 - Motion: `t`, `state`, `canonical`; `theta1`, `theta2`, `omega1`, `omega2`.
 - Model: `shape` (`:point_masses`, `:rods` or `:links`), and the parameters, such as `l1`, `m2`,
   `gravity` and `drag1`. [`describe_parameters`](@ref) lists them all.
+- `formula`: forces as text, such as `"a = 4; torque1 = a*sin(2*t)"`. Its parameters are properties
+  too; see [`formula_parameters`](@ref).
 - Stepping: `method` (`:auto`, `:taylor`, `:dop853`, `:rk4`, `:gauss2`, `:gauss4` or `:gauss8`),
   `formulation` (`:lagrangian` or `:hamiltonian`), `tol`, `dt`, `max_step`, `damping_factor`,
   `budget`, `event_resolution`, `crawl_limit`, `instruction_set`.
@@ -90,6 +92,12 @@ function query(::Type{T}, c_function::F, system::System, arguments::Vararg{Any, 
     return output[]
 end
 
+"Makes a const call that takes steps and cannot be resumed, so that a spent budget throws."
+function compute(what, c_function, system::System, arguments...)
+    check(read_status(c_function, system, arguments...)) == C.DP_BUDGET_SPENT || return
+    throw(DPendError(:too_many_steps, "budget = $(system.budget): $what needs more steps"))
+end
+
 "As `query`, with `nothing` where there is no solution."
 function query_if_any(::Type{T}, c_function, system::System, arguments...) where {T}
     output = Ref{T}()
@@ -160,4 +168,9 @@ function Base.show(io::IO, ::MIME"text/plain", system::System)
         (info.group == :links || name == :gravity) && info.default != 0
     names = [name for (name, info) in pairs(describe_parameters()) if is_shown(name, info)]
     print(io, "\n  ", join(("$name = $(getproperty(system, name))" for name in names), ", "))
+    isempty(system.formula) && return
+    print(io, "\n  formula = ", repr(system.formula))
+    for (name, value) in pairs(formula_parameters(system))
+        print(io, ", ", name, " = ", value)
+    end
 end

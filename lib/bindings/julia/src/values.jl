@@ -47,6 +47,7 @@ const Record = Union{
     C.Ledger,
     C.Reactions,
     C.SectionBox,
+    Carried,
 }
 
 function Base.show(io::IO, record::Record)

@@ -37,6 +37,12 @@ end
     include("integrators.jl")
     include("ensembles.jl")
     include("causes.jl")
+    include("formulas.jl")
+    include("joints.jl")
+    include("gradients.jl")
+    include("orbits.jl")
+    # tests/bindings/julia/run supplies the folder of the reference tables.
+    haskey(ENV, "DPEND_TABLES") && include("tables.jl")
     # tests/bindings/julia/run supplies the C program's output.
     haskey(ENV, "DPEND_REFERENCE") && include("same_bits.jl")
 end

@@ -2,7 +2,7 @@
 
 use crate::callback::{Closures, enter, output};
 use crate::mirror::{Mirror, text};
-use crate::{Error, ErrorKind, Formulation, Outcome, Result, Setting, State, System, sys};
+use crate::{Formulation, Outcome, Result, State, System, sys};
 use std::fmt;
 use std::ptr::null_mut;
 
@@ -132,6 +132,14 @@ impl Lyapunov {
             verdict: Verdict::from_raw(raw.verdict),
         }
     }
+
+    /// If the motion was chaotic at first and has since settled, how long (s) the chaos lasted.
+    pub fn transient(&self) -> Option<f64> {
+        // SAFETY: a live handle and a valid output.
+        let duration = output(|out| unsafe { sys::dp_lyapunov_get_transient(self.raw, out) })
+            .expect("reading an estimate cannot fail");
+        (duration > 0.0).then_some(duration)
+    }
 }
 
 impl Drop for Lyapunov {
@@ -155,7 +163,7 @@ mirror_struct! {
     SectionBox = dp_section_box {
         /// The least `theta2`, rad.
         theta2_min: f64,
-        /// The greatest `theta2`, rad; at most a turn above the least.
+        /// The greatest `theta2`, rad; without a spring, at most a turn above the least.
         theta2_max: f64,
         /// `p2` runs from `-p2_max` to `p2_max`, kg m²/s.
         p2_max: f64,
@@ -188,20 +196,56 @@ impl System {
 
     /// The state-transition matrix from the current state over `duration` (s, of either sign). It
     /// uses the system's tolerance and budget, but not its method or events. It cannot be resumed,
-    /// so a spent budget is [`ErrorKind::TooManySteps`].
+    /// so a spent budget is [`TooManySteps`](crate::ErrorKind::TooManySteps).
     pub fn transition(&self, formulation: Formulation, duration: f64) -> Result<Transition> {
-        let mut out = Transition::default();
-        let (matrix, end) = (out.matrix.as_mut_ptr().cast(), out.end.as_mut_ptr());
         // SAFETY: the arrays have 16 and 4 entries.
-        let outcome = enter(None, || unsafe {
+        self.compute("the transition matrix", |out: &mut Transition| unsafe {
+            let (matrix, end) = (out.matrix.as_mut_ptr().cast(), out.end.as_mut_ptr());
             sys::dp_transition_matrix(self.raw(), formulation as i32, duration, matrix, end)
+        })
+    }
+
+    /// The horizon from the growth that really occurs: the time (s) until a start that differs
+    /// from the current state by `start_error` in either angle is `allowed_error` away in one (both
+    /// rad). Infinity if that is longer than `duration` (s). It works with every force.
+    pub fn measure_horizon(
+        &self,
+        start_error: f64,
+        allowed_error: f64,
+        duration: f64,
+    ) -> Result<f64> {
+        // SAFETY: a live handle and a valid output.
+        self.compute("the horizon", |horizon| unsafe {
+            sys::dp_measure_horizon(self.raw(), start_error, allowed_error, duration, horizon)
+        })
+    }
+
+    /// `count` random states with total `energy` (J), spread evenly in the natural measure of that
+    /// surface. The same `seed` gives the same states everywhere.
+    pub fn surface_starts(&self, energy: f64, count: usize, seed: u64) -> Result<Vec<State>> {
+        let mut starts = vec![State::default(); count];
+        // SAFETY: there is room for `count` states.
+        enter(None, || unsafe {
+            sys::dp_surface_starts(self.raw(), energy, seed, count, starts.as_mut_ptr().cast())
         })?;
-        if outcome == Outcome::BudgetSpent {
-            let budget = self.option(Setting::Budget);
-            let message = format!("budget = {budget}: the transition matrix needs more steps");
-            return Err(Error::new(ErrorKind::TooManySteps, message, None));
-        }
-        Ok(out)
+        Ok(starts)
+    }
+
+    /// `count` starts that fill the section at `energy` (J): each lies in the largest gap that the
+    /// crossings of those before it leave within `duration` (s).
+    pub fn section_starts(&self, energy: f64, count: usize, duration: f64) -> Result<Vec<State>> {
+        let mut starts = vec![State::default(); count];
+        // SAFETY: there is room for `count` states.
+        self.compute("the search for starts", |_: &mut ()| unsafe {
+            sys::dp_section_starts(
+                self.raw(),
+                energy,
+                duration,
+                count,
+                starts.as_mut_ptr().cast(),
+            )
+        })?;
+        Ok(starts)
     }
 
     /// The state with total `energy` (J) at the point (`theta2`, `p2`) of the section `theta1 = 0`,

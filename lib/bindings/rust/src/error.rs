@@ -90,6 +90,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn argument(message: String) -> Self {
+        Self::new(ErrorKind::Argument, message, None)
+    }
+
     /// Names the arguments of a call that has no handle, and so no message.
     pub(crate) fn about(mut self, arguments: fmt::Arguments<'_>) -> Self {
         self.message = format!("{arguments}: {}", self.message);

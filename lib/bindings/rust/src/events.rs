@@ -31,7 +31,7 @@ mirror_enum! {
 
 /// Names an event on the system that it was added to, and on that system's clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct EventId(i32);
+pub struct EventId(pub(crate) i32);
 
 /// One firing of an event.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,28 +43,17 @@ pub struct Hit {
     pub state: State,
     /// The event that fired.
     pub event: EventId,
-    /// The link that crossed; `None` for a function event.
+    /// The link that crossed, or whose joint made contact; `None` for a function event.
     pub link: Option<Link>,
-    /// `Rising` or `Falling`.
+    /// `Rising` or `Falling`; `Either` for a contact event.
     pub direction: Direction,
 }
 
 impl Hit {
     fn from_raw(hit: sys::dp_hit) -> Self {
-        let sys::dp_state {
-            theta1,
-            theta2,
-            omega1,
-            omega2,
-        } = hit.state;
         Self {
             t: hit.t,
-            state: State {
-                theta1,
-                theta2,
-                omega1,
-                omega2,
-            },
+            state: State::from_raw(hit.state),
             event: EventId(hit.event),
             link: [Link::First, Link::Second]
                 .into_iter()

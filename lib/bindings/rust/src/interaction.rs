@@ -1,8 +1,8 @@
-//! Touching the pendulum.
+//! Touching the pendulum, and carrying it about.
 
 use crate::callback::{enter, output};
 use crate::mirror::Mirror;
-use crate::{ErrorKind, Link, Result, State, System, sys};
+use crate::{ErrorKind, Link, Outcome, Result, State, System, sys};
 
 mirror_struct! {
     /// The forces that the joints carry, N.
@@ -35,6 +35,14 @@ impl System {
     pub fn apply_impulse(&mut self, link: Link, at: f64, [x, y]: [f64; 2]) -> Result<()> {
         // SAFETY: a live handle.
         self.set(|raw| unsafe { sys::dp_apply_impulse(raw, link as i32, at, x, y) })
+    }
+
+    /// One frame of a carried pendulum: moves the pivot by `[dx, dy]` (m) over a positive
+    /// `duration` (s), applies the jolt of its change of velocity, and advances. To teleport, leave
+    /// that part out of the displacement.
+    pub fn carry(&mut self, [dx, dy]: [f64; 2], duration: f64) -> Result<Outcome> {
+        // SAFETY: a live handle.
+        self.change(|raw| unsafe { sys::dp_carry(raw, dx, dy, duration) })
     }
 
     /// The poses that put the tip at `[x, y]` (m).

@@ -17,26 +17,33 @@ mod mirror;
 mod allocator;
 mod callback;
 mod chaos;
+mod contact;
 mod control;
+mod crowd;
 mod ensemble;
 mod error;
 mod events;
 mod forces;
+mod formula;
 mod integrator;
 mod interaction;
 mod model;
 mod observables;
+mod orbits;
 mod parameter;
+mod rollout;
 mod stepping;
 #[allow(clippy::undocumented_unsafe_blocks)]
 pub mod sys;
 mod system;
 
 pub use chaos::{Lyapunov, SectionBox, Spectrum, Transition, Verdict};
+pub use contact::{Contact, ContactKind};
 pub use control::{
     Convention, Equilibrium, Linearisation, Modes, inertia_about_centre, inertia_about_joint,
 };
-pub use ensemble::{Batch, Members};
+pub use crowd::{Carried, Crowd};
+pub use ensemble::{Batch, Crossing, Indicators, Members};
 pub use error::{CallbackError, Error, ErrorKind, Outcome, Result};
 pub use events::{Action, Direction, EventId, Hit};
 pub use forces::{ForceId, Load};
@@ -44,7 +51,9 @@ pub use integrator::{Attempt, Control, Integrator, Variables};
 pub use interaction::{Reactions, TipPoses};
 pub use model::{Formulation, Link, ParameterInfo, Shape};
 pub use observables::{Energy, Ledger, Momentum, Point, Points};
+pub use orbits::{Family, FamilyEnd, Orbit};
 pub use parameter::Parameter;
+pub use rollout::{Gradient, LinearisedRollout, Schedule, Sensitivities};
 pub use stepping::{Counter, Method, Setting};
 pub use system::{Canonical, State, System};
 

@@ -107,10 +107,28 @@ impl System {
             .iter()
             .map(|&(parameter, value)| (parameter as i32, value))
             .unzip();
+        self.set_by_ids(&ids, &values)
+    }
+
+    pub(crate) fn set_by_ids(&mut self, ids: &[i32], values: &[f64]) -> Result<()> {
+        assert_eq!(ids.len(), values.len());
         // SAFETY: both arrays have the length given.
         self.set(|raw| unsafe {
             sys::dp_set_parameters(raw, ids.len(), ids.as_ptr(), values.as_ptr())
         })
+    }
+
+    /// Takes a robot's joint-space inertias (kg m²): each link's about its own joint, and that of
+    /// each motor's rotor, which turns `gear_ratio` times as fast. Set the lengths, masses and
+    /// centres first. It sets `I1`, `I2` and the armatures.
+    pub fn set_joint_inertias(
+        &mut self,
+        [first, second]: [f64; 2],
+        rotor: f64,
+        gear_ratio: f64,
+    ) -> Result<()> {
+        // SAFETY: a live handle.
+        self.set(|raw| unsafe { sys::dp_set_joint_inertias(raw, first, second, rotor, gear_ratio) })
     }
 
     /// The current shape.

@@ -48,5 +48,37 @@ mirror_enum! {
         PivotAx = DP_PIVOT_AX,
         /// Pivot's acceleration along y, m/s^2. Default 0.
         PivotAy = DP_PIVOT_AY,
+        /// Pivot's airspeed along x, m/s. Default 0.
+        PivotVx = DP_PIVOT_VX,
+        /// Pivot's airspeed along y, m/s. Default 0.
+        PivotVy = DP_PIVOT_VY,
+        /// Spring's stiffness at the pivot, N m. Default 0.
+        Spring1 = DP_SPRING1,
+        /// Spring's stiffness at the elbow, N m. Default 0.
+        Spring2 = DP_SPRING2,
+        /// Where the pivot's spring is slack, rad. Default 0.
+        Rest1 = DP_REST1,
+        /// Where the elbow's spring is slack, rad. Default 0.
+        Rest2 = DP_REST2,
+        /// Rotor at the pivot, kg m^2. Default 0.
+        Armature1 = DP_ARMATURE1,
+        /// Rotor at the elbow, kg m^2. Default 0.
+        Armature2 = DP_ARMATURE2,
+        /// Rotors' coupling, kg m^2. Default 0.
+        Armature12 = DP_ARMATURE12,
+        /// Dry friction at the pivot, N m. Default 0.
+        Dry1 = DP_DRY1,
+        /// Dry friction at the elbow, N m. Default 0.
+        Dry2 = DP_DRY2,
+        /// Lower stop on theta1, rad. Default -inf.
+        Min1 = DP_MIN1,
+        /// Lower stop on the elbow, rad. Default -inf.
+        Min2 = DP_MIN2,
+        /// Upper stop on theta1, rad. Default inf.
+        Max1 = DP_MAX1,
+        /// Upper stop on the elbow, rad. Default inf.
+        Max2 = DP_MAX2,
+        /// Share of the rate that a stop gives back. Default 0.
+        Restitution = DP_RESTITUTION,
     }
 }

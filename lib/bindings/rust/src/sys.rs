@@ -132,6 +132,7 @@ pub struct dp_members {
     pub values: *const f64,
     pub progress: dp_progress_fn,
     pub user: *mut ::core::ffi::c_void,
+    pub start_time: f64,
 }
 impl Default for dp_members {
     fn default() -> Self {
@@ -141,6 +142,19 @@ impl Default for dp_members {
             s.assume_init()
         }
     }
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_indicators {
+    pub exponent: f64,
+    pub megno: f64,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_carried {
+    pub state: dp_state,
+    pub pivot_vx: f64,
+    pub pivot_vy: f64,
 }
 pub const DP_FALLING: i32 = -1;
 pub const DP_EITHER: i32 = 0;
@@ -169,6 +183,16 @@ pub type dp_event_fn = ::core::option::Option<
 pub type dp_listener_fn = ::core::option::Option<
     unsafe extern "C" fn(hit: *const dp_hit, user: *mut ::core::ffi::c_void) -> i32,
 >;
+pub const DP_IMPACT: i32 = 1;
+pub const DP_STICK: i32 = 2;
+pub const DP_RELEASE: i32 = 4;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_contact {
+    pub impulse: f64,
+    pub kind: i32,
+    pub joint: i32,
+}
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct dp_load {
@@ -190,6 +214,9 @@ pub type dp_force_fn = ::core::option::Option<
     ) -> i32,
 >;
 pub const DP_MAX_FORCES: i32 = 16;
+pub const DP_MAX_FORMULA_LENGTH: i32 = 4096;
+pub const DP_MAX_FORMULA_PARAMETERS: i32 = 32;
+pub const DP_FORMULA_PARAMETER: i32 = 1024;
 pub const DP_MAX_DEGREE: i32 = 24;
 pub const DP_WORKSPACE_SIZE: i32 = 64;
 #[repr(C)]
@@ -266,6 +293,22 @@ pub const DP_TORQUE1: i32 = 18;
 pub const DP_TORQUE2: i32 = 19;
 pub const DP_PIVOT_AX: i32 = 20;
 pub const DP_PIVOT_AY: i32 = 21;
+pub const DP_PIVOT_VX: i32 = 22;
+pub const DP_PIVOT_VY: i32 = 23;
+pub const DP_SPRING1: i32 = 24;
+pub const DP_SPRING2: i32 = 25;
+pub const DP_REST1: i32 = 26;
+pub const DP_REST2: i32 = 27;
+pub const DP_ARMATURE1: i32 = 28;
+pub const DP_ARMATURE2: i32 = 29;
+pub const DP_ARMATURE12: i32 = 30;
+pub const DP_DRY1: i32 = 31;
+pub const DP_DRY2: i32 = 32;
+pub const DP_MIN1: i32 = 33;
+pub const DP_MIN2: i32 = 34;
+pub const DP_MAX1: i32 = 35;
+pub const DP_MAX2: i32 = 36;
+pub const DP_RESTITUTION: i32 = 37;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct dp_parameter_info {
@@ -333,6 +376,43 @@ pub struct dp_ledger {
     pub edits: f64,
     pub error: f64,
 }
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_orbit {
+    pub state: dp_state,
+    pub period: f64,
+    pub energy: f64,
+    pub value: f64,
+    pub turns: [f64; 2usize],
+    pub monodromy: [f64; 16usize],
+    pub multipliers: [[f64; 2usize]; 4usize],
+    pub stable: i32,
+    pub bifurcates: i32,
+}
+pub const DP_BY_ENERGY: i32 = -5;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct dp_schedule {
+    pub size: usize,
+    pub knot_count: usize,
+    pub knots: *const f64,
+    pub input_count: usize,
+    pub inputs: *const i32,
+    pub values: *const f64,
+}
+impl Default for dp_schedule {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const DP_BY_THETA1: i32 = -4;
+pub const DP_BY_THETA2: i32 = -3;
+pub const DP_BY_OMEGA1: i32 = -2;
+pub const DP_BY_OMEGA2: i32 = -1;
 pub const DP_OPTION_TOLERANCE: i32 = 0;
 pub const DP_OPTION_DT: i32 = 1;
 pub const DP_OPTION_DAMPING_FACTOR: i32 = 2;
@@ -392,12 +472,28 @@ unsafe extern "C" {
         lyapunov: *const dp_lyapunov,
         spectrum: *mut dp_spectrum,
     ) -> dp_status;
+    pub fn dp_lyapunov_get_transient(lyapunov: *const dp_lyapunov, duration: *mut f64)
+    -> dp_status;
     pub fn dp_lyapunov_get_message(lyapunov: *const dp_lyapunov) -> *const ::core::ffi::c_char;
     pub fn dp_predictability_horizon(
         spectrum: *const dp_spectrum,
         start_error: f64,
         allowed_error: f64,
         horizon: *mut f64,
+    ) -> dp_status;
+    pub fn dp_measure_horizon(
+        system: *const dp_system,
+        start_error: f64,
+        allowed_error: f64,
+        duration: f64,
+        horizon: *mut f64,
+    ) -> dp_status;
+    pub fn dp_surface_starts(
+        system: *const dp_system,
+        energy: f64,
+        seed: u64,
+        count: usize,
+        states: *mut dp_state,
     ) -> dp_status;
     pub fn dp_section_start(
         system: *const dp_system,
@@ -410,6 +506,13 @@ unsafe extern "C" {
         system: *const dp_system,
         energy: f64,
         box_: *mut dp_section_box,
+    ) -> dp_status;
+    pub fn dp_section_starts(
+        system: *const dp_system,
+        energy: f64,
+        duration: f64,
+        count: usize,
+        starts: *mut dp_state,
     ) -> dp_status;
     pub fn dp_mass_matrix_of(
         system: *const dp_system,
@@ -441,6 +544,13 @@ unsafe extern "C" {
         system: *const dp_system,
         equilibrium: i32,
         modes: *mut dp_modes,
+    ) -> dp_status;
+    pub fn dp_set_joint_inertias(
+        system: *mut dp_system,
+        inertia1: f64,
+        inertia2: f64,
+        rotor_inertia: f64,
+        gear_ratio: f64,
     ) -> dp_status;
     pub fn dp_state_from_convention(
         convention: i32,
@@ -486,6 +596,34 @@ unsafe extern "C" {
         times: *mut f64,
         statuses: *mut dp_status,
     ) -> dp_status;
+    pub fn dp_ensemble_section(
+        system: *const dp_system,
+        members: *const dp_members,
+        link: i32,
+        angle: f64,
+        direction: i32,
+        duration: f64,
+        capacity: usize,
+        times: *mut f64,
+        states: *mut dp_state,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_ensemble_indicators(
+        system: *const dp_system,
+        members: *const dp_members,
+        duration: f64,
+        indicators: *mut dp_indicators,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_ensemble_carry(
+        system: *const dp_system,
+        members: *const dp_members,
+        duration: f64,
+        moves: *const f64,
+        crowd: *mut dp_carried,
+        points: *mut f64,
+        statuses: *mut dp_status,
+    ) -> dp_status;
     pub fn dp_can_flip(
         system: *const dp_system,
         state: *const dp_state,
@@ -513,6 +651,13 @@ unsafe extern "C" {
         action: i32,
         id: *mut i32,
     ) -> dp_status;
+    pub fn dp_add_contact_event(
+        system: *mut dp_system,
+        kinds: i32,
+        action: i32,
+        id: *mut i32,
+    ) -> dp_status;
+    pub fn dp_get_contact(system: *const dp_system, contact: *mut dp_contact) -> dp_status;
     pub fn dp_remove_event(system: *mut dp_system, id: i32) -> dp_status;
     pub fn dp_set_listener(
         system: *mut dp_system,
@@ -527,6 +672,21 @@ unsafe extern "C" {
         id: *mut i32,
     ) -> dp_status;
     pub fn dp_remove_force(system: *mut dp_system, id: i32) -> dp_status;
+    pub fn dp_set_formula(system: *mut dp_system, text: *const ::core::ffi::c_char) -> dp_status;
+    pub fn dp_get_formula(
+        system: *const dp_system,
+        text: *mut *const ::core::ffi::c_char,
+    ) -> dp_status;
+    pub fn dp_get_formula_parameter(
+        system: *const dp_system,
+        index: i32,
+        name: *mut *const ::core::ffi::c_char,
+    ) -> dp_status;
+    pub fn dp_find_parameter(
+        system: *const dp_system,
+        name: *const ::core::ffi::c_char,
+        parameter: *mut i32,
+    ) -> dp_status;
     pub fn dp_attempt_derivative(
         attempt: *mut dp_attempt,
         t: f64,
@@ -545,6 +705,7 @@ unsafe extern "C" {
         impulse_x: f64,
         impulse_y: f64,
     ) -> dp_status;
+    pub fn dp_carry(system: *mut dp_system, dx: f64, dy: f64, duration: f64) -> dp_status;
     pub fn dp_solve_tip(
         system: *const dp_system,
         x: f64,
@@ -552,6 +713,7 @@ unsafe extern "C" {
         poses: *mut dp_state,
     ) -> dp_status;
     pub fn dp_get_reactions(system: *const dp_system, reactions: *mut dp_reactions) -> dp_status;
+    pub fn dp_get_contact_torques(system: *const dp_system, torques: *mut f64) -> dp_status;
     pub fn dp_parameter_name(parameter: i32) -> *const ::core::ffi::c_char;
     pub fn dp_describe_parameter(parameter: i32, info: *mut dp_parameter_info) -> dp_status;
     pub fn dp_set_shape(system: *mut dp_system, shape: i32) -> dp_status;
@@ -608,6 +770,61 @@ unsafe extern "C" {
     pub fn dp_get_energy_variation(system: *const dp_system, variation: *mut f64) -> dp_status;
     pub fn dp_set_ledger(system: *mut dp_system, enabled: i32) -> dp_status;
     pub fn dp_get_ledger(system: *const dp_system, ledger: *mut dp_ledger) -> dp_status;
+    pub fn dp_find_orbit(
+        system: *const dp_system,
+        guess: *const dp_state,
+        period: f64,
+        energy: f64,
+        turns: *const f64,
+        orbit: *mut dp_orbit,
+    ) -> dp_status;
+    pub fn dp_follow_orbit(
+        system: *const dp_system,
+        start: *const dp_orbit,
+        by: i32,
+        limit: f64,
+        step: f64,
+        capacity: usize,
+        family: *mut dp_orbit,
+        count: *mut usize,
+    ) -> dp_status;
+    pub fn dp_ensemble_rollout(
+        system: *const dp_system,
+        members: *const dp_members,
+        schedule: *const dp_schedule,
+        states: *mut dp_state,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_ensemble_sensitivities(
+        system: *const dp_system,
+        members: *const dp_members,
+        time_count: usize,
+        times: *const f64,
+        by_count: usize,
+        by: *const i32,
+        samples: *mut dp_state,
+        derivatives: *mut f64,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_ensemble_linearise(
+        system: *const dp_system,
+        members: *const dp_members,
+        schedule: *const dp_schedule,
+        by_count: usize,
+        by: *const i32,
+        states: *mut dp_state,
+        matrices: *mut f64,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_backpropagate(
+        count: usize,
+        knot_count: usize,
+        by_count: usize,
+        matrices: *const f64,
+        by_states: *const dp_state,
+        by_starts: *mut dp_state,
+        by_parameters: *mut f64,
+    ) -> dp_status;
     pub fn dp_copy(system: *mut dp_system, source: *const dp_system) -> dp_status;
     pub fn dp_save(
         system: *const dp_system,

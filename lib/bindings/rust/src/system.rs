@@ -2,7 +2,7 @@
 
 use crate::callback::{Closures, enter, note_cause, output};
 use crate::mirror::Mirror;
-use crate::{Outcome, Result, allocator, sys};
+use crate::{Error, ErrorKind, Outcome, Result, Setting, allocator, sys};
 use std::fmt;
 use std::ptr::null_mut;
 
@@ -35,6 +35,10 @@ mirror_struct! {
 }
 
 impl State {
+    pub(crate) fn from_raw(raw: sys::dp_state) -> Self {
+        [raw.theta1, raw.theta2, raw.omega1, raw.omega2].into()
+    }
+
     /// Both links still, at these absolute angles (rad).
     pub const fn at_rest(theta1: f64, theta2: f64) -> Self {
         Self {
@@ -193,6 +197,21 @@ impl System {
         call: impl FnOnce(*mut sys::dp_system) -> sys::dp_status,
     ) -> Result<()> {
         self.change(call).map(drop)
+    }
+
+    /// As `output`, for a const call that takes steps and cannot be resumed.
+    pub(crate) fn compute<T: Default>(
+        &self,
+        what: &str,
+        call: impl FnOnce(&mut T) -> sys::dp_status,
+    ) -> Result<T> {
+        let mut value = T::default();
+        if enter(None, || call(&mut value))? == Outcome::BudgetSpent {
+            let budget = self.option(Setting::Budget);
+            let message = format!("budget = {budget}: {what} needs more steps");
+            return Err(Error::new(ErrorKind::TooManySteps, message, None));
+        }
+        Ok(value)
     }
 
     /// Makes a const call that fails only on a null pointer or an unknown constant.
