@@ -12,8 +12,9 @@ export function parseCsv(text) {
   const [columns, ...rows] = text
     .trim()
     .split("\n")
-    .map((line) => line.split(","));
-  const value = (cell) => (Number.isNaN(Number(cell)) ? cell : Number(cell));
+    .map((line) => line.split(line.includes('"') ? /,(?=(?:[^"]*"[^"]*")*[^"]*$)/ : ","));
+  const value = (cell) =>
+    !cell || Number.isNaN(Number(cell)) ? cell?.replaceAll('"', "") : Number(cell);
   return rows.map((row) => Object.fromEntries(columns.map((name, k) => [name, value(row[k])])));
 }
 

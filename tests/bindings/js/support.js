@@ -25,6 +25,8 @@ export const REFERENCE = Object.fromEntries(
     .map(([name, ...cells]) => [name, cells.map((x) => Number(x.replace("inf", "Infinity")))]),
 );
 
+export const STATE_NAMES = ["theta1", "theta2", "omega1", "omega2"];
+
 function numbersIn(value) {
   return typeof value === "number" ? [value] : Object.values(value).flatMap(numbersIn);
 }
@@ -42,6 +44,9 @@ export function systemOf(row) {
   const system = library.createSystem();
   const names = library.parameters.map(({ name }) => name).filter((name) => name in row);
   system.setParameters(Object.fromEntries(names.map((name) => [name, row[name]])));
+  const listed = [...(row.model ?? "").matchAll(/(\w+)=(\S+)/g)];
+  system.setParameters(Object.fromEntries(listed.map(([, name, value]) => [name, Number(value)])));
+  system.formula = row.formula ?? "";
   const { theta1_0: theta1, theta2_0: theta2, omega1_0: omega1 = 0, omega2_0: omega2 = 0 } = row;
   system.state = { theta1, theta2, omega1, omega2 };
   return system;

@@ -2,9 +2,9 @@
 
 import { EQUILIBRIUMS, FORMULATIONS, MODES, SECTION_BOX, STATE, STATUSES } from "./abi.js";
 import type { Equilibrium, Formulation, SectionBox, State } from "./abi.js";
-import { input, output } from "./arguments.js";
+import { input, output, outputArray } from "./arguments.js";
 import { VECTOR } from "./callbacks.js";
-import { DOUBLE, INT32, array, idOf } from "./ctypes.js";
+import { DOUBLE, INT32, array, idOf, size, uint64 } from "./ctypes.js";
 import type { Handle } from "./handle.js";
 
 const PAIR = array(DOUBLE, 2);
@@ -62,6 +62,32 @@ export class Analysis {
 
   sectionBounds(energy: number): SectionBox {
     return this.#handle.get(SECTION_BOX, "dp_section_bounds", energy);
+  }
+
+  /** `count` starts, four numbers each, that fill the section within `duration` (s). */
+  sectionStarts(energy: number, duration: number, count: number): Float64Array {
+    const starts = new Float64Array(4 * size("count", count));
+    this.#handle.query("dp_section_starts", energy, duration, count, outputArray(starts));
+    return starts;
+  }
+
+  /** `count` random starts with this energy (J). A seed gives the same ones everywhere. */
+  surfaceStarts(energy: number, count: number, seed: number | bigint = 0): Float64Array {
+    const starts = new Float64Array(4 * size("count", count));
+    this.#handle.query(
+      "dp_surface_starts",
+      energy,
+      uint64("seed", seed),
+      count,
+      outputArray(starts),
+    );
+    return starts;
+  }
+
+  /** The time (s) in which `startError` really grows to `allowedError` (rad) from the current state.
+   * Infinity if that is longer than `duration` (s). It works with every force. */
+  measureHorizon(startError: number, allowedError: number, duration: number): number {
+    return this.#handle.get(DOUBLE, "dp_measure_horizon", startError, allowedError, duration);
   }
 
   massMatrix(state: State): number[][] {

@@ -12,7 +12,7 @@ export interface Scratch {
 }
 
 export type Pointer = (scratch: Scratch) => number;
-export type Argument = number | Pointer;
+export type Argument = number | bigint | Pointer;
 export type Output<Value> = Pointer & { value: Value };
 type TypedArray = Float64Array | Int32Array | Uint8Array;
 
@@ -54,6 +54,15 @@ export function outputArray(values: TypedArray): Pointer {
     scratch.afterwards(() =>
       bytesOf(values).set(new Uint8Array(scratch.memory().buffer, at, values.byteLength)),
     );
+    return at;
+  };
+}
+
+/** An array that the library changes in place. */
+export function updatedArray(values: TypedArray): Pointer {
+  return (scratch) => {
+    const at = outputArray(values)(scratch);
+    new Uint8Array(scratch.memory().buffer).set(bytesOf(values), at);
     return at;
   };
 }

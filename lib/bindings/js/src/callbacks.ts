@@ -18,6 +18,16 @@ export interface Hit extends Omit<abi.Hit, "direction" | "reserved"> {
   direction: abi.Direction;
 }
 
+/** What happened in a joint with dry friction or stops. */
+export interface Contact extends Omit<abi.Contact, "kind"> {
+  kind: abi.ContactKind;
+}
+
+export interface ContactOptions extends Pick<EventOptions, "action"> {
+  /** The default is all three. */
+  kinds?: readonly abi.ContactKind[];
+}
+
 export interface EventOptions {
   /** Which crossings count. The default is "either". */
   direction?: abi.Direction;

@@ -82,6 +82,14 @@ export function idOf<Name extends string>(table: Record<Name, number>, name: Nam
   return table[name];
 }
 
+/** The union of the named flags. */
+export function flagsOf<Name extends string>(
+  table: Record<Name, number>,
+  names: readonly Name[],
+): number {
+  return names.reduce((flags, name) => flags | idOf(table, name), 0);
+}
+
 /** The name of `id` in one of the enums. */
 export function nameOf<Name extends string>(table: Record<Name, number>, id: number): Name {
   const name = (Object.keys(table) as Name[]).find((key) => table[key] === id);
@@ -93,4 +101,17 @@ export function nameOf<Name extends string>(table: Record<Name, number>, id: num
 export function int32(name: string, value: number): number {
   if ((value | 0) !== value) throw new RangeError(`${name} = ${value}: must be a small integer`);
   return value;
+}
+
+export function size(name: string, value: number): number {
+  if (int32(name, value) < 0) throw new RangeError(`${name} = ${value}: must not be negative`);
+  return value;
+}
+
+export function uint64(name: string, value: number | bigint): bigint {
+  const isWhole = typeof value === "bigint" || Number.isInteger(value);
+  if (!isWhole || value < 0 || value >= 2 ** 64) {
+    throw new RangeError(`${name} = ${value}: must be an integer from 0 to 2^64 - 1`);
+  }
+  return BigInt(value);
 }

@@ -9,7 +9,7 @@ import type { CType } from "./ctypes.js";
 import { DpendError } from "./runtime.js";
 import type { AsArguments, Callback, FunctionName, Result, Runtime } from "./runtime.js";
 
-type AfterHandle<Name extends FunctionName> =
+export type AfterHandle<Name extends FunctionName> =
   Parameters<Functions[Name]> extends [number, ...infer Rest] ? AsArguments<Rest> : never;
 type BeforeOutput<Name extends FunctionName> =
   Parameters<Functions[Name]> extends [number, ...infer Rest, number] ? AsArguments<Rest> : never;

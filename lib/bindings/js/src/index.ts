@@ -9,6 +9,7 @@ export { DpendError } from "./runtime.js";
 export type { Library };
 export type {
   Canonical,
+  ContactKind,
   Convention,
   Counter,
   Direction,
@@ -33,10 +34,21 @@ export type {
   Verdict,
 } from "./abi.js";
 export type { Analysis, Modes } from "./analysis.js";
-export type { Attempt, EventFunction, EventOptions, Force, Hit, Integrator } from "./callbacks.js";
-export type { Ensemble, EnsembleReport, Members } from "./ensemble.js";
+export type {
+  Attempt,
+  Contact,
+  ContactOptions,
+  EventFunction,
+  EventOptions,
+  Force,
+  Hit,
+  Integrator,
+} from "./callbacks.js";
+export type { Ensemble, EnsembleReport, Linearised, SectionOptions } from "./ensemble.js";
 export type { Lyapunov, Spectrum } from "./lyapunov.js";
-export type { ParameterInfo } from "./parameters.js";
+export type { Crowd, Members, Schedule } from "./members.js";
+export type { Family, FamilyOptions, Orbit, OrbitOptions, Orbits } from "./orbits.js";
+export type { ParameterInfo, ParameterName } from "./parameters.js";
 export type { System } from "./system.js";
 
 const ENOSYS = 52;

@@ -4,7 +4,7 @@ import { CONVENTIONS, STATE } from "./abi.js";
 import type { Convention, State } from "./abi.js";
 import { input, output } from "./arguments.js";
 import { VECTOR } from "./callbacks.js";
-import { DOUBLE, idOf } from "./ctypes.js";
+import { DOUBLE, flagsOf } from "./ctypes.js";
 import { describeParameters } from "./parameters.js";
 import type { ParameterInfo } from "./parameters.js";
 import type { Runtime } from "./runtime.js";
@@ -27,10 +27,6 @@ export interface Library {
   inertiaAboutJoint(mass: number, centre: number, aboutCentre: number): number;
 }
 
-function flagsOf(conventions: readonly Convention[]): number {
-  return conventions.reduce((flags, name) => flags | idOf(CONVENTIONS, name), 0);
-}
-
 /** @internal */
 export function createLibrary(runtime: Runtime): Library {
   const methods: string[] = [];
@@ -43,12 +39,12 @@ export function createLibrary(runtime: Runtime): Library {
     parameters: describeParameters(runtime),
     createSystem: () => new System(runtime),
     stateFromConvention(conventions, coordinates) {
-      const [flags, state] = [flagsOf(conventions), output(STATE)];
+      const [flags, state] = [flagsOf(CONVENTIONS, conventions), output(STATE)];
       runtime.call("dp_state_from_convention", flags, input(VECTOR, coordinates), state);
       return state.value;
     },
     stateToConvention(conventions, state) {
-      const [flags, coordinates] = [flagsOf(conventions), output(VECTOR)];
+      const [flags, coordinates] = [flagsOf(CONVENTIONS, conventions), output(VECTOR)];
       runtime.call("dp_state_to_convention", flags, input(STATE, state), coordinates);
       return coordinates.value;
     },

@@ -39,6 +39,11 @@ export class Lyapunov {
     return { exponents, uncertainty, duration, verdict: nameOf(VERDICTS, verdict) };
   }
 
+  /** How long (s) a motion that has since settled was chaotic. 0 for any other. */
+  get transient(): number {
+    return this.#handle.get(DOUBLE, "dp_lyapunov_get_transient");
+  }
+
   /** The time (s) in which `startError` grows to `allowedError` (rad); 0 means rounding alone.
    * Infinity for a regular motion. It throws while the verdict is "undecided". */
   horizon(startError: number, allowedError: number): number {

@@ -142,7 +142,7 @@ export class Runtime {
     try {
       const numbers = values.map((value) => (typeof value === "function" ? value(scratch) : value));
       this.#running = call;
-      call.status = (this.c[name] as (...numbers: number[]) => number)(...numbers);
+      call.status = (this.c[name] as (...numbers: (number | bigint)[]) => number)(...numbers);
       this.#check(call);
       for (const collect of collectors) collect();
       return call;

@@ -7,7 +7,6 @@ import type {
   Ledger,
   Momentum,
   Option,
-  Parameter,
   Points,
   Reactions,
   Shape,
@@ -23,12 +22,22 @@ import {
   publicHit,
   runAttempt,
 } from "./callbacks.js";
-import type { EventFunction, EventOptions, Force, Hit, Integrator } from "./callbacks.js";
-import { DOUBLE, INT32, UINT64, WORD, array, idOf, int32, nameOf } from "./ctypes.js";
+import type {
+  Contact,
+  ContactOptions,
+  EventFunction,
+  EventOptions,
+  Force,
+  Hit,
+  Integrator,
+} from "./callbacks.js";
+import { DOUBLE, INT32, UINT64, WORD, array, flagsOf, idOf, int32, nameOf } from "./ctypes.js";
 import { Ensemble } from "./ensemble.js";
 import { Handle } from "./handle.js";
 import { Lyapunov } from "./lyapunov.js";
-import { parameterIds } from "./parameters.js";
+import { Orbits } from "./orbits.js";
+import { formulaParameters, parameterIds } from "./parameters.js";
+import type { ParameterName } from "./parameters.js";
 import type { Runtime } from "./runtime.js";
 
 function eventIds({ direction = "either", action = "stop" }: EventOptions): [number, number] {
@@ -67,6 +76,11 @@ export class System {
     return new Analysis(this.#handle);
   }
 
+  /** Periodic orbits, and their families. */
+  get orbits(): Orbits {
+    return new Orbits(this.#handle);
+  }
+
   // The model and the settings.
 
   get shape(): Shape {
@@ -77,19 +91,41 @@ export class System {
     this.#handle.change("dp_set_shape", idOf(abi.SHAPES, shape));
   }
 
-  getParameter(name: Parameter): number {
-    return this.#handle.get(DOUBLE, "dp_get_parameter", parameterIds([name])[0]);
+  /** Forces as text, such as "a = 4; torque1 = a*sin(2*t)", or "" for none. Setting it puts its
+   * parameters at the values in the text. */
+  get formula(): string {
+    return this.#runtime.text(this.#handle.get(WORD, "dp_get_formula"));
   }
 
-  setParameter(name: Parameter, value: number): void {
-    this.#handle.change("dp_set_parameter", parameterIds([name])[0], value);
+  set formula(text: string) {
+    if (typeof text !== "string") throw new TypeError("a formula must be a string");
+    this.#handle.change("dp_set_formula", inputText(text));
+  }
+
+  /** The names that the formula sets to a plain number. They work wherever a parameter does. */
+  get formulaParameters(): string[] {
+    return formulaParameters(this.#handle);
+  }
+
+  getParameter(name: ParameterName): number {
+    return this.#handle.get(DOUBLE, "dp_get_parameter", parameterIds(this.#handle, [name])[0]);
+  }
+
+  setParameter(name: ParameterName, value: number): void {
+    this.#handle.change("dp_set_parameter", parameterIds(this.#handle, [name])[0], value);
   }
 
   /** Changes the named parameters, all or none. */
-  setParameters(parameters: Partial<Record<Parameter, number>>): void {
-    const ids = parameterIds(Object.keys(parameters) as Parameter[]);
-    const values = Float64Array.from(Object.values(parameters));
+  setParameters(parameters: Partial<Record<ParameterName, number>>): void {
+    const ids = parameterIds(this.#handle, Object.keys(parameters));
+    const values = Float64Array.from(Object.values(parameters), Number);
     this.#handle.change("dp_set_parameters", ids.length, inputArray(ids), inputArray(values));
+  }
+
+  /** Takes a robot's inertias (kg m^2): each link's about its joint, and that of the motors' rotors.
+   * Set the lengths, masses and centres first. */
+  setJointInertias(inertia1: number, inertia2: number, rotorInertia = 0, gearRatio = 1): void {
+    this.#handle.change("dp_set_joint_inertias", inertia1, inertia2, rotorInertia, gearRatio);
   }
 
   /** Takes any of `Library.methods`. Reads as the method in use, so never as "auto". */
@@ -203,6 +239,11 @@ export class System {
     return this.#finished(this.#handle.change("dp_advance_by", duration));
   }
 
+  /** As `advanceBy`, while the pivot moves by (dx, dy) (m). Its change of velocity jolts the links. */
+  carry(dx: number, dy: number, duration: number): boolean {
+    return this.#finished(this.#handle.change("dp_carry", dx, dy, duration));
+  }
+
   /** Goes on to the end of the latest advance. False if it stopped early again. */
   resume(): boolean {
     return this.#finished(this.#handle.change("dp_resume"));
@@ -243,6 +284,11 @@ export class System {
   /** The forces that the joints carry, N. */
   get reactions(): Reactions {
     return this.#handle.get(abi.REACTIONS, "dp_get_reactions");
+  }
+
+  /** What dry friction and the stops now put on each joint, N m. */
+  get contactTorques(): number[] {
+    return this.#handle.get(array(DOUBLE, 2), "dp_get_contact_torques");
   }
 
   /** The joints and centres of mass that this model has at `state`. */
@@ -331,6 +377,16 @@ export class System {
     return id.value;
   }
 
+  /** Watches for impacts, sticking and release in either joint. See `latestContact`. */
+  addContactEvent({
+    kinds = ["impact", "stick", "release"],
+    action = "stop",
+  }: ContactOptions = {}): number {
+    const [id, flags] = [output(INT32), flagsOf(abi.CONTACT_KINDS, kinds)];
+    this.#handle.change("dp_add_contact_event", flags, idOf(abi.EVENT_ACTIONS, action), id);
+    return id.value;
+  }
+
   removeEvent(id: number): void {
     this.#handle.change("dp_remove_event", int32("id", id));
     this.#handle.detach(`event ${id}`);
@@ -353,6 +409,14 @@ export class System {
     const hit = output(abi.HIT);
     const { status } = this.#handle.attempt("error_no_solution", "dp_get_hit", hit);
     return status === abi.STATUSES.ok ? publicHit(hit.value) : undefined;
+  }
+
+  /** More about the latest hit, if that was of a contact event. A listener may read it. */
+  get latestContact(): Contact | undefined {
+    const contact = output(abi.CONTACT);
+    const { status } = this.#handle.attempt("error_no_solution", "dp_get_contact", contact);
+    if (status !== abi.STATUSES.ok) return undefined;
+    return { ...contact.value, kind: nameOf(abi.CONTACT_KINDS, contact.value.kind) };
   }
 
   // Rollback.
