@@ -27,6 +27,24 @@ const FROZEN_DEFAULTS =
   "&friction1=0&friction2=0&torque1=0&torque2=0&pivot-ax=0&pivot-ay=0&method=auto" +
   "&formulation=lagrangian&tol=2.2e-16&dt=0.001&damping-factor=1&crawl-limit=2e6&interval=0.01";
 
+// Made by version 1.1. Never edit these either.
+const FROZEN_JOINTS =
+  "theta1=50deg&theta2=0.25&duration=3&pivot-vx=1&pivot-vy=-0.5&drag2=0.1&spring1=6&spring2=2.5" +
+  "&rest1=20deg&rest2=-0.7&armature1=0.37&armature2=0.36&armature12=-0.06&dry1=0.4&dry2=0.2" +
+  "&min1=-30deg&min2=-1.2&max1=2&max2=40deg&restitution=0.4";
+const FROZEN_FORMULA =
+  "formula=a+%3D+4%3B+w+%3D+2+%23+%CE%B8%0Atorque1+%3D+a*sin%28w*t+%2B+1e%2B0%29";
+const FROZEN_VIEWS = "period=1.5&map=lyapunov";
+
+test("a 1.1 link with every new key still replays", async (t) => {
+  const page = await visit(t, `${FROZEN_JOINTS}&${FROZEN_FORMULA}&${FROZEN_VIEWS}`);
+  const formula = "a = 4; w = 2 # θ\ntorque1 = a*sin(w*t + 1e+0)";
+  assert.equal(await page.textContent("#notice"), "");
+  const shown = await Promise.all(["#formula", "#period", "#map"].map((id) => page.inputValue(id)));
+  assert.deepEqual(shown, [formula, "1.5", "lyapunov"]);
+  assertSameRows(await downloadCsv(page), simulate(FROZEN_JOINTS, "--formula", formula));
+});
+
 test("a 1.0 link with every key still replays", async (t) => {
   const page = await visit(t, `v=1&${FROZEN_LINK}&${FROZEN_FAN}`);
   assert.equal(await page.textContent("#notice"), "");

@@ -14,7 +14,7 @@ import { adviceOn } from "./wording";
 const TYPING_PAUSE_MS = 700;
 
 interface Control {
-  input: HTMLInputElement | HTMLSelectElement;
+  input: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
   slider?: HTMLInputElement;
   message: HTMLElement;
   typing?: number;
@@ -40,8 +40,10 @@ export class Controls {
       const group = FIELDS[flag].parameter?.group;
       if (group !== undefined) groups.set(group, [...(groups.get(group) ?? []), flag]);
     }
-    for (const [name, flags] of groups) byId("integration").before(this.#createGroup(name, flags));
+    for (const [name, flags] of groups)
+      byId("formula-group").before(this.#createGroup(name, flags));
     byId("model").append(new Option("General links", "links"));
+    byId<HTMLInputElement>("period").placeholder = "auto";
   }
 
   #createGroup(name: string, flags: Flag[]): HTMLElement {
@@ -56,12 +58,13 @@ export class Controls {
   }
 
   #createRow(flag: Flag): HTMLElement {
-    const { label, unit = "", choices, slider: range, parameter } = FIELDS[flag];
+    const { label, unit = "", choices, slider: range, parameter, isText } = FIELDS[flag];
     const input = choices ? this.#createMenu(flag, choices) : this.#createBox(flag);
+    const hasUnit = !choices && !isText;
     const slider = range && this.#createSlider(flag, range);
     const message = create("p", { id: `${flag}-message`, className: "message", role: "alert" });
     input.id = input.name = flag;
-    input.setAttribute("aria-describedby", `${choices ? "" : `${flag}-unit `}${message.id}`);
+    input.setAttribute("aria-describedby", `${hasUnit ? `${flag}-unit ` : ""}${message.id}`);
     this.#controls[flag] = { input, slider, message, gesture: {} };
     return create(
       "div",
@@ -69,7 +72,7 @@ export class Controls {
       create("label", { htmlFor: flag }, label),
       ...(slider ? [slider] : []),
       input,
-      ...(choices ? [] : [create("span", { id: `${flag}-unit`, className: "unit" }, unit)]),
+      ...(hasUnit ? [create("span", { id: `${flag}-unit`, className: "unit" }, unit)] : []),
       message,
     );
   }
@@ -85,9 +88,12 @@ export class Controls {
     return menu;
   }
 
-  #createBox(flag: Flag): HTMLInputElement {
+  #createBox(flag: Flag): HTMLInputElement | HTMLTextAreaElement {
     // Not type="number", which would hide bad text from us, and so from the message.
-    const box = create("input", { type: "text", autocomplete: "off", spellcheck: false });
+    const box = FIELDS[flag].isText
+      ? create("textarea", { rows: 3, placeholder: "a = 4; w = 2\ntorque1 = a*sin(w*t)" })
+      : create("input", { type: "text" });
+    Object.assign(box, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
     const commit = (): void => this.#commit(flag);
     box.onchange = box.onblur = () => {
       if (this.#controls[flag].typing !== undefined) commit();

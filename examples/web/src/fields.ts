@@ -15,6 +15,8 @@ export interface Field {
   slider?: Slider;
   /** Values and their captions, for a menu. */
   choices?: Record<string, string>;
+  /** Several lines, kept exactly as it is written. */
+  isText?: boolean;
   parameter?: Pick<ParameterInfo, "name" | "help" | "group">;
 }
 
@@ -36,6 +38,7 @@ const BEFORE_PARAMETERS = {
 } satisfies Record<string, Field>;
 
 const AFTER_PARAMETERS = {
+  formula: { label: "Formula", fallback: "", isText: true },
   method: {
     label: "Integrator",
     fallback: "auto",
@@ -62,6 +65,12 @@ const AFTER_PARAMETERS = {
 
   members: { label: "Pendulums", fallback: "32", slider: [2, 200, 1] },
   spread: { label: "Apart in θ₁", unit: "°", fallback: "0.1deg" },
+  period: { label: "Drive period", unit: "s", fallback: "" },
+  map: {
+    label: "Colour by",
+    fallback: "flip",
+    choices: { flip: "Time to flip", lyapunov: "Lyapunov exponent" },
+  },
 } satisfies Record<string, Field>;
 
 type Dashed<Name> = Name extends `${infer Head}_${infer Tail}` ? `${Head}-${Dashed<Tail>}` : Name;

@@ -1,29 +1,35 @@
-// The time to the first flip, for every pair of start angles.
+// The time to the first flip, or the Lyapunov exponent, for every pair of start angles.
 
-import { brief, byId, wrap } from "./dom";
+import type { System } from "dpend";
+import { byId, wrap } from "./dom";
 import type { Spot } from "./dom";
+import { measureOf } from "./measures";
+import type { Measure } from "./measures";
 import { Plane } from "./plane";
-import { anglesAsSettings, modelOf, numberOf, toDegrees } from "./settings";
+import { anglesAsSettings, modelOf, numberOf, toDegrees, toRadians } from "./settings";
 import type { Settings } from "./settings";
+import { stopsOf, turnsToFit } from "./stops";
+import type { Stops } from "./stops";
 import { Tiles } from "./tiles";
+import type { Value } from "./tiles";
 
 /** A whole turn, and half a cell more, so that the cells at ±180° are whole. */
 const TURN = [-180.5, 180.5] as const;
-const MAX_DURATION = 60;
 const RAMP = ["#fff3b0", "#fdae4b", "#e8554e", "#a62d82", "#502a8c", "#22296b"];
 const NEVER = "#101728";
 const FAILED = "#3fb59b";
+const BARRED = "#4b5468";
 
-/** 256 colours along the ramp, early flips first; then NEVER and FAILED. */
+/** 256 colours along the ramp, the wildest first; then NEVER, FAILED and BARRED. */
 function createPalette(): Uint32Array {
   const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
   const gradient = pen.createLinearGradient(0, 0, 256, 0);
   RAMP.forEach((colour, index) => gradient.addColorStop(index / (RAMP.length - 1), colour));
-  [gradient, NEVER, FAILED].forEach((fill, index) => {
+  [gradient, NEVER, FAILED, BARRED].forEach((fill, index) => {
     pen.fillStyle = fill;
     pen.fillRect(index && 255 + index, 0, 256, 1);
   });
-  return new Uint32Array(pen.getImageData(0, 0, 258, 1).data.buffer);
+  return new Uint32Array(pen.getImageData(0, 0, 259, 1).data.buffer);
 }
 
 export class FlipMap {
@@ -31,18 +37,22 @@ export class FlipMap {
   readonly #plane: Plane;
   readonly #tiles: Tiles;
   #subject?: string;
-  #duration = 0;
+  #model?: { measure: Measure; stops: Stops };
 
   constructor(module: WebAssembly.Module, play: (start: Settings) => void) {
     this.#plane = new Plane("flipmap", [TURN, TURN], {
       draw: (pen) => this.#tiles.draw(pen),
       describe: (angles) => this.#describe(angles),
-      choose: (angles) => play(anglesAsSettings(...angles)),
+      choose: (angles) => {
+        const start = this.#startAt(angles);
+        if (start) play(start);
+      },
       look: () => this.#tiles.look(),
     });
     this.#tiles = new Tiles(module, this.#plane);
     byId("ramp").style.background = `linear-gradient(to right, ${RAMP.join()})`;
     byId("never").style.background = NEVER;
+    byId("barred").style.background = BARRED;
   }
 
   markStart(settings: Settings): void {
@@ -53,39 +63,38 @@ export class FlipMap {
   }
 
   /** Draws the map afresh if anything that it depends on has changed. */
-  start(settings: Settings): void {
-    const asked = numberOf(settings, "duration");
-    const duration = Math.min(Math.max(asked, -MAX_DURATION), MAX_DURATION);
+  start(settings: Settings, system: System): void {
+    const measure = measureOf(settings);
     const rates = [numberOf(settings, "omega1"), numberOf(settings, "omega2")];
-    const subject = [modelOf(settings), duration, ...rates].join();
+    const subject = [modelOf(settings), measure.kind, measure.duration, ...rates].join();
     if (subject === this.#subject) return;
     this.#subject = subject;
-    this.#duration = Math.abs(duration);
-    byId("ramp-start").textContent = `${brief(this.#earliest, 2)} s`;
-    byId("ramp-end").textContent = `${brief(this.#duration)} s`;
-    this.#tiles.start({ settings, duration, colourOf: (time) => this.#colourOf(Math.abs(time)) });
+    const stops = stopsOf(system);
+    this.#model = { measure, stops };
+    byId("map-card").dataset.kind = measure.kind;
+    byId("barred-key").hidden = !stops.flat().some(Number.isFinite);
+    [byId("ramp-start").textContent, byId("ramp-end").textContent] = measure.ends;
+    this.#tiles.start({ settings, measure, colourOf: (value) => this.#colourOf(measure, value) });
   }
 
-  /** The colours run on a log scale from this time to the duration. */
-  get #earliest(): number {
-    return Math.min(this.#duration / 30, 0.3);
+  #colourOf(measure: Measure, value: Value): number {
+    if (value === null) return this.#palette[258];
+    if (!Number.isFinite(value)) return this.#palette[Number.isNaN(value) ? 257 : 256];
+    return this.#palette[Math.round(255 * Math.min(Math.max(measure.shadeOf(value), 0), 1))];
   }
 
-  #colourOf(time: number): number {
-    const shade = Math.log(time / this.#earliest) / Math.log(this.#duration / this.#earliest);
-    const index = time === Infinity ? 256 : Math.round(255 * Math.max(shade, 0));
-    return this.#palette[Number.isNaN(time) ? 257 : index];
+  #startAt([theta1, theta2]: Spot): Settings | undefined {
+    const turns =
+      this.#model && turnsToFit(this.#model.stops, toRadians(theta1), toRadians(theta2));
+    return turns && anglesAsSettings(theta1 + 360 * turns[0], theta2 + 360 * turns[1]);
   }
 
   #describe(angles: Spot): string {
-    const time = this.#tiles.valueAt(angles);
+    const value = this.#tiles.valueAt(angles);
     let outcome = "not computed yet";
-    if (Number.isNaN(time)) outcome = "not resolved";
-    else if (time !== undefined) {
-      outcome = Number.isFinite(time)
-        ? `flips at ${brief(Math.abs(time), 4)} s`
-        : `no flip in ${brief(this.#duration)} s`;
-    }
+    if (value === null) outcome = "beyond a stop";
+    else if (Number.isNaN(value)) outcome = "not resolved";
+    else if (value !== undefined && this.#model) outcome = this.#model.measure.describe(value);
     return `θ₁ = ${angles[0]}°, θ₂ = ${angles[1]}°: ${outcome}`;
   }
 }

@@ -1,10 +1,13 @@
 // The long computations. Each is a generator that yields after a little work, so that its worker
 // can drop it for a newer one. What it yields, if anything, goes to the page.
 
-import type { Spectrum, State, System } from "dpend";
-import { numberOf } from "./settings";
+import type { State, System } from "dpend";
+import { diagnose } from "./diagnosis";
+import type { Spot } from "./dom";
+import type { Measure } from "./measures";
 import type { Settings } from "./settings";
 import { fanOf, rowTimes } from "./setup";
+import { nearestAllowed, stopsOf, turnsToFit } from "./stops";
 import { createTrajectory } from "./trajectory";
 import type { Angles, Trajectory } from "./trajectory";
 
@@ -15,9 +18,8 @@ const MAX_FAN_STATES = 2_000_000;
 const MAX_STEPS_PER_PIXEL = 100_000;
 /** Each ends at a crossing, or after STEPS_PER_CHUNK. */
 const MAX_CHUNKS_PER_ORBIT = 2500;
-const LYAPUNOV_DURATIONS = [100, 250, 500, 1000, 2000, 5000, 10_000];
-/** An error of this size, rad, means that a prediction has failed. */
-const LOST = 1;
+const MAX_PERIODS = 3000;
+const MAX_STEPS_PER_STROBE = 2_500_000;
 
 type Job<Update> = Generator<Update | undefined, void>;
 
@@ -54,20 +56,21 @@ function* simulate(system: System, settings: Settings): Job<number | Trajectory>
   yield run;
 }
 
-/** Member k starts at theta1 + k spread, as in dp-ensemble. The members run one by one, because
- * only a system can be paused in mid-run. */
+/** Member k starts at theta1 + k spread, as in dp-ensemble, or at the stop in its way. The members
+ * run one by one, because only a system can be paused in mid-run. */
 function* fan(system: System, settings: Settings): Job<Angles[]> {
   const { members, spread } = fanOf(settings);
   const times = rowTimes(settings);
   const rows = Math.min(times.count, Math.floor(MAX_FAN_STATES / members));
   const moments = Array.from({ length: rows }, (_, row) => times.at(row));
   const start = system.state;
+  const stops = stopsOf(system);
   const paths: Angles[] = [];
   system.setOption("budget", STEPS_PER_CHUNK);
   for (let member = 0; member < members; member++) {
     const path = { theta1: new Float64Array(rows), theta2: new Float64Array(rows) };
     system.time = 0;
-    system.state = { ...start, theta1: start.theta1 + member * spread };
+    system.state = nearestAllowed(stops, { ...start, theta1: start.theta1 + member * spread });
     for (let row = 0; row < rows;) {
       for (const { theta1, theta2 } of system.sample(moments.slice(row, row + ROWS_PER_CHUNK))) {
         path.theta1[row] = theta1;
@@ -80,58 +83,37 @@ function* fan(system: System, settings: Settings): Job<Angles[]> {
   yield paths;
 }
 
-export interface Diagnosis extends Spectrum {
-  /** For the fan's spread and for rounding alone, s. Missing while undecided. */
-  horizons?: { spread: number; rounding: number };
-  finished: boolean;
-}
-
-/** Runs for 2000 s, and on to 10,000 s while it is undecided. */
-function* lyapunov(system: System, settings: Settings): Job<Diagnosis> {
-  const spread = Math.min(Math.abs(numberOf(settings, "spread")), LOST);
-  system.setOption("budget", STEPS_PER_CHUNK);
-  const estimate = system.createLyapunov();
-  try {
-    for (const duration of LYAPUNOV_DURATIONS) {
-      while (!estimate.advanceTo(duration)) yield;
-      const { spectrum } = estimate;
-      const decided = spectrum.verdict !== "undecided";
-      const finished = (decided && duration >= 2000) || duration === LYAPUNOV_DURATIONS.at(-1);
-      const horizons = decided
-        ? { spread: estimate.horizon(spread, LOST), rounding: estimate.horizon(0, LOST) }
-        : undefined;
-      yield { ...spectrum, horizons, finished };
-      if (finished) return;
-    }
-  } finally {
-    estimate.destroy();
-  }
-}
-
-export interface FlipRequest {
+export interface MapRequest extends Pick<Measure, "kind" | "duration"> {
   theta1: Float64Array;
   theta2: Float64Array;
-  duration: number;
 }
 
-function* flips(system: System, _: Settings, request: FlipRequest): Job<number[]> {
-  const { theta1, theta2, duration } = request;
-  const { omega1, omega2 } = system.state;
-  const starts = Array.from(theta1, (_, k) => ({
-    theta1: theta1[k],
-    theta2: theta2[k],
-    omega1,
-    omega2,
-  }));
+/** Each start's value: null beyond a stop, and NaN if it failed. */
+function* map(system: System, _: Settings, request: MapRequest): Job<(number | null)[]> {
+  const { theta1, theta2, kind, duration } = request;
+  const { ensemble, state } = system;
+  const stops = stopsOf(system);
+  const values = Array.from(theta1, (): number | null => null);
+  const members = values.flatMap((_, cell) => {
+    const turns = turnsToFit(stops, theta1[cell], theta2[cell]);
+    if (!turns) return [];
+    const angles = [theta1, theta2].map((column, link) => column[cell] + 2 * Math.PI * turns[link]);
+    return { cell, start: [...angles, state.omega1, state.omega2] };
+  });
   // Only Taylor gains from a batch, where its members share the vector lanes.
-  const batch = system.method === "taylor" ? 16 : 1;
-  const times: number[] = [];
+  const size = system.method === "taylor" || kind === "lyapunov" ? 16 : 1;
   system.setOption("budget", MAX_STEPS_PER_PIXEL);
-  for (let first = 0; first < starts.length; first += batch) {
-    times.push(...system.firstFlips(starts.slice(first, first + batch), duration));
+  for (let first = 0; first < members.length; first += size) {
+    const batch = members.slice(first, first + size);
+    const starts = Float64Array.from(batch.flatMap(({ start }) => start));
+    const found =
+      kind === "flip"
+        ? ensemble.firstFlips({ starts }, duration).times
+        : ensemble.indicators({ starts }, duration).exponents;
+    batch.forEach(({ cell }, member) => (values[cell] = found[member]));
     yield;
   }
-  yield times;
+  yield values;
 }
 
 export interface Crossings {
@@ -157,7 +139,19 @@ function* crossings(
   yield { points, endEnergy: system.energy.total };
 }
 
-export const JOBS = { simulate, fan, lyapunov, flips, crossings };
+/** (theta2, omega2) at the start, and after each period. */
+function* strobe(system: System, _: Settings, { period }: { period: number }): Job<Spot[]> {
+  const points: Spot[] = [];
+  system.setOption("budget", STEPS_PER_CHUNK);
+  while (points.length <= MAX_PERIODS && system.getCount("steps") < MAX_STEPS_PER_STROBE) {
+    if (system.advanceTo(points.length * period))
+      points.push([system.state.theta2, system.state.omega2]);
+    yield;
+  }
+  yield points;
+}
+
+export const JOBS = { simulate, fan, diagnose, map, crossings, strobe };
 
 export type JobName = keyof typeof JOBS;
 export type InputOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[2];

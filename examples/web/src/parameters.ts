@@ -7,8 +7,15 @@ const LABELS: Partial<Record<string, string>> = {
   ...{ l1: "Length l₁", l2: "Length l₂", m1: "Mass m₁", m2: "Mass m₂" },
   ...{ c1: "Centre c₁", c2: "Centre c₂", i1: "Inertia i₁", i2: "Inertia i₂" },
   ...{ bz: "Field Bz", charge1: "Charge q₁", charge2: "Charge q₂" },
-  ...{ rest1: "Slack at 1", rest2: "Slack at 2", dry1: "Dry friction 1", dry2: "Dry friction 2" },
-  ...{ min1: "Low stop 1", min2: "Low stop 2", max1: "High stop 1", max2: "High stop 2" },
+  ...{
+    spring1: "Pivot spring",
+    spring2: "Elbow spring",
+    rest1: "Pivot slack at",
+    rest2: "Elbow slack at",
+  },
+  ...{ armature1: "Pivot rotor", armature2: "Elbow rotor", armature12: "Rotor coupling" },
+  ...{ dry1: "Dry at pivot", dry2: "Dry at elbow", pivot_vx: "Airspeed x", pivot_vy: "Airspeed y" },
+  ...{ min1: "Pivot min", min2: "Elbow min", max1: "Pivot max", max2: "Elbow max" },
 };
 
 /** By name without its digits, or else by unit. The library's lowest value cuts a slider short. */
@@ -32,11 +39,16 @@ export const GROUPS: Partial<Record<string, { title: string; hint: string }>> = 
     title: "Gravity, air and magnetism",
     hint: "Wind at 0° blows to the right. The field points out of the screen; q₁ only loads the pivot.",
   },
-  joints: { title: "Joints", hint: "Joint 1 is the pivot, and joint 2 the elbow." },
+  joints: {
+    title: "Joint friction and motors",
+    hint: "Joint 1 is the pivot, and joint 2 the elbow. This friction grows with the rate.",
+  },
+  springs: { title: "Springs", hint: "The pivot's spring acts on θ₁, and the elbow's on θ₂ − θ₁." },
+  rotors: { title: "Rotors", hint: "The inertia that a geared motor adds to a joint." },
   pivot: { title: "Moving pivot", hint: "The view moves with the pivot." },
   contact: {
     title: "Dry friction and stops",
-    hint: "The stops limit θ₁ and the elbow's angle, θ₂ − θ₁. Left empty, there are none.",
+    hint: "Dry friction holds a joint up to that torque. The stops limit θ₁ and the elbow's angle, θ₂ − θ₁; left empty, there are none. Restitution is the share of the rate that a stop gives back.",
   },
 };
 

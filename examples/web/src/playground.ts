@@ -6,6 +6,7 @@ import { byId, create } from "./dom";
 import { Fan } from "./fan";
 import { START_FLAGS } from "./fields";
 import { FlipMap } from "./flipmap";
+import { FormulaPanel } from "./formula";
 import { AddressHistory } from "./history";
 import type { Gesture } from "./history";
 import { Player } from "./player";
@@ -29,6 +30,7 @@ export class Playground {
   readonly #controls = new Controls((changes, gesture) => this.#edit(changes, gesture));
   readonly #player = new Player((position) => this.#draw(position));
   readonly #plots = new Plots((elapsed) => this.#player.scrubTo(elapsed));
+  readonly #formula: FormulaPanel;
   readonly #stage: Stage;
   readonly #fan: Fan;
   readonly #verdict: Verdict;
@@ -51,6 +53,9 @@ export class Playground {
       this.#edit(changes, gesture);
     };
     const play = (start: Settings): void => this.#play({ ...this.#session.wanted, ...start });
+    this.#formula = new FormulaPanel(library, (formula, gesture) =>
+      this.#edit({ formula }, gesture),
+    );
     this.#stage = new Stage(library, {
       hold: () => this.#player.hold(),
       place,
@@ -141,6 +146,8 @@ export class Playground {
       showStatus("refused", `Not applied${more}: ${errors[0].message}`);
     }
     this.#controls.show(wanted, errors, this.#asked.system);
+    const fault = errors.find(({ suspects }) => suspects[0] === "formula");
+    this.#formula.show(textOf(wanted, "formula"), fault?.message);
   }
 
   #showRun(settings: Settings, run: Trajectory): void {
@@ -150,7 +157,7 @@ export class Playground {
     this.#plots.show(run, system);
     this.#fan.start(settings, run);
     this.#verdict.start(settings);
-    this.#map.start(settings);
+    this.#map.start(settings, system);
     this.#section.start(settings);
     this.#player.load(run.t, !before || !hasSameStart(settings, before.settings));
     before?.system.destroy();

@@ -5,7 +5,7 @@ import { FIELDS, FLAGS } from "./fields";
 import type { Flag } from "./fields";
 import { SettingError, textOf } from "./settings";
 import type { Settings } from "./settings";
-import { createSystem, fanOf, rowTimes } from "./setup";
+import { checkViews, createSystem, fanOf, rowTimes } from "./setup";
 import { explain } from "./wording";
 
 export interface Review {
@@ -19,6 +19,7 @@ function firstError(library: Library, settings: Settings): SettingError | undefi
     createSystem(library, settings).destroy();
     rowTimes(settings);
     fanOf(settings);
+    checkViews(settings);
     return undefined;
   } catch (error) {
     return explain(error);

@@ -42,6 +42,7 @@ function split(
   flag: Flag,
   text: string,
 ): { digits: string; unit: string; size: number } | undefined {
+  if (FIELDS[flag].isText) return undefined;
   const match = NUMBER.exec(text.trim().toLowerCase().replace(/[−–]/g, "-"));
   if (!match) return undefined;
   const [digits, unit] = [match[1], normalUnit(match[2])];
@@ -106,7 +107,7 @@ function quote(text: string): string {
 /** What was typed into a field, as a setting. A bare angle is degrees there, radians in a link. */
 export function fromTyped(flag: Flag, typed: string): string {
   const parts = split(flag, typed);
-  if (!parts) return typed.trim();
+  if (!parts) return FIELDS[flag].isText ? typed : typed.trim();
   const { digits, unit, size } = parts;
   if (!isInDegrees(flag)) return size === 1 ? digits : digits + unit;
   return unit.startsWith("rad") || digits === "0" ? digits : `${digits}deg`;
@@ -135,12 +136,18 @@ export function toTyped(flag: Flag, text: string): string {
   return String(Number(((Number(parts.digits) * parts.size) / shown).toPrecision(7)));
 }
 
+/** A plus before a digit is a sign, as in 1e+3, and not an encoded space. In a formula, every plus
+ * is a space if its = is encoded too, and none is if it was written by hand. */
+function keepPluses(pair: string): string {
+  if (!/^formula=/i.test(pair)) return pair.replace(/\+(?=\d)/g, "%2B");
+  return /=.*=/.test(pair) ? pair.replaceAll("+", "%2B") : pair;
+}
+
 /** The settings in a query string, and a notice of whatever else it holds. */
 export function readAddress(query: string): { settings: Settings; notice: string } {
   const settings: Settings = {};
   const unknown: string[] = [];
-  // A plus before a digit is a sign, as in 1e+3, and not an encoded space.
-  for (const [key, value] of new URLSearchParams(query.replace(/\+(?=\d)/g, "%2B"))) {
+  for (const [key, value] of new URLSearchParams(query.replace(/[^?&][^&]*/g, keepPluses))) {
     const name = normalName(key);
     if (isFlag(name)) settings[name] = FIELDS[name].choices ? normalChoice(name, value) : value;
     else if (name !== "v") unknown.push(quote(key));
@@ -154,7 +161,7 @@ export function readAddress(query: string): { settings: Settings; notice: string
 
 /** Equal for settings that give the same motion from the same state. */
 export function modelOf(settings: Settings): string {
-  const ignored = [...START_FLAGS, "duration", "interval", "members", "spread"];
+  const ignored = [...START_FLAGS, "duration", "interval", "members", "spread", "period", "map"];
   return writeAddress({ ...settings, ...Object.fromEntries(ignored.map((flag) => [flag, ""])) });
 }
 

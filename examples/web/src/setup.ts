@@ -29,6 +29,7 @@ export function createSystem(library: Library, settings: Settings): System {
       if (parameter) parameters[parameter.name] = numberOf(settings, flag);
     }
     system.setParameters(parameters);
+    system.formula = textOf(settings, "formula");
     system.formulation = choiceOf(settings, "formulation") as Formulation;
     system.method = choiceOf(settings, "method");
     system.setOption("tolerance", numberOf(settings, "tol"));
@@ -69,6 +70,16 @@ export function rowTimes(settings: Settings): { count: number; at(row: number): 
   }
   const step = duration < 0 ? -interval : interval;
   return { count: last + 1, at: (row) => (row === 0 ? 0 : row < last ? row * step : duration) };
+}
+
+/** Refuses bad settings of the map and the section. */
+export function checkViews(settings: Settings): void {
+  choiceOf(settings, "map");
+  if (isLeftEmpty(settings, "period")) return;
+  const period = numberOf(settings, "period");
+  if (!(period > 0 && period < Infinity)) {
+    throw new SettingError(["period"], "Drive period must be positive and finite, or left empty");
+  }
 }
 
 export function fanOf(settings: Settings): { members: number; spread: number } {

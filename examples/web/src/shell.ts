@@ -5,6 +5,8 @@ import type { State, System } from "dpend";
 import type { Spot } from "./dom";
 import type { Box } from "./plane";
 import { toDegrees, toRadians } from "./settings";
+import { stopsOf } from "./stops";
+import type { Stops } from "./stops";
 
 const MARGIN = 1.03;
 const OUTLINE_COLUMNS = 90;
@@ -24,10 +26,12 @@ export class Shell {
   // prettier-ignore
   static readonly NO_BOUNDS: Box = [[-180, 180], [-1, 1]];
   readonly energy: number;
-  readonly isEmpty: boolean;
+  /** Why there is no section, or "". */
+  readonly obstacle: string = "";
   readonly bounds = Shell.NO_BOUNDS;
   readonly outline: Spot[] = [];
   readonly #system: System;
+  readonly #stops: Stops;
   readonly #unvisited = new Set<number>();
 
   /** Takes over `system`, whose state gives the energy. */
@@ -35,8 +39,15 @@ export class Shell {
     this.#system = system;
     this.energy = system.energy.total;
     const box = ifPossible(() => system.analysis.sectionBounds(this.energy));
-    this.isEmpty = !(box && box.p2_max > 0 && box.theta2_max > box.theta2_min);
-    if (!box || this.isEmpty) return;
+    const [[min1, max1]] = (this.#stops = stopsOf(system));
+    if (min1 >= 0 || max1 <= 0) {
+      this.obstacle = "A stop keeps link 1 from swinging through the bottom.";
+      return;
+    }
+    if (!(box && box.p2_max > 0 && box.theta2_max > box.theta2_min)) {
+      this.obstacle = "There is too little energy for link 1 to swing through the bottom.";
+      return;
+    }
     const middle = toDegrees(box.theta2_min + box.theta2_max) / 2;
     const half = toDegrees(box.theta2_max - box.theta2_min) / 2;
     this.bounds = [
@@ -66,7 +77,14 @@ export class Shell {
     return Math.abs(energy - this.energy) <= share * this.#system.energy.above_rest;
   }
 
+  allows([theta2]: Spot): boolean {
+    return [0, toRadians(theta2)].every(
+      (angle, joint) => angle >= this.#stops[joint][0] && angle <= this.#stops[joint][1],
+    );
+  }
+
   startAt([theta2, p2]: Spot): State | undefined {
+    if (!this.allows([theta2, p2])) return undefined;
     return ifPossible(() => this.#system.analysis.sectionStart(this.energy, toRadians(theta2), p2));
   }
 

@@ -4,11 +4,13 @@ import type { Library, State, System } from "dpend";
 import { ARROWS, byId, disc, line, prepare, wrap } from "./dom";
 import type { Spot } from "./dom";
 import type { Flag } from "./fields";
+import { drawFittings } from "./fittings";
 import { gripOf, poseForGrip } from "./grips";
 import type { Gesture } from "./history";
 import { Scene } from "./scene";
-import { anglesAsSettings, toDegrees } from "./settings";
+import { anglesAsSettings, toDegrees, toRadians } from "./settings";
 import type { Settings } from "./settings";
+import { nearestAllowed, stopsOf } from "./stops";
 import { isSmooth, poseAt } from "./trajectory";
 import type { Trajectory } from "./trajectory";
 
@@ -18,6 +20,8 @@ const TRAIL_ROWS = 480;
 const TRAIL_SHADES = 24;
 /** A moving bob is hard to hit, so a mouse takes one from this far, px. */
 const MOUSE_REACH = 40;
+/** A dragged angle is rounded to 0.1°, which must not take it past a stop. */
+const STOP_MARGIN = toRadians(0.1);
 
 interface Hand {
   /** Stops the clock, and returns the function that lets it go again. */
@@ -82,8 +86,12 @@ export class Stage {
       const { system, scene } = this.#shown;
       const box = this.#canvas.getBoundingClientRect();
       const target = scene.toMetres([event.clientX - box.left, event.clientY - box.top]);
-      pose = poseForGrip(this.#library, system, link, pose, target);
-      const rounded = (angle: number): number => Number(wrap(toDegrees(angle)).toFixed(1));
+      const free = poseForGrip(this.#library, system, link, pose, target);
+      const [theta1, theta2] = [free.theta1, free.theta2].map((angle) =>
+        toRadians(wrap(toDegrees(angle))),
+      );
+      pose = nearestAllowed(stopsOf(system), { ...free, theta1, theta2 }, STOP_MARGIN);
+      const rounded = (angle: number): number => Number(toDegrees(angle).toFixed(1));
       this.#hand.place(anglesAsSettings(rounded(pose.theta1), rounded(pose.theta2)), down);
     };
   }
@@ -112,6 +120,7 @@ export class Stage {
       const centres = [scene.toSpot(points.centre1), scene.toSpot(points.centre2)];
       if (canvas === this.#canvas) drawBackdrop(pen, scene, system);
       trail?.(pen, scene, joints[2]);
+      drawFittings(pen, system, pose, joints, scene.boldness);
       drawLinks(pen, system, joints, centres, scene.boldness);
     }
     const scene = new Scene(this.#canvas, system);

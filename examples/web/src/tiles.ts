@@ -3,6 +3,7 @@
 
 import type { Spot } from "./dom";
 import { cellOf, centreOf, stepOf } from "./grid";
+import type { Measure } from "./measures";
 import type { Box, Plane } from "./plane";
 import { Runner } from "./runner";
 import { toRadians } from "./settings";
@@ -14,12 +15,14 @@ const SIDE = 20;
 const PASSES = [4, 2, 0];
 const MAX_KEPT = 4000;
 
-/** What a map shows. */
-export interface Measure {
+/** Of a start: null beyond a stop, and NaN if it failed. */
+export type Value = number | null;
+
+export interface Subject {
   settings: Settings;
-  duration: number;
+  measure: Measure;
   /** As the four bytes of a pixel. */
-  colourOf(value: number): number;
+  colourOf(value: Value): number;
 }
 
 interface Place {
@@ -29,7 +32,7 @@ interface Place {
 }
 
 interface Tile extends Place {
-  values: number[];
+  values: Value[];
   image: OffscreenCanvas;
 }
 
@@ -69,8 +72,10 @@ export class Tiles {
   readonly #plane: Plane;
   readonly #known = new Map<string, Tile>();
   /** Each worker, and the key of the tile that it has in hand. */
-  readonly #workers = new Map<Runner<"flips">, string | undefined>();
-  #measure?: Measure;
+  readonly #workers = new Map<Runner<"map">, string | undefined>();
+  #subject?: Subject;
+  /** Why the library will not compute this subject. */
+  #refusal?: string;
   #wanted: Place[] = [];
   /** The known tiles that the canvas lacks, or nothing if it must be drawn afresh. */
   #undrawn?: Tile[];
@@ -81,8 +86,9 @@ export class Tiles {
     this.#plane = plane;
   }
 
-  start(measure: Measure): void {
-    this.#measure = measure;
+  start(subject: Subject): void {
+    this.#subject = subject;
+    this.#refusal = undefined;
     this.#known.clear();
     for (const runner of this.#workers.keys()) {
       runner.stop();
@@ -101,30 +107,31 @@ export class Tiles {
       if (this.#known.size > MAX_KEPT && !inView.has(key)) this.#known.delete(key);
     }
     while (isInSight && this.#workers.size < (navigator.hardwareConcurrency || 2)) {
-      this.#workers.set(new Runner(this.#module, "flips"), undefined);
+      this.#workers.set(new Runner(this.#module, "map"), undefined);
     }
     this.#feed();
   }
 
   #feed(): void {
+    if (this.#refusal) return this.#plane.redraw();
     const missing = this.#wanted.filter((place) => !this.#known.has(keyOf(place)));
     const percent = Math.floor(100 * (1 - missing.length / this.#wanted.length));
     this.#plane.setBusy(missing.length > 0, missing.length > 0 ? `${percent}%` : "");
     this.#plane.redraw();
     // Out of sight the workers rest, which spares a battery.
-    if (!this.#measure || !this.#plane.isInSight) return;
+    if (!this.#subject || !this.#plane.isInSight) return;
     for (const [runner, key] of this.#workers) {
       if (key !== undefined) continue;
       const inHand = new Set(this.#workers.values());
       const place = missing.find((place) => !inHand.has(keyOf(place)));
-      if (place) this.#compute(runner, place, this.#measure);
+      if (place) this.#compute(runner, place, this.#subject);
     }
   }
 
-  #compute(runner: Runner<"flips">, place: Place, measure: Measure): void {
-    const update = (values: number[]): void => {
+  #compute(runner: Runner<"map">, place: Place, subject: Subject): void {
+    const update = (values: Value[]): void => {
       const pixels = new ImageData(SIDE, SIDE);
-      new Uint32Array(pixels.data.buffer).set(values.map((value) => measure.colourOf(value)));
+      new Uint32Array(pixels.data.buffer).set(values.map((value) => subject.colourOf(value)));
       const tile = { ...place, values, image: new OffscreenCanvas(SIDE, SIDE) };
       tile.image.getContext("2d")?.putImageData(pixels, 0, 0);
       this.#known.set(keyOf(place), tile);
@@ -134,14 +141,18 @@ export class Tiles {
       this.#workers.set(runner, undefined);
       this.#feed();
     };
-    const fail = ({ message }: Error): void => this.#plane.setBusy(false, message);
-    const { settings, duration } = measure;
+    const fail = ({ message }: Error): void =>
+      this.#plane.setBusy(false, (this.#refusal = message));
+    const {
+      settings,
+      measure: { kind, duration },
+    } = subject;
     this.#workers.set(runner, keyOf(place));
-    runner.start(settings, { update, fail }, { ...startsOf(place), duration });
+    runner.start(settings, { update, fail }, { ...startsOf(place), kind, duration });
   }
 
   /** The value at a point of the plane's grid, if it is known. */
-  valueAt([x, y]: Spot): number | undefined {
+  valueAt([x, y]: Spot): Value | undefined {
     const [level] = this.#plane.levels;
     const [column, row] = [tileAt(x, level), tileAt(y, level)];
     const across = cellOf(x, level) - column * SIDE;

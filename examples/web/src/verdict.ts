@@ -1,7 +1,7 @@
 // The Lyapunov verdict and the predictability horizon, as text.
 
 import { brief, byId, watchSight } from "./dom";
-import type { Diagnosis } from "./jobs";
+import type { Diagnosis, Horizons } from "./diagnosis";
 import { Runner } from "./runner";
 import { numberOf, toDegrees } from "./settings";
 import type { Settings } from "./settings";
@@ -13,13 +13,13 @@ const MEANINGS = {
 };
 
 export class Verdict {
-  readonly #runner: Runner<"lyapunov">;
+  readonly #runner: Runner<"diagnose">;
   #isInSight = false;
   /** Settings that wait to be measured until someone looks. */
   #due?: Settings;
 
   constructor(module: WebAssembly.Module) {
-    this.#runner = new Runner(module, "lyapunov");
+    this.#runner = new Runner(module, "diagnose");
     watchSight(byId("diagnosis"), (isInSight) => {
       this.#isInSight = isInSight;
       this.#measure();
@@ -58,13 +58,29 @@ function withUncertainty(value: number, uncertainty: number): string {
   return `${value.toFixed(decimals)} ± ${uncertainty.toFixed(decimals)}`;
 }
 
-function showDiagnosis(diagnosis: Diagnosis): void {
-  const { verdict, exponents, uncertainty, duration, horizons, finished } = diagnosis;
-  const span = `${finished ? "Measured over" : "So far,"} ${brief(duration)} s.`;
-  showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
-  byId("exponent").textContent = `${withUncertainty(exponents[0], uncertainty)} /s`;
+/** All that can be said of a model without an exponent. */
+function describeNeighbours({ spread, watched = 0 }: Horizons): [verdict: string, meaning: string] {
+  return spread < Infinity
+    ? ["sensitive", `Nearby starts part within ${brief(spread)} s.`]
+    : ["predictable", `Nearby starts stay together for ${brief(watched)} s.`];
+}
+
+function showDiagnosis({ spectrum, transient, horizons, finished }: Diagnosis): void {
+  if (typeof spectrum === "string") {
+    const [verdict, meaning] = horizons ? describeNeighbours(horizons) : ["unknown", ""];
+    showBlank(verdict, `${meaning} ${spectrum}`, false);
+  } else {
+    const { verdict, exponents, uncertainty, duration } = spectrum;
+    const span = `${finished ? "Measured over" : "So far,"} ${brief(duration)} s.`;
+    const passing = `Nearby starts part for about ${brief(transient, 2)} s, and then it settles.`;
+    if (transient > 0) showBlank("chaotic at first", `${passing} ${span}`, !finished);
+    else showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
+    byId("exponent").textContent = `${withUncertainty(exponents[0], uncertainty)} /s`;
+  }
   if (!horizons) return;
-  const seconds = (time: number): string => (time === Infinity ? "no limit" : `${brief(time)} s`);
+  const isRegular = byId("verdict").textContent === "regular";
+  const endless = isRegular || !horizons.watched ? "no limit" : `over ${brief(horizons.watched)} s`;
+  const seconds = (time: number): string => (time === Infinity ? endless : `${brief(time)} s`);
   byId("horizon").textContent = seconds(horizons.spread);
   byId("rounding-horizon").textContent = seconds(horizons.rounding);
 }

@@ -1,9 +1,10 @@
 // The library's messages in the page's words, and advice on settings that do nothing.
 
 import { DpendError } from "dpend";
+import { brief } from "./dom";
 import { FIELDS, isFlag, isInDegrees } from "./fields";
 import type { Flag } from "./fields";
-import { SettingError, isDefault, textOf } from "./settings";
+import { SettingError, isDefault, textOf, toDegrees } from "./settings";
 import type { Settings } from "./settings";
 
 const PHRASES: [RegExp, string][] = [
@@ -11,6 +12,10 @@ const PHRASES: [RegExp, string][] = [
   [/, which the tangent equations do not take/, ", so the test for chaos cannot use it"],
   [/the tangent equations lose their/, "the test for chaos loses its"],
   [/the tangent equations lost their/, "the test for chaos lost its"],
+  [
+    /^dry friction .* can hold a joint.*/,
+    "There is no exponent, since dry friction or a stop can hold a joint.",
+  ],
   [/Use drag instead: .*/, "Choose a fixed-step integrator, or use drag instead."],
   // The ends of the range of a double say nothing about a wrong sign.
   [/(= (?:-\S+|0): must be (?:zero or )?positive), from .*/, "$1"],
@@ -29,10 +34,25 @@ function relabel(text: string, name: string, value?: string): string {
   return value === undefined ? label : `${label} = ${value}${isInDegrees(flag) ? " rad" : ""}`;
 }
 
+function explainOutside([joint, angle, side, stop, limit]: string[]): SettingError {
+  const degrees = (radians: string): string => `${brief(toDegrees(Number(radians)), 6)}°`;
+  const isElbow = joint.includes("theta2");
+  const start = `The start has ${isElbow ? "θ₂ − θ₁" : "θ₁"} = ${degrees(angle)}`;
+  const message = `${start}, ${side} ${FIELDS[stop as Flag].label} = ${degrees(limit)}. Move one of them.`;
+  return new SettingError(
+    [stop as Flag, ...(isElbow ? ["theta2" as const] : []), "theta1"],
+    message,
+  );
+}
+
 /** Any failure, with the fields that it names, alone or as a family such as "drag". */
 export function explain(error: unknown): SettingError {
   if (error instanceof SettingError) return error;
   if (!(error instanceof DpendError)) return new SettingError([], String(error));
+  // It quotes the user's own names, which are not the page's to reword.
+  if (error.status === "error_formula") return new SettingError(["formula"], error.message);
+  const outside = /^(.*) = (\S+) lies (\w+) the stop (\w+) = (\S+)$/.exec(error.message);
+  if (outside) return explainOutside(outside.slice(1));
   const text = PHRASES.reduce((text, phrase) => text.replace(...phrase), error.message);
   const suspects = text
     .split(/\W+/)

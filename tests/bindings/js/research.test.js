@@ -71,6 +71,10 @@ test("indicators and the measured horizon tell chaos from order", () => {
   const horizon = system.analysis.measureHorizon(1e-9, 1, 100);
   assertClose(Math.log2((horizon * largest) / Math.log(1e9)), 0, 1);
 
+  system.setOption("budget", 1);
+  assert.throws(() => system.analysis.measureHorizon(1e-9, 1, 100), { status: "budget_spent" });
+  system.setOption("budget", Infinity);
+
   system.setParameters({ drag1: 0.01, drag2: 0.01 });
   const estimate = system.createLyapunov();
   estimate.advanceTo(2000);

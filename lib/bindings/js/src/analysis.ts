@@ -5,6 +5,7 @@ import type { Equilibrium, Formulation, SectionBox, State } from "./abi.js";
 import { input, output, outputArray } from "./arguments.js";
 import { VECTOR } from "./callbacks.js";
 import { DOUBLE, INT32, array, idOf, size, uint64 } from "./ctypes.js";
+import { refuseUnfinished } from "./handle.js";
 import type { Handle } from "./handle.js";
 
 const PAIR = array(DOUBLE, 2);
@@ -67,7 +68,8 @@ export class Analysis {
   /** `count` starts, four numbers each, that fill the section within `duration` (s). */
   sectionStarts(energy: number, duration: number, count: number): Float64Array {
     const starts = new Float64Array(4 * size("count", count));
-    this.#handle.query("dp_section_starts", energy, duration, count, outputArray(starts));
+    const out = outputArray(starts);
+    refuseUnfinished(this.#handle.query("dp_section_starts", energy, duration, count, out));
     return starts;
   }
 

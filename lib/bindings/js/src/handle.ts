@@ -1,6 +1,6 @@
 // A C handle, the callbacks that it holds, and typed calls on it.
 
-import { MESSAGE_SIZE } from "./abi.js";
+import { MESSAGE_SIZE, STATUSES } from "./abi.js";
 import type { Functions, Status } from "./abi.js";
 import { output } from "./arguments.js";
 import type { Argument, Pointer } from "./arguments.js";
@@ -24,6 +24,13 @@ const KINDS = {
 } as const;
 
 let latestUser = 0;
+
+/** For a call whose output means nothing unless it finishes. */
+export function refuseUnfinished(status: number): void {
+  if (status === STATUSES.budget_spent) {
+    throw new DpendError("budget_spent", 'the "budget" option ran out before there was a result');
+  }
+}
 
 export class Handle {
   readonly #kind: keyof typeof KINDS;
@@ -119,7 +126,7 @@ export class Handle {
     ...values: BeforeOutput<Name>
   ): Value {
     const result = output(type);
-    this.#read("ok", name, [...values, result]);
+    refuseUnfinished(this.#read("ok", name, [...values, result]).status);
     return result.value;
   }
 
