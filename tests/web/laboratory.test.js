@@ -182,7 +182,7 @@ test("under a drive, the section takes a dot each period", async (t) => {
 
 test("the map switches to the Lyapunov exponent, and the link holds that", async (t) => {
   // The stops leave few starts to compute.
-  const page = await visit(t, "theta1=0&theta2=0&duration=1&min1=-9deg&max1=9deg");
+  const page = await visit(t, "theta1=0&theta2=0&duration=1&drag1=2&drag2=2&min1=-3deg&max1=3deg");
   await filled(page, "flipmap");
   await page.selectOption("#map", "lyapunov");
   await page.waitForURL(/map=lyapunov$/);
@@ -190,7 +190,7 @@ test("the map switches to the Lyapunov exponent, and the link holds that", async
   const [, exponent] = /exponent (\S+) \/s over 10 s/.exec(
     await page.textContent("#flipmap-reading"),
   );
-  assert.ok(Math.abs(exponent) < 0.2, "a pendulum at rest is not chaotic");
+  assert.ok(Math.abs(Number(exponent) + 1) < 0.2, "each mode decays at drag / 2m");
   assert.ok(await page.isHidden("#never"));
   await choose(page, "method", "rk4");
   await enter(page, "damping-factor", "0.99");

@@ -95,7 +95,7 @@ export class EnergySection {
     done: (points: Spot[]) => void,
   ): void {
     const finish = (points: Spot[], warning?: string): void => {
-      if (warning) byId("section-warning").textContent = warning;
+      if (warning && !this.#shell?.obstacle) byId("section-warning").textContent = warning;
       done(points);
       this.#showProgress();
     };

@@ -10,11 +10,10 @@ import { anglesAsSettings, modelOf, numberOf, toDegrees, toRadians } from "./set
 import type { Settings } from "./settings";
 import { stopsOf, turnsToFit } from "./stops";
 import type { Stops } from "./stops";
-import { Tiles } from "./tiles";
+import { EDGE, Tiles } from "./tiles";
 import type { Value } from "./tiles";
 
-/** A whole turn, and half a cell more, so that the cells at ±180° are whole. */
-const TURN = [-180.5, 180.5] as const;
+const TURN = [-EDGE, EDGE] as const;
 const RAMP = ["#fff3b0", "#fdae4b", "#e8554e", "#a62d82", "#502a8c", "#22296b"];
 const NEVER = "#101728";
 const FAILED = "#3fb59b";

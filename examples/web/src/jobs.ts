@@ -7,7 +7,7 @@ import type { Spot } from "./dom";
 import type { Measure } from "./measures";
 import type { Settings } from "./settings";
 import { fanOf, rowTimes } from "./setup";
-import { nearestAllowed, stopsOf, turnsToFit } from "./stops";
+import { moveWithin, stopsOf, turnsToFit } from "./stops";
 import { createTrajectory } from "./trajectory";
 import type { Angles, Trajectory } from "./trajectory";
 
@@ -16,9 +16,11 @@ const STEPS_PER_CHUNK = 1000;
 const ROWS_PER_CHUNK = 500;
 const MAX_FAN_STATES = 2_000_000;
 const MAX_STEPS_PER_PIXEL = 100_000;
+/** An exponent is a statistic, and its colour needs few digits. */
+const EXPONENT_TOLERANCE = 1e-8;
 /** Each ends at a crossing, or after STEPS_PER_CHUNK. */
 const MAX_CHUNKS_PER_ORBIT = 2500;
-const MAX_PERIODS = 3000;
+const MAX_PERIODS = 2000;
 const MAX_STEPS_PER_STROBE = 2_500_000;
 
 type Job<Update> = Generator<Update | undefined, void>;
@@ -70,7 +72,8 @@ function* fan(system: System, settings: Settings): Job<Angles[]> {
   for (let member = 0; member < members; member++) {
     const path = { theta1: new Float64Array(rows), theta2: new Float64Array(rows) };
     system.time = 0;
-    system.state = nearestAllowed(stops, { ...start, theta1: start.theta1 + member * spread });
+    const wanted = { ...start, theta1: start.theta1 + member * spread };
+    system.state = moveWithin(stops, wanted, wanted);
     for (let row = 0; row < rows;) {
       for (const { theta1, theta2 } of system.sample(moments.slice(row, row + ROWS_PER_CHUNK))) {
         path.theta1[row] = theta1;
@@ -88,7 +91,7 @@ export interface MapRequest extends Pick<Measure, "kind" | "duration"> {
   theta2: Float64Array;
 }
 
-/** Each start's value: null beyond a stop, and NaN if it failed. */
+/** Each start's value: null beyond a stop or off the map, and NaN if it failed. */
 function* map(system: System, _: Settings, request: MapRequest): Job<(number | null)[]> {
   const { theta1, theta2, kind, duration } = request;
   const { ensemble, state } = system;
@@ -103,6 +106,7 @@ function* map(system: System, _: Settings, request: MapRequest): Job<(number | n
   // Only Taylor gains from a batch, where its members share the vector lanes.
   const size = system.method === "taylor" || kind === "lyapunov" ? 16 : 1;
   system.setOption("budget", MAX_STEPS_PER_PIXEL);
+  if (kind === "lyapunov") system.setOption("tolerance", EXPONENT_TOLERANCE);
   for (let first = 0; first < members.length; first += size) {
     const batch = members.slice(first, first + size);
     const starts = Float64Array.from(batch.flatMap(({ start }) => start));

@@ -5,8 +5,8 @@ import { choiceOf, numberOf } from "./settings";
 import type { Settings } from "./settings";
 
 const MAX_DURATION = 60;
-/** Over less, s, an exponent says nothing of chaos. */
-const SHORTEST_EXPONENT = 10;
+/** Over less, s, an exponent says nothing of chaos; over more, the map is slow to fill. */
+const [SHORTEST_EXPONENT, LONGEST_EXPONENT] = [10, 20];
 
 export interface Measure {
   kind: "flip" | "lyapunov";
@@ -34,7 +34,7 @@ function flipTime(asked: number): Measure {
 }
 
 function exponent(asked: number, settings: Settings): Measure {
-  const duration = Math.min(Math.max(Math.abs(asked), SHORTEST_EXPONENT), MAX_DURATION);
+  const duration = Math.min(Math.max(Math.abs(asked), SHORTEST_EXPONENT), LONGEST_EXPONENT);
   const length = Math.min(numberOf(settings, "l1"), numberOf(settings, "l2"));
   const highest = Math.max(0.8 * Math.sqrt(Math.abs(numberOf(settings, "gravity")) / length), 1);
   return {

@@ -10,7 +10,7 @@ import type { Gesture } from "./history";
 import { Scene } from "./scene";
 import { anglesAsSettings, toDegrees, toRadians } from "./settings";
 import type { Settings } from "./settings";
-import { nearestAllowed, stopsOf } from "./stops";
+import { moveWithin, stopsOf } from "./stops";
 import { isSmooth, poseAt } from "./trajectory";
 import type { Trajectory } from "./trajectory";
 
@@ -90,7 +90,7 @@ export class Stage {
       const [theta1, theta2] = [free.theta1, free.theta2].map((angle) =>
         toRadians(wrap(toDegrees(angle))),
       );
-      pose = nearestAllowed(stopsOf(system), { ...free, theta1, theta2 }, STOP_MARGIN);
+      pose = moveWithin(stopsOf(system), pose, { ...free, theta1, theta2 }, STOP_MARGIN);
       const rounded = (angle: number): number => Number(toDegrees(angle).toFixed(1));
       this.#hand.place(anglesAsSettings(rounded(pose.theta1), rounded(pose.theta2)), down);
     };

@@ -15,12 +15,11 @@ export function stopsOf(system: System): Stops {
   return [[min1, max1], [min2, max2]];
 }
 
-/** The fewest whole turns that bring a joint within its stops, or else nearest to one. */
+/** The fewest whole turns that bring a joint between its stops, if any do. One stop alone is
+ * not gone round, or it would bar nothing. */
 function turnsInto([min, max]: Range, angle: number): number {
-  if (angle >= min && angle <= max) return 0;
-  const turns = angle < min ? Math.ceil((min - angle) / TURN) : Math.floor((max - angle) / TURN);
-  const moved = angle + turns * TURN;
-  return moved >= min && moved <= max ? turns : Math.round(((min + max) / 2 - angle) / TURN);
+  if ((angle >= min && angle <= max) || max - min === Infinity) return 0;
+  return angle < min ? Math.ceil((min - angle) / TURN) : Math.floor((max - angle) / TURN);
 }
 
 /** The turns to add to each link's angle to lie within the stops. Nothing if none would do. */
@@ -34,13 +33,16 @@ export function turnsToFit(stops: Stops, theta1: number, theta2: number): number
   return fits ? [turns1, turns2] : undefined;
 }
 
-/** The nearest pose that keeps `margin` (rad) from every stop. */
-export function nearestAllowed(stops: Stops, pose: State, margin = 0): State {
-  const shiftInto = ([min, max]: Range, angle: number): number => {
+/** How far a move from the pose `from` to `to` gets, keeping `margin` (rad) from every stop. A
+ * joint with a stop goes the short way round. */
+export function moveWithin(stops: Stops, from: State, to: State, margin = 0): State {
+  const shift = ([min, max]: Range, before: number, angle: number): number => {
+    if (min === -Infinity && max === Infinity) return 0;
     const inset = Math.min(margin, (max - min) / 2);
-    const turned = angle + TURN * turnsInto([min, max], angle);
-    return Math.min(Math.max(turned, min + inset), max - inset) - angle;
+    const near = angle + TURN * Math.round((before - angle) / TURN);
+    return Math.min(Math.max(near, min + inset), max - inset) - angle;
   };
-  const theta1 = pose.theta1 + shiftInto(stops[0], pose.theta1);
-  return { ...pose, theta1, theta2: pose.theta2 + shiftInto(stops[1], pose.theta2 - theta1) };
+  const theta1 = to.theta1 + shift(stops[0], from.theta1, to.theta1);
+  const theta2 = to.theta2 + shift(stops[1], from.theta2 - from.theta1, to.theta2 - theta1);
+  return { ...to, theta1, theta2 };
 }

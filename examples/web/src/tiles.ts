@@ -9,6 +9,8 @@ import { Runner } from "./runner";
 import { toRadians } from "./settings";
 import type { Settings } from "./settings";
 
+/** Half a turn, and half a cell more, so that the cells at ±180° are whole. */
+export const EDGE = 180.5;
 /** Cells along a tile's side. */
 const SIDE = 20;
 /** The passes, as levels above the finest. */
@@ -57,10 +59,13 @@ function placesIn([[left, right], [bottom, top]]: Box, level: number): Place[] {
   return places.sort((a, b) => distance(a) - distance(b));
 }
 
-/** The start angles of a tile's cells, in the order of an image's pixels. */
+/** The start angles of a tile's cells, in the order of an image's pixels. NaN off the map. */
 function startsOf({ level, column, row }: Place): { theta1: Float64Array; theta2: Float64Array } {
   const angles = (cell: (index: number) => number): Float64Array =>
-    new Float64Array(SIDE * SIDE).map((_, index) => toRadians(centreOf(cell(index), level)));
+    new Float64Array(SIDE * SIDE).map((_, index) => {
+      const degrees = centreOf(cell(index), level);
+      return Math.abs(degrees) > EDGE + stepOf(level) ? NaN : toRadians(degrees);
+    });
   return {
     theta1: angles((index) => column * SIDE + (index % SIDE)),
     theta2: angles((index) => (row + 1) * SIDE - 1 - Math.floor(index / SIDE)),
