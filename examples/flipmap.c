@@ -25,6 +25,7 @@ static const char *quantity_name(int32_t quantity) {
 }
 
 enum { SLICE = 1024 }; /* Pixels that a thread takes at a time. */
+static const double FARTHEST_EDGE = 1e9;
 static const size_t NO_PIXEL = SIZE_MAX;
 
 typedef struct map {
@@ -155,6 +156,9 @@ static range side_between(const flag *low, const flag *high) {
     if (!(low->value < high->value)) {
         refuse("--%s (%g rad) must be less than --%s (%g rad)", low->name, low->value, high->name,
                high->value);
+    }
+    if (low->value < -FARTHEST_EDGE || high->value > FARTHEST_EDGE) {
+        refuse("--%s and --%s must lie within %g rad of 0", low->name, high->name, FARTHEST_EDGE);
     }
     return (range){low->value, high->value};
 }

@@ -69,6 +69,10 @@ static void follow_orbit(run *motion, size_t orbit, section *plane) {
 /* For the caller to free. The search shows no progress, so it is kept short, and to the fastest
  * method. */
 static dp_state *choose_starts(const setup *flags, const flag *energy, size_t count) {
+    if (flags->parameters[DP_MIN1].value > 0 || flags->parameters[DP_MAX1].value <= 0) {
+        refuse("--min1, --max1: the orbits start by swinging through theta1 = 0, which the stops "
+               "forbid");
+    }
     dp_system *system = create_pendulum(flags);
     require(dp_set_option(system, DP_OPTION_DAMPING_FACTOR, 1));
     require(dp_set_method(system, "auto"));

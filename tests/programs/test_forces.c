@@ -47,6 +47,7 @@ TEST(a_start_must_lie_within_the_stops) {
     assert_bad_input("dp-simulate --max1 1", "--max1: theta1");
     assert_bad_input("dp-simulate --theta1 1.5 --max1 1", "--theta1, --max1: ");
     assert_runs("dp-simulate --max1 60deg --theta1 60deg");
+    assert_bad_input("dp-poincare --min1 0.3 --energy -15", "the stops forbid");
     assert_runs("dp-poincare --max1 1 --restitution 1 --energy -25 --orbits 2 --duration 5");
 }
 

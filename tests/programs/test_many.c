@@ -208,6 +208,7 @@ TEST(pixels_lighten_with_the_indicator_of_their_start) {
         assert_true(compared > PIXELS);
     }
     assert_bad_input("dp-flipmap --left 1 --right 1", "--left");
+    assert_bad_input("dp-flipmap --top 1e300", "--top");
     assert_bad_input("dp-flipmap --show megno --duration -1", "duration");
 }
 

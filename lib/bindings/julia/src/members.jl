@@ -31,6 +31,9 @@ function Base.showerror(io::IO, failure::EnsembleError)
     print(io, "\n  [", join(Tuple(CartesianIndices(statuses)[explained]), ", "), "]: ", cause)
 end
 
+# Callers of the C interface may leave out the start time, as in C.
+C.Members(fields::Vararg{Any, 8}) = C.Members(fields..., 0)
+
 # Slices fill the widest vectors many times over, yet share out uneven work.
 const SLICE_LENGTH = 256
 
