@@ -19,7 +19,7 @@ static class Runner
                 cells => cells[0],
                 cells => cells.Skip(1).Select(cell => double.Parse(cell, CultureInfo.InvariantCulture)).ToArray());
         int passed = 0, failed = 0;
-        foreach (MethodInfo test in new[] { typeof(SameBits), typeof(Games) }
+        foreach (MethodInfo test in new[] { typeof(SameBits), typeof(Games), typeof(Forces), typeof(Studies) }
             .SelectMany(tests => tests.GetMethods(BindingFlags.Public | BindingFlags.Static)))
         {
             try
@@ -40,6 +40,20 @@ static class Runner
     public static void Equal<T>(T actual, T expected)
     {
         if (!Equals(actual, expected)) throw new InvalidOperationException($"{actual} is not {expected}");
+    }
+
+    public static void Close(double actual, double expected, double allowed)
+    {
+        if (!(Math.Abs(actual - expected) <= allowed))
+            throw new InvalidOperationException($"{actual:R} is not within {allowed} of {expected:R}");
+    }
+
+    public static void Close(State actual, State expected, double allowed)
+    {
+        Close(actual.Theta1, expected.Theta1, allowed);
+        Close(actual.Theta2, expected.Theta2, allowed);
+        Close(actual.Omega1, expected.Omega1, allowed);
+        Close(actual.Omega2, expected.Omega2, allowed);
     }
 
     /// <summary>The values hold doubles only.</summary>

@@ -57,6 +57,12 @@ namespace DPend
             return outcome;
         }
 
+        /// <summary>For how long (s) a motion that has since settled was chaotic; else 0.</summary>
+        public double Transient
+        {
+            get { double seconds; Failures.Check(Native.dp_lyapunov_get_transient(handle, &seconds)); return seconds; }
+        }
+
         public Spectrum Spectrum
         {
             get

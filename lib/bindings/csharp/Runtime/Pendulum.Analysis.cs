@@ -75,6 +75,29 @@ namespace DPend
             return box;
         }
 
+        /// <summary>Starts that fill that section, each in the largest gap that those before it leave.</summary>
+        public Outcome SectionStarts(double energy, double seconds, Span<State> starts)
+        {
+            fixed (State* output = starts)
+                return Read(Native.dp_section_starts(handle, energy, seconds, (nuint)starts.Length, output));
+        }
+
+        /// <summary>Random states with this energy, spread evenly in the surface's natural measure.</summary>
+        public void SurfaceStarts(double energy, ulong seed, Span<State> starts)
+        {
+            fixed (State* output = starts)
+                Read(Native.dp_surface_starts(handle, energy, seed, (nuint)starts.Length, output));
+        }
+
+        /// <summary>The time in which one error (rad) really grows to the other: infinity if that is
+        /// longer than <c>seconds</c>, and NaN if the budget ran out.</summary>
+        public double MeasureHorizon(double startError, double allowedError, double seconds)
+        {
+            double horizon;
+            Outcome outcome = Read(Native.dp_measure_horizon(handle, startError, allowedError, seconds, &horizon));
+            return outcome == Outcome.Done ? horizon : double.NaN;
+        }
+
         public void MassMatrixOf(State state, Span<double> matrix)
         {
             Failures.RequireLength(nameof(matrix), matrix.Length, 4);

@@ -56,6 +56,14 @@ namespace DPend
             return Keep(callback, id);
         }
 
+        /// <summary>Watches for impacts, sticking or release in either joint.</summary>
+        public int AddContactEvent(ContactKind kinds = ContactKind.Impact, EventAction action = EventAction.Stop)
+        {
+            int id;
+            Change(Native.dp_add_contact_event(handle, (int)kinds, (int)action, &id));
+            return id;
+        }
+
         public void RemoveEvent(int id)
         {
             Change(Native.dp_remove_event(handle, id));
@@ -80,6 +88,12 @@ namespace DPend
         public Hit? LatestHit
         {
             get { Hit hit; return Found(Native.dp_get_hit(handle, &hit)) ? hit : null; }
+        }
+
+        /// <summary>More about the latest hit, or null unless that was of a contact event.</summary>
+        public Contact? LatestContact
+        {
+            get { Contact contact; return Found(Native.dp_get_contact(handle, &contact)) ? contact : null; }
         }
 
         /// <summary>Makes a method of your own the pendulum's, until Method is next set.</summary>

@@ -25,6 +25,17 @@ namespace DPend
             get { Reactions value; Read(Native.dp_get_reactions(handle, &value)); return value; }
         }
 
+        /// <summary>What dry friction and the stops now put on each joint, N m.</summary>
+        public (double Joint1, double Joint2) ContactTorques
+        {
+            get
+            {
+                double* torques = stackalloc double[2];
+                Read(Native.dp_get_contact_torques(handle, torques));
+                return (torques[0], torques[1]);
+            }
+        }
+
         /// <summary>The change of total energy since the motion started, J.</summary>
         public double EnergyVariation
         {

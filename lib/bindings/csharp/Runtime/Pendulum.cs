@@ -35,6 +35,11 @@ namespace DPend
                 Change(Native.dp_set_parameters(handle, (nuint)values.Length, (int*)ids, input));
         }
 
+        /// <summary>Takes a robot's inertias about its joints, and its rotors'. Set the lengths, masses
+        /// and centres first.</summary>
+        public void SetJointInertias(double inertia1, double inertia2, double rotorInertia = 0, double gearRatio = 1) =>
+            Change(Native.dp_set_joint_inertias(handle, inertia1, inertia2, rotorInertia, gearRatio));
+
         public double this[Option option]
         {
             get { double value; Read(Native.dp_get_option(handle, (int)option, &value)); return value; }
@@ -96,6 +101,9 @@ namespace DPend
 
         /// <summary>The call for a frame, of any length.</summary>
         public Outcome AdvanceBy(double seconds) => Change(Native.dp_advance_by(handle, seconds));
+
+        /// <summary>A frame in which the pivot moves by (dx, dy). To teleport, leave that part out.</summary>
+        public Outcome Carry(double dx, double dy, double seconds) => Change(Native.dp_carry(handle, dx, dy, seconds));
 
         public Outcome AdvanceTo(double time) => Change(Native.dp_advance_to(handle, time));
 

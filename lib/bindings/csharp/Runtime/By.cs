@@ -1,0 +1,24 @@
+using System.Runtime.InteropServices;
+
+namespace DPend
+{
+    /// <summary>What a derivative is taken by, or a family of orbits is followed through. Any Parameter
+    /// converts to one.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct By
+    {
+        internal readonly int Id;
+
+        By(int id) => Id = id;
+
+        /// <summary>The start's first angle.</summary>
+        public static By Theta1 => new By(Native.DP_BY_THETA1);
+        public static By Theta2 => new By(Native.DP_BY_THETA2);
+        public static By Omega1 => new By(Native.DP_BY_OMEGA1);
+        public static By Omega2 => new By(Native.DP_BY_OMEGA2);
+        /// <summary>For a family of orbits only.</summary>
+        public static By Energy => new By(Native.DP_BY_ENERGY);
+
+        public static implicit operator By(Parameter parameter) => new By((int)parameter);
+    }
+}
