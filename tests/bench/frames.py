@@ -25,6 +25,13 @@ def row(work: str, seconds: float, dt: float, starts: Array) -> list[str]:
     return [work, duration_text(seconds), *cells]
 
 
+def scattered_starts() -> Array:
+    """Twenty seconds scatter a crowd over the default pendulum's whole range of motion."""
+    starts = DEFAULT_START + np.outer(np.arange(COUNT), [1e-5, 0, 0, 0])
+    System(1e-8).advance_all(starts, 20, starts)
+    return starts
+
+
 def against_rk4_loops() -> str:
     rk4, precise, crowd = System(method="rk4"), System(), System(1e-8)
     restart = partial(precise.start, DEFAULT_START)
@@ -33,9 +40,7 @@ def against_rk4_loops() -> str:
     )
     frame = least_time(lambda: check(c.bench_frames(precise.handle, COUNT, None)), REPEATS, restart)
 
-    # Twenty seconds scatter the crowd over the default pendulum's whole range of motion.
-    starts = DEFAULT_START + np.outer(np.arange(COUNT), [1e-5, 0, 0, 0])
-    crowd.advance_all(starts, 20, starts)
+    starts = scattered_starts()
     crowd_frame = least_time(partial(crowd.advance_all, starts, FRAME, starts.copy()), REPEATS)
 
     costs = np.empty((5, COUNT))

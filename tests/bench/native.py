@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Iterable
 from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 
 import numpy as np
@@ -28,6 +29,13 @@ c.dp_set_option.argtypes = [c_void_p, c_int, c_double]
 c.dp_set_state.argtypes = c.dp_get_state.argtypes = [c_void_p, c_void_p]
 c.dp_get_count.argtypes = [c_void_p, c_int, POINTER(c_uint64)]
 c.dp_ensemble_advance.argtypes = [c_void_p, c_void_p, c_double, c_void_p, c_void_p]
+c.dp_ensemble_indicators.argtypes = c.dp_ensemble_advance.argtypes
+c.dp_ensemble_sample.argtypes = [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p, c_void_p]
+c.dp_ensemble_carry.argtypes = [c_void_p, c_void_p, c_double, *[c_void_p] * 4]
+c.dp_set_parameter.argtypes = [c_void_p, c_int, c_double]
+c.bench_handles_create.argtypes = [c_size_t, c_double, c_void_p]
+c.bench_handles_frame.argtypes = [c_size_t, c_void_p, c_double, c_void_p, c_void_p]
+c.bench_handles_destroy.argtypes = [c_size_t, c_void_p]
 
 
 class Members(ctypes.Structure):
@@ -35,8 +43,16 @@ class Members(ctypes.Structure):
         ("size", c_size_t),
         ("count", c_size_t),
         ("starts", c_void_p),
-        ("unused", c_void_p * 5),
+        ("varied_count", c_size_t),
+        ("varied", c_void_p),
+        ("values", c_void_p),
+        ("unused", c_void_p * 2),
+        ("start_time", c_double),
     )
+
+
+def members_of(starts: Array) -> Members:
+    return Members(ctypes.sizeof(Members), len(starts), starts.ctypes.data)
 
 
 def check(status: int) -> None:
@@ -45,16 +61,33 @@ def check(status: int) -> None:
 
 
 class System:
-    """The default pendulum."""
+    """The default pendulum, with any other forces."""
 
-    def __init__(self, tolerance: float = DEFAULT_TOLERANCE, method: str = "auto") -> None:
+    def __init__(
+        self,
+        tolerance: float = DEFAULT_TOLERANCE,
+        method: str = "auto",
+        formula: str = "",
+        parameters: Iterable[tuple[str, float]] = (),
+    ) -> None:
         self.handle = c_void_p()
         check(c.dp_create(None, byref(self.handle), c_size_t(0), None))
         check(c.dp_set_method(self.handle, method.encode()))
         check(c.dp_set_option(self.handle, 0, tolerance))
+        check(c.dp_set_formula(self.handle, formula.encode()))
+        for name, value in parameters:
+            check(c.dp_set_parameter(self.handle, self.parameter(name), value))
 
     def __del__(self) -> None:
         c.dp_destroy(self.handle)
+
+    def parameter(self, name: str) -> c_int:
+        found = c_int()
+        check(c.dp_find_parameter(self.handle, name.encode(), byref(found)))
+        return found
+
+    def use(self, instruction_set: str) -> bool:
+        return bool(c.dp_set_instruction_set(self.handle, instruction_set.encode()) == 0)
 
     def start(self, state: Array) -> None:
         check(c.dp_set_time(self.handle, 0))
@@ -76,8 +109,44 @@ class System:
         return (name.value or b"").decode()
 
     def advance_all(self, starts: Array, duration: float, ends: Array) -> None:
-        members = Members(ctypes.sizeof(Members), len(starts), starts.ctypes.data)
+        members = members_of(starts)
         check(c.dp_ensemble_advance(self.handle, byref(members), duration, ends.ctypes.data, None))
+
+    def sample_all(self, starts: Array, name: str, values: Array, times: Array) -> Array:
+        """Each member has its own value of the parameter `name`."""
+        members, varied = members_of(starts), self.parameter(name)
+        members.varied_count, members.varied = 1, ctypes.addressof(varied)
+        members.values = values.ctypes.data
+        samples = np.empty((len(starts), len(times), 4))
+        check(
+            c.dp_ensemble_sample(
+                self.handle,
+                byref(members),
+                len(times),
+                times.ctypes.data,
+                samples.ctypes.data,
+                None,
+            )
+        )
+        return samples
+
+    def exponents(self, starts: Array, duration: float) -> Array:
+        members, found = members_of(starts), np.empty((len(starts), 2))
+        check(
+            c.dp_ensemble_indicators(self.handle, byref(members), duration, found.ctypes.data, None)
+        )
+        return found[:, 0]
+
+    def carry_all(
+        self, crowd: Array, duration: float, moves: Array | None, points: Array | None
+    ) -> None:
+        members = Members(ctypes.sizeof(Members), len(crowd))
+        source, target = (None if each is None else each.ctypes.data for each in (moves, points))
+        check(
+            c.dp_ensemble_carry(
+                self.handle, byref(members), duration, source, crowd.ctypes.data, target, None
+            )
+        )
 
     def largest_exponent(self, duration: float) -> float:
         estimate, spectrum = c_void_p(), (c_double * 7)()

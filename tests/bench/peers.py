@@ -3,21 +3,44 @@
 import math
 from collections.abc import Callable, Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import heyoka
 
 GRAVITY = 9.80665
+FORMULATIONS = (False, True)
+BATCHES = (heyoka.recommended_simd_size(), 2 * heyoka.recommended_simd_size())
 
 
-def derivative(y: Sequence[Any], hamiltonian: bool, functions: ModuleType) -> list[Any]:
+class Model(NamedTuple):
+    """The same forces for both sides. heyoka's are generalised forces, from angles and rates."""
+
+    formula: str = ""
+    parameters: tuple[tuple[str, float], ...] = ()
+    forces: Callable[[Any, Any, Any, Any], tuple[Any, Any]] | None = None
+    gravity: Callable[[], Any] = lambda: GRAVITY
+
+
+PLAIN = Model()
+
+
+def derivative(
+    y: Sequence[Any], hamiltonian: bool, functions: ModuleType, model: Model = PLAIN
+) -> list[Any]:
     """`functions` supplies sin and cos, of numbers or of heyoka's expressions."""
     theta1, theta2, first, second = y
     s, c = functions.sin(theta1 - theta2), functions.cos(theta1 - theta2)
-    weight1, weight2 = -2 * GRAVITY * functions.sin(theta1), -GRAVITY * functions.sin(theta2)
+    gravity = model.gravity()
+    weight1 = -2 * gravity * functions.sin(theta1)
+    weight2 = -gravity * functions.sin(theta2)
+    omega1, omega2 = first, second
     if hamiltonian:
         omega1 = (first - c * second) / (1 + s**2)
         omega2 = second - c * omega1
+    if model.forces:
+        force1, force2 = model.forces(theta1, theta2, omega1, omega2)
+        weight1, weight2 = weight1 + force1, weight2 + force2
+    if hamiltonian:
         exchange = s * omega1 * omega2
         return [omega1, omega2, weight1 - exchange, weight2 + exchange]
     torque1, torque2 = weight1 - s * second**2, weight2 + s * first**2
@@ -25,9 +48,9 @@ def derivative(y: Sequence[Any], hamiltonian: bool, functions: ModuleType) -> li
     return [first, second, alpha1, torque2 - c * alpha1]
 
 
-def heyoka_equations(hamiltonian: bool) -> list[tuple[Any, Any]]:
+def heyoka_equations(hamiltonian: bool, model: Model = PLAIN) -> list[tuple[Any, Any]]:
     variables = heyoka.make_vars("a", "b", "c", "d")
-    return list(zip(variables, derivative(variables, hamiltonian, heyoka), strict=True))
+    return list(zip(variables, derivative(variables, hamiltonian, heyoka, model), strict=True))
 
 
 def scipy_equations(hamiltonian: bool) -> Callable[[float, Any], list[Any]]:

@@ -31,7 +31,7 @@ def time_and_memory(members: int, duration: float) -> tuple[float, int]:
     if members == 0:
         work = partial(system.largest_exponent, duration)
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return least_time(work, 3), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return least_time(work, 2), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
 
 
 def growth() -> str:
@@ -66,7 +66,7 @@ def threads() -> str:
     starts = crowd(2 * MEMBERS)
     run = partial(two_workers, system=System(), starts=starts, ends=starts.copy())
     kinds = (threading.Thread, multiprocessing.get_context("fork").Process)
-    threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(10)], axis=0)
+    threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(6)], axis=0)
     return (
         f"Two threads that share one system reach **{separate / threaded:.0%}** of the throughput "
         "of two independent processes."

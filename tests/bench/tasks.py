@@ -29,7 +29,7 @@ def spectrum_row() -> list[str]:
             growth[:] += np.log(np.abs(r.diagonal()))
 
     our_exponent = partial(System().largest_exponent, duration)
-    peer, mine = least_time(run, 3), least_time(our_exponent, 3)
+    peer, mine = least_time(run, 2), least_time(our_exponent, 3)
     return [
         "the spectrum over 10,000 s, against heyoka's variational equations with QR every 2 s",
         f"{duration_text(mine)}, λ₁ = {our_exponent():.3f}",

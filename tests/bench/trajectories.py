@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from scipy.integrate import solve_ivp
 
 from native import DEFAULT_START, DEFAULT_TOLERANCE, Array, System, c, check
-from peers import heyoka_equations, scipy_equations
+from peers import BATCHES, FORMULATIONS, PLAIN, Model, heyoka_equations, scipy_equations
 from timing import duration_text, least_time, ratio_text, table
 
 DURATION = 10.0
-FORMULATIONS = (False, True)
+TOLERANCES = (DEFAULT_TOLERANCE, 1e-12, 1e-9)
 # All are at rest, so rates and momenta are the same numbers.
 STARTS = DEFAULT_START + np.random.default_rng(1).uniform(-0.2, 0.2, (256, 4)) * [1, 1, 0, 0]
 
@@ -25,12 +25,16 @@ class Result(NamedTuple):
     error: float
 
 
+def starts_of(model: Model) -> Array:
+    return STARTS if model == PLAIN else STARTS[:64]
+
+
 @cache
-def exact_angles() -> Array:
+def exact_angles(model: Model) -> Array:
     wide = np.longdouble
-    solver = heyoka.taylor_adaptive(heyoka_equations(True), np.zeros(4, wide), fp_type=wide)
+    solver = heyoka.taylor_adaptive(heyoka_equations(True, model), np.zeros(4, wide), fp_type=wide)
     ends = []
-    for start in STARTS:
+    for start in starts_of(model):
         solver.state[:], solver.time = start, wide(0)
         solver.propagate_until(wide(DURATION))
         ends.append(solver.state[:2].astype(float))
@@ -42,10 +46,12 @@ def measure(
     run: Callable[[], object],
     read: Callable[[], Array],
     group: int = 1,
-    repeats: int = 20,
-    count: int = len(STARTS),
+    repeats: int = 8,
+    count: int | None = None,
+    model: Model = PLAIN,
 ) -> Result:
     """Runs the starts `group` at a time. The error is a geometric mean: chaos spreads it."""
+    count = count or len(starts_of(model))
     groups = STARTS[:count] if group == 1 else STARTS[:count].reshape(-1, group, 4)
     seconds, ends = np.full(len(groups), np.inf), []
     # Each start's runs are spread out in time, so that a busy spell cannot spoil them all.
@@ -54,29 +60,35 @@ def measure(
         for n, starts in enumerate(groups):
             seconds[n] = min(seconds[n], least_time(run, 1, partial(prepare, starts)))
             ends.append(np.array(read()))
-    errors = np.abs(np.vstack(ends)[:, :2] - exact_angles()[:count]).max(axis=1)
+    errors = np.abs(np.vstack(ends)[:, :2] - exact_angles(model)[:count]).max(axis=1)
     return Result(float(seconds.sum()) / count, float(np.exp(np.log(errors + 1e-17).mean())))
 
 
-@cache
-def ours(tolerance: float) -> Result:
-    system = System(tolerance)
-    return measure(
-        system.start, lambda: check(c.dp_advance_to(system.handle, DURATION)), system.state
-    )
+def system_of(tolerance: float, model: Model, instruction_set: str = "auto") -> System:
+    system = System(tolerance, formula=model.formula, parameters=model.parameters)
+    system.use(instruction_set)
+    return system
 
 
 @cache
-def our_ensemble(tolerance: float) -> Result:
-    system, starts, ends = System(tolerance), np.empty((128, 4)), np.empty((128, 4))
+def ours(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Result:
+    system = system_of(tolerance, model, instruction_set)
+    run = partial(c.dp_advance_to, system.handle, DURATION)
+    return measure(system.start, lambda: check(run()), system.state, model=model)
+
+
+@cache
+def our_ensemble(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Result:
+    system = system_of(tolerance, model, instruction_set)
+    starts, ends = np.empty((2, min(128, len(starts_of(model))), 4))
     run = partial(system.advance_all, starts, DURATION, ends)
-    return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), repeats=100)
+    return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), 20, model=model)
 
 
-def run_heyoka(hamiltonian: bool, tolerance: float, batch: int) -> Result:
+def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) -> Result:
     make = heyoka.taylor_adaptive if batch == 1 else heyoka.taylor_adaptive_batch
     state = np.zeros(4 if batch == 1 else (4, batch))
-    solver = make(heyoka_equations(hamiltonian), state, tol=tolerance, fast_math=True)
+    solver = make(heyoka_equations(hamiltonian, model), state, tol=tolerance, fast_math=True)
 
     def prepare(starts: Array) -> None:
         solver.state[:] = starts.T
@@ -86,19 +98,31 @@ def run_heyoka(hamiltonian: bool, tolerance: float, batch: int) -> Result:
             solver.set_time(0.0)
 
     return measure(
-        prepare, partial(solver.propagate_until, DURATION), lambda: solver.state.T, batch
+        prepare,
+        partial(solver.propagate_until, DURATION),
+        lambda: solver.state.T,
+        batch,
+        model=model,
     )
 
 
 @cache
-def best_heyoka(tolerance: float, batch: int = 1) -> Result:
-    return min(run_heyoka(form, tolerance, batch) for form in FORMULATIONS)
+def best_heyoka(tolerance: float, batch: int = 1, model: Model = PLAIN) -> Result:
+    return min(run_heyoka(form, tolerance, batch, model) for form in FORMULATIONS)
+
+
+def alone_and_together(work: str, tolerance: float, model: Model = PLAIN) -> list[list[str]]:
+    batch = min(best_heyoka(tolerance, size, model) for size in BATCHES)
+    return [
+        row(f"one trajectory, {work}", best_heyoka(tolerance, 1, model), ours(tolerance, model)),
+        row(f"ensemble, {work}", batch, our_ensemble(tolerance, model)),
+    ]
 
 
 def run_native(solver: Any, hamiltonian: bool, tolerance: float) -> Result:
     y = np.empty(4)
     run = partial(solver, hamiltonian, tolerance, DURATION, y.ctypes.data)
-    return measure(partial(np.copyto, y), lambda: check(run()), lambda: y, repeats=3)
+    return measure(partial(np.copyto, y), lambda: check(run()), lambda: y, repeats=2)
 
 
 def run_scipy(hamiltonian: bool, tolerance: float) -> Result:
@@ -109,7 +133,7 @@ def run_scipy(hamiltonian: bool, tolerance: float) -> Result:
             :, -1
         ]
 
-    return measure(partial(np.copyto, y), run, lambda: y, repeats=2, count=32)
+    return measure(partial(np.copyto, y), run, lambda: y, repeats=2, count=12)
 
 
 def run_textbook(dt: float) -> Result:
@@ -129,7 +153,7 @@ def curves() -> dict[str, list[Result]]:
     full = [1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-13, 1e-14, DEFAULT_TOLERANCE]
     return {
         "dpend": [ours(tolerance) for tolerance in full],
-        "heyoka": [best_heyoka(tolerance) for tolerance in full[::3]],
+        "heyoka": [best_heyoka(tolerance, 1, PLAIN) for tolerance in full[::3]],
         "GSL rk8pd": sweep(partial(run_native, c.bench_gsl), tight),
         "Boost Fehlberg 7(8)": sweep(partial(run_native, c.bench_boost_fehlberg), tight),
         "Boost Bulirsch-Stoer": sweep(partial(run_native, c.bench_boost_bulirsch), tight),
@@ -148,12 +172,29 @@ def results_table(first_column: str, rows: list[list[str]]) -> str:
 
 
 def against_heyoka() -> str:
-    rows, width = [], heyoka.recommended_simd_size()
-    for tolerance in (DEFAULT_TOLERANCE, 1e-12, 1e-9):
-        batch = min(best_heyoka(tolerance, size) for size in (width, 2 * width))
-        rows.append(row(f"one trajectory, {tolerance:g}", best_heyoka(tolerance), ours(tolerance)))
-        rows.append(row(f"ensemble, {tolerance:g}", batch, our_ensemble(tolerance)))
+    rows = [each for tol in TOLERANCES for each in alone_and_together(f"{tol:g}", tol)]
     return results_table("work and tolerance", rows)
+
+
+def by_instruction_set() -> str:
+    """heyoka's batch fills one vector of the same width, but it keeps all of the CPU's features."""
+    rows = []
+    for name, width in {"avx512": 8, "avx2": 4, "sse2": 2, "neon": 2}.items():
+        for tolerance in TOLERANCES if System().use(name) else ():
+            alone, together = (run(tolerance, PLAIN, name) for run in (ours, our_ensemble))
+            rows += [
+                row(
+                    f"{name}, one trajectory, {tolerance:g}",
+                    best_heyoka(tolerance, 1, PLAIN),
+                    alone,
+                ),
+                row(
+                    f"{name}, ensemble, {tolerance:g}",
+                    best_heyoka(tolerance, width, PLAIN),
+                    together,
+                ),
+            ]
+    return results_table("instruction set, work and tolerance", rows)
 
 
 def against_general_solvers() -> str:
