@@ -1,7 +1,7 @@
 """A Lyapunov map and a bifurcation diagram, against heyoka's batch mode."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,7 @@ import heyoka
 import numpy as np
 
 from native import DEFAULT_TOLERANCE, Array, System
-from peers import BATCHES, FORMULATIONS, Model, heyoka_equations
+from peers import Model, fastest_batch, heyoka_equations
 from timing import duration_text, least_time, ratio_text, table
 from trajectories import Result, results_table, row
 
@@ -20,12 +20,13 @@ AMPLITUDES = np.linspace(5, 20, 500)
 PERIODS = np.pi * np.arange(301)
 
 
+@cache
 def heyoka_map(hamiltonian: bool, batch: int, tolerance: float) -> tuple[float, float]:
     """Seconds, and the mean exponent. It follows one displacement, as dpend does."""
     equations = heyoka_equations(hamiltonian)
     tangent = heyoka.var_ode_sys(equations, [equations[0][0]])
     solver = heyoka.taylor_adaptive_batch(
-        tangent, np.zeros((4, batch)), tol=tolerance, fast_math=True, compact_mode=False
+        tangent, np.zeros((4, batch)), tol=tolerance, fast_math=True
     )
     displaced, growths = solver.state[4:].copy(), np.empty((len(GRID) // batch, 4, batch))
 
@@ -39,6 +40,11 @@ def heyoka_map(hamiltonian: bool, batch: int, tolerance: float) -> tuple[float, 
     return least_time(run, 3), np.log(np.linalg.norm(growths, axis=1)).mean() / MAP_DURATION
 
 
+def best_heyoka_map(tolerance: float) -> tuple[float, float]:
+    choice = fastest_batch(lambda form, batch: heyoka_map(form, batch, tolerance)[0])
+    return heyoka_map(*choice, tolerance)
+
+
 def lyapunov_map() -> str:
     rows = []
     for tolerance in (DEFAULT_TOLERANCE, 1e-9):
@@ -46,7 +52,7 @@ def lyapunov_map() -> str:
         exponents = partial(system.exponents, GRID, MAP_DURATION)
         plain = least_time(partial(system.advance_all, GRID, MAP_DURATION, GRID.copy()), 10)
         mine = least_time(exponents, 10)
-        peer, mean = min(heyoka_map(*each, tolerance) for each in product(FORMULATIONS, BATCHES))
+        peer, mean = best_heyoka_map(tolerance)
         rows.append(
             [
                 f"{tolerance:g}",
@@ -78,6 +84,7 @@ DRIVEN = Model(
 )
 
 
+@cache
 def heyoka_diagram(hamiltonian: bool, batch: int) -> Callable[[Array], Array]:
     """Gives a function from times to each amplitude's states at them."""
     solver = heyoka.taylor_adaptive_batch(
@@ -112,14 +119,16 @@ def exact_after(duration: float) -> Array:
 def bifurcation_diagram() -> str:
     system = System(formula=DRIVEN.formula, parameters=DRIVEN.parameters)
     mine = partial(system.sample_all, np.zeros((len(AMPLITUDES), 4)), "a", AMPLITUDES)
-    peers = [heyoka_diagram(*each) for each in product(FORMULATIONS, BATCHES)]
-    fastest = min(peers, key=lambda run: least_time(partial(run, PERIODS[:16]), 3))
+    choice = fastest_batch(
+        lambda *each: least_time(partial(heyoka_diagram(*each), PERIODS[:11]), 3)
+    )
+    fastest = heyoka_diagram(*choice)
     exact = exact_after(PERIODS[3])
 
     def measure(run: Callable[[Array], Array]) -> Result:
         errors = np.abs(run(PERIODS[:4])[::10, 3, :2] - exact).max(axis=1)
         return Result(
-            least_time(partial(run, PERIODS), 3), float(np.exp(np.log(errors + 1e-17).mean()))
+            least_time(partial(run, PERIODS), 2), float(np.exp(np.log(errors + 1e-17).mean()))
         )
 
     work = "500 amplitudes for 300 periods; errors after 3"

@@ -9,7 +9,7 @@ import heyoka
 
 GRAVITY = 9.80665
 FORMULATIONS = (False, True)
-BATCHES = (heyoka.recommended_simd_size(), 2 * heyoka.recommended_simd_size())
+WIDTH = heyoka.recommended_simd_size()
 
 
 class Model(NamedTuple):
@@ -51,6 +51,12 @@ def derivative(
 def heyoka_equations(hamiltonian: bool, model: Model = PLAIN) -> list[tuple[Any, Any]]:
     variables = heyoka.make_vars("a", "b", "c", "d")
     return list(zip(variables, derivative(variables, hamiltonian, heyoka, model), strict=True))
+
+
+def fastest_batch(seconds: Callable[[bool, int], float]) -> tuple[bool, int]:
+    """The faster formulation on one vector, and then the better of one vector and two."""
+    form = min(FORMULATIONS, key=lambda each: seconds(each, WIDTH))
+    return form, min((WIDTH, 2 * WIDTH), key=lambda batch: seconds(form, batch))
 
 
 def scipy_equations(hamiltonian: bool) -> Callable[[float, Any], list[Any]]:

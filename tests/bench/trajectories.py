@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from scipy.integrate import solve_ivp
 
 from native import DEFAULT_START, DEFAULT_TOLERANCE, Array, System, c, check
-from peers import BATCHES, FORMULATIONS, PLAIN, Model, heyoka_equations, scipy_equations
+from peers import FORMULATIONS, PLAIN, Model, fastest_batch, heyoka_equations, scipy_equations
 from timing import duration_text, least_time, ratio_text, table
 
 DURATION = 10.0
@@ -46,7 +46,7 @@ def measure(
     run: Callable[[], object],
     read: Callable[[], Array],
     group: int = 1,
-    repeats: int = 8,
+    repeats: int = 6,
     count: int | None = None,
     model: Model = PLAIN,
 ) -> Result:
@@ -85,6 +85,7 @@ def our_ensemble(tolerance: float, model: Model = PLAIN, instruction_set: str = 
     return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), 20, model=model)
 
 
+@cache
 def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) -> Result:
     make = heyoka.taylor_adaptive if batch == 1 else heyoka.taylor_adaptive_batch
     state = np.zeros(4 if batch == 1 else (4, batch))
@@ -106,13 +107,13 @@ def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) ->
     )
 
 
-@cache
 def best_heyoka(tolerance: float, batch: int = 1, model: Model = PLAIN) -> Result:
     return min(run_heyoka(form, tolerance, batch, model) for form in FORMULATIONS)
 
 
 def alone_and_together(work: str, tolerance: float, model: Model = PLAIN) -> list[list[str]]:
-    batch = min(best_heyoka(tolerance, size, model) for size in BATCHES)
+    form, size = fastest_batch(lambda form, size: run_heyoka(form, tolerance, size, model).seconds)
+    batch = run_heyoka(form, tolerance, size, model)
     return [
         row(f"one trajectory, {work}", best_heyoka(tolerance, 1, model), ours(tolerance, model)),
         row(f"ensemble, {work}", batch, our_ensemble(tolerance, model)),
