@@ -3,6 +3,7 @@ rig_dir = get_option('rig') == '' ? '' : meson.project_source_root() / get_optio
 
 subdir('support')
 subdir('core')
+subdir('loads')
 subdir('analysis')
 subdir('game')
 if build_examples

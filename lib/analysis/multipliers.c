@@ -24,10 +24,10 @@ static double minor_of(const dpi_matrix *m, int row, int a, int b) {
 }
 
 double dpi_determinant(const dpi_matrix *matrix) {
-    static const int pairs[6][2] = {{0, 1}, {2, 0}, {0, 3}, {1, 2}, {3, 1}, {2, 3}};
+    static const int pairs[6][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
     double sum = 0;
     for (int n = 0; n < 6; n++) {
-        sum += minor_of(matrix, 0, pairs[n][0], pairs[n][1]) *
+        sum += (n % 3 == 1 ? -1 : 1) * minor_of(matrix, 0, pairs[n][0], pairs[n][1]) *
                minor_of(matrix, 2, pairs[5 - n][0], pairs[5 - n][1]);
     }
     return sum;

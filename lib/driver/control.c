@@ -180,7 +180,7 @@ static dp_status count_short_step(dpi_run *run, bool is_short, dpi_control *next
     return check_for_chatter(run);
 }
 
-static dp_status attempt_controlled_step(dpi_run *run, double allowed, double longest,
+static dp_status attempt_controlled_step(dpi_run *run, double allowed, const dpi_forecast *forecast,
                                          dpi_control *next) {
     dpi_stepper *stepper = &run->step.stepper;
     const int order = run->integrator.error_order;
@@ -196,8 +196,9 @@ static dp_status attempt_controlled_step(dpi_run *run, double allowed, double lo
         proposal = rate > 0 ? natural_time * root(run->tolerance, order)
                             : run->settings.option[DP_OPTION_DT];
     }
-    proposal = lane_min(proposal, lane_min(2 * natural_time, longest));
+    proposal = lane_min(proposal, lane_min(2 * natural_time, forecast->longest));
     const double first_length = lane_min(proposal, allowed);
+    const double surely_fine = order >= 8 ? forecast->safe : 0;
 
     for (int rejections = 0; rejections < MOST_REJECTIONS; rejections++) {
         const double length = lane_min(proposal, allowed);
@@ -206,8 +207,10 @@ static dp_status attempt_controlled_step(dpi_run *run, double allowed, double lo
         bool noisy = false;
         DPI_TRY(measure_error(run, rate, &error, &noisy));
         const double growth = lane_min(lane_max(0.85 / root(error, order), 0.2), 6);
-        if (error <= 1 || straddles_a_jump(run, first_length, error)) {
-            double grown = length * (rejections > 0 || error > 1 ? 1 : growth);
+        if (error <= 1 || (length <= surely_fine && isfinite(error)) ||
+            straddles_a_jump(run, first_length, error)) {
+            double grown =
+                lane_max(length * (rejections > 0 || error > 1 ? 1 : growth), surely_fine);
             if (noisy) {
                 /* Noise hides the error that would stop the growth, and short steps average it out.
                  */
@@ -222,7 +225,7 @@ static dp_status attempt_controlled_step(dpi_run *run, double allowed, double lo
                                     next);
         }
         run->rejected++;
-        proposal = length * growth;
+        proposal = length > surely_fine ? lane_max(length * growth, surely_fine) : length * growth;
     }
     return DPI_FAIL(run->message, DP_ERROR_TOO_MANY_STEPS,
                     "no step from t = %.15g meets tol = %g, down to a length of %.2g",
@@ -250,17 +253,17 @@ static dp_status attempt_own_length(dpi_run *run, double allowed) {
 }
 
 dp_status dpi_attempt_step(dpi_run *run, double target, double allowed, dpi_control *next) {
-    double longest = INFINITY;
+    dpi_forecast forecast = {INFINITY, 0};
     if (run->step.stepper.regime != NULL) {
-        DPI_TRY(dpi_scout_formula(run, &longest));
+        DPI_TRY(dpi_scout_formula(run, &forecast));
     }
-    longest = lane_min(longest, longest_step(run));
+    forecast.longest = lane_min(forecast.longest, longest_step(run));
     switch (run->integrator.control) {
     case DP_CONTROL_FIXED_STEP:
         return attempt_fixed_step(run, target, allowed, next);
     case DP_CONTROL_OWN_LENGTH:
-        return attempt_own_length(run, lane_min(allowed, longest));
+        return attempt_own_length(run, lane_min(allowed, forecast.longest));
     default:
-        return attempt_controlled_step(run, allowed, longest, next);
+        return attempt_controlled_step(run, allowed, &forecast, next);
     }
 }

@@ -22,11 +22,9 @@ dp_status dpi_freeze_switches(dpi_run *run, dpi_regime *regime) {
     return DP_OK;
 }
 
-dp_status dpi_scout_formula(dpi_run *run, double *longest) {
+dp_status dpi_scout_formula(dpi_run *run, dpi_forecast *forecast) {
     const dpi_tape *tape = dpi_tape_of(&run->model);
-    *longest = INFINITY;
-    if (tape == NULL || (tape->watched_count == 0 && !tape->sparse) ||
-        run->integrator.control == DP_CONTROL_FIXED_STEP) {
+    if (tape == NULL || run->integrator.control == DP_CONTROL_FIXED_STEP) {
         return DP_OK;
     }
     dpi_model free = run->model;
@@ -42,7 +40,8 @@ dp_status dpi_scout_formula(dpi_run *run, double *longest) {
     /* Just past a switch, so that the search sees it, unless the scout still stands on it. */
     const double past = 1.01 * fabs(scout.attempt.h);
     const double reach = scout.switching.reach;
-    *longest = past > 0x1p-20 * reach ? lane_min(past, reach) : reach;
+    forecast->safe = run->model.traits.has_series ? fabs(scout.attempt.h) / 256 : 0;
+    forecast->longest = past > 0x1p-20 * reach ? lane_min(past, reach) : reach;
     return scout.failure;
 }
 
@@ -108,7 +107,7 @@ dp_status dpi_find_switch(dpi_run *run, const dpi_regime *regime, double *x) {
         DPI_TRY(search_margin(run, regime, &search));
     }
     const double rate = lane_max(dpi_speed(stepper, attempt->y), model->coefficients.force_rate[0]);
-    const double scale = 1 / lane_max(rate, 0x1p-20 / fabs(attempt->h));
+    const double scale = 1 / lane_max(rate, 0x1p-12 / fabs(attempt->h));
     const double stalls = stepper->switching.stalls;
     const double shortest =
         lane_shortest_step(scale, attempt->t, model->traits.depends_on_time, stalls);

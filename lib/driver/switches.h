@@ -9,8 +9,13 @@
 /* The regime at the start of the step that is about to be taken. */
 dp_status dpi_freeze_switches(dpi_run *run, dpi_regime *regime);
 
-/* The longest step that cannot pass over a feature of the formula, such as a narrow pulse. */
-dp_status dpi_scout_formula(dpi_run *run, double *longest);
+/* What a formula's Taylor series says of the next step. */
+typedef struct {
+    double longest; /* No longer step is sure to see every feature, such as a narrow pulse. */
+    double safe;    /* Up to this length, the error of a method of order 8 is only rounding. */
+} dpi_forecast;
+
+dp_status dpi_scout_formula(dpi_run *run, dpi_forecast *forecast);
 
 /* Where the attempt that was accepted in `regime` has to end. Fills in the stepper's `switching`.
  */

@@ -26,6 +26,7 @@ typedef struct {
     lane length; /* Positive in both directions of time. */
     lane reach;
     lane shortest;
+    lane at_pole; /* A pole that is nearer than this, in time, has been reached. */
     lane stalls;
     lane cause; /* A LANE_BY_*, where a switch ends the step. */
     lane orders;
@@ -154,8 +155,10 @@ DPI_INLINE lane lane_expand(const lane_model *model, bool loaded, const lane_req
             const lane load_time = lane_reciprocal_power(lane_max(frequency, lane_all(1e-100)));
             longest = lane_min(longest, 16.0 * load_time);
             series->unit = request->direction * lane_min(own_time, load_time) * shrink;
-            step->shortest = lane_shortest_step(lane_min(own_time, 0x1p20 * load_time), request->t,
+            step->shortest = lane_shortest_step(lane_min(own_time, load_time), request->t,
                                                 tape != NULL && tape->timed, request->stalls);
+            step->at_pole =
+                64.0 * lane_max(step->shortest, 0x1p-46 * lane_min(own_time, 0x1p20 * load_time));
         }
         lane_add_orders(model, loaded, request, expansion, dense, step);
         if (tape == NULL || tape->watched_count == 0 || pass == 4) {
@@ -203,7 +206,7 @@ DPI_OUTLINE void lane_end_at_switch(const lane_model *model, const lane_request 
     lane_search search = lane_new_search(step->reach * per_unit);
     lane_bits hops = {0};
     if (tape != NULL) {
-        search.end = lane_formula_reach(tape, request->plan, search.end, step->shortest * per_unit,
+        search.end = lane_formula_reach(tape, request->plan, search.end, step->at_pole * per_unit,
                                         expansion);
         if (tape->sparse) {
             search.end = lane_sparse_reach(model, request->plan, request->t, state, dense,

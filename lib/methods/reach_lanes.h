@@ -42,9 +42,9 @@ DPI_INLINE lane lane_tail_reach(const dpi_node *node, const lane *pool, int degr
     return lane_first_violation(guard, degree, end, ~(lane_bits){0});
 }
 
-/* Shortens `x`. A pole within `shortest` becomes the expansion's fault. */
+/* Shortens `x`. A pole within `at_pole` becomes the expansion's fault. */
 DPI_INLINE lane lane_formula_reach(const dpi_tape *tape, const dpi_taylor_plan *plan, lane x,
-                                   lane shortest, lane_expansion *expansion) {
+                                   lane at_pole, lane_expansion *expansion) {
     const lane *pool = expansion->pool;
     const int order = plan->order;
     for (int w = 0; w < tape->watched_count; w++) {
@@ -58,7 +58,7 @@ DPI_INLINE lane lane_formula_reach(const dpi_tape *tape, const dpi_taylor_plan *
                 LANE_MASK((node->operation == DPI_POWER
                                ? pool[node->b]
                                : lane_all(node->operation == DPI_DIVIDE ? -1 : 1)) < 0);
-            expansion->fault = lane_select(has_pole & LANE_MASK(radius < 64.0 * shortest) &
+            expansion->fault = lane_select(has_pole & LANE_MASK(radius < at_pole) &
                                                LANE_MASK(expansion->fault == 0),
                                            lane_all(tape->watched[w]), expansion->fault);
             x = lane_min(x, 0.5 * radius);

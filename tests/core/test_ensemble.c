@@ -398,7 +398,7 @@ TEST(a_bad_request_is_refused_before_any_member_runs) {
     const scene plan = {"auto", GRAVITY_ONLY, 1e-9, 1, 2, {DP_M1, DP_M2}};
     const dp_members good = cast_members(&plan);
     const int32_t twice[] = {DP_M1, DP_M1};
-    const int32_t unknown[] = {DP_M1, PARAMETER_COUNT};
+    const int32_t unknown[] = {DP_M1, DP_RESTITUTION + 1};
     dp_members bad[] = {good, good, good, good, good, good};
     bad[0].starts = NULL;
     bad[1].varied = NULL;

@@ -21,7 +21,7 @@ TEST(parameters_have_their_names_and_defaults) {
         assert_string_equal(dp_parameter_name(id), names[id]);
         assert_same_bits(parameter_now(system, id), defaults[id]);
     }
-    assert_null(dp_parameter_name(PARAMETER_COUNT));
+    assert_null(dp_parameter_name(DP_RESTITUTION + 1));
     assert_null(dp_parameter_name(-1));
     assert_ok(dp_destroy(system));
 }

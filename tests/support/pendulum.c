@@ -1,6 +1,10 @@
 #include "pendulum.h"
 #include "check.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 const char *const METHODS[METHOD_COUNT] = {"taylor", "dop853", "rk4", "gauss2", "gauss4", "gauss8"};
 
 dp_system *new_system(void) {
@@ -13,6 +17,39 @@ dp_system *new_system_with(const char *method) {
     dp_system *system = new_system();
     assert_ok(dp_set_method(system, method));
     return system;
+}
+
+int32_t id_of(const dp_system *system, const char *name) {
+    int32_t id = 0;
+    assert_ok(dp_find_parameter(system, name, &id));
+    return id;
+}
+
+dp_system *new_model(const char *settings, const char *formula) {
+    dp_system *system = new_system();
+    if (dp_set_formula(system, formula) != DP_OK) {
+        fail_msg("%s", dp_get_message(system));
+    }
+    int32_t ids[64];
+    double values[64];
+    size_t count = 0;
+    while (*settings != '\0') {
+        char name[32];
+        char *end = NULL;
+        const size_t length = strcspn(settings, "=");
+        snprintf(name, sizeof name, "%.*s", (int)length, settings);
+        ids[count] = id_of(system, name);
+        values[count++] = strtod(settings + length + 1, &end);
+        settings = end + strspn(end, " ");
+    }
+    assert_ok(dp_set_parameters(system, count, ids, values));
+    return system;
+}
+
+dp_system *new_copy(const dp_system *system) {
+    dp_system *copy = new_system();
+    assert_ok(dp_copy(copy, system));
+    return copy;
 }
 
 void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]) {

@@ -4,6 +4,7 @@
 
 #include <dpend/dpend.h>
 
+/* The count is that of the parameters of the rigid body and its constant forces. */
 enum { PARAMETER_COUNT = DP_PIVOT_AY + 1, METHOD_COUNT = 6 };
 
 /* Every built-in method but "auto": the two adaptive ones, then rk4, then Gauss by order. */
@@ -11,6 +12,11 @@ extern const char *const METHODS[METHOD_COUNT];
 
 dp_system *new_system(void);
 dp_system *new_system_with(const char *method);
+
+/* A new system from a list such as "m2=3 dry1=0.5", and a formula. Either may be "". */
+dp_system *new_model(const char *settings, const char *formula);
+dp_system *new_copy(const dp_system *system);
+int32_t id_of(const dp_system *system, const char *name);
 
 /* Sets all parameters, indexed by their ids. */
 void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]);

@@ -10,9 +10,14 @@ static bool read_line(FILE *file, table_line *line) {
         return false;
     }
     line->count = 0;
-    for (char *cell = strtok(line->text, ",\r\n"); cell != NULL; cell = strtok(NULL, ",\r\n")) {
+    line->text[strcspn(line->text, "\r\n")] = '\0';
+    for (char *cell = line->text; cell != NULL;) {
+        const bool quoted = *cell == '"';
+        char *end = cell + quoted + strcspn(cell + quoted, quoted ? "\"" : ",");
         assert_true(line->count < TABLE_MAX_COLUMNS);
-        line->cells[line->count++] = cell;
+        line->cells[line->count++] = cell + quoted;
+        cell = end[quoted] == ',' ? end + quoted + 1 : NULL;
+        *end = '\0';
     }
     return true;
 }
@@ -73,7 +78,9 @@ dp_state table_state(const table *rows) {
 }
 
 dp_system *table_system(const table *rows) {
-    dp_system *system = new_system();
+    dp_system *system = find_cell(rows, "model") != NULL
+                            ? new_model(table_text(rows, "model"), table_text(rows, "formula"))
+                            : new_system();
     double parameters[PARAMETER_COUNT];
     for (int32_t id = 0; id < PARAMETER_COUNT; id++) {
         parameters[id] = number_or(rows, dp_parameter_name(id), parameter_now(system, id));
