@@ -17,7 +17,7 @@ export const PRESETS: Record<string, string> = {
     "torque1 = a*sin(w*t)",
   ),
   Kapitza: withFormula(
-    "theta1=165deg&theta2=170deg&l1=0.3&l2=0.3",
+    "theta1=170deg&theta2=167deg&l1=0.3&l2=0.3",
     "a = 0.04; w = 150",
     "pivot_ay = -a*w^2*cos(w*t)",
   ),
