@@ -42,7 +42,8 @@ static void require_formula(const dp_system *system, const char *expected) {
 /* Any of the calls that move it may fail, but each must return. */
 static void exercise(dp_system *system) {
     must(dp_set_option(system, DP_OPTION_BUDGET, 4));
-    dp_state start, end;
+    dp_state start;
+    dp_state end;
     double derivatives[4];
     must(dp_get_state(system, &start));
     const dp_members one = {.size = sizeof one, .count = 1, .starts = &start};
