@@ -228,7 +228,12 @@ static void ensembles(void) {
     const int32_t varied[2] = {DP_M2, DP_GRAVITY};
     const double values[6] = {0.5, 9, 1.5, 10, 2.5, 11};
     const double times[2] = {1, 2};
-    const dp_members members = {sizeof members, 3, starts, 2, varied, values, NULL, NULL};
+    const dp_members members = {.size = sizeof members,
+                                .count = 3,
+                                .starts = starts,
+                                .varied_count = 2,
+                                .varied = varied,
+                                .values = values};
     dp_state ends[3];
     dp_state samples[6];
     double flips[3];
