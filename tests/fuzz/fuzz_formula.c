@@ -23,6 +23,14 @@ static bool same_bytes(const saved_game *a, const saved_game *b) {
     return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
+static bool has_statement(const char *text) {
+    bool in_comment = false;
+    for (; *text != '\0' && (in_comment || *text != '='); text++) {
+        in_comment = *text == '#' || (in_comment && *text != '\n');
+    }
+    return *text == '=';
+}
+
 static void require_formula(const dp_system *system, const char *expected) {
     const char *text = NULL;
     must(dp_get_formula(system, &text));
@@ -75,7 +83,7 @@ static void try_formula(const char *text) {
     const saved_game before = saved_of(system);
     const dp_status status = dp_set_formula(system, text);
     if (status == DP_OK) {
-        require_formula(system, text);
+        require_formula(system, has_statement(text) ? text : "");
         exercise(system);
     } else {
         const char prefix[] = "formula, line ";
