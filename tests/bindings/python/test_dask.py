@@ -75,3 +75,15 @@ def test_a_lost_worker_changes_nothing(client):
     remote = ensemble.flip_map(System(), 50, 128, client=client, progress=kill_a_worker)
     assert 0 < lost_at[0] < 0.5
     assert same_bits(remote.times, ensemble.flip_map(System(), 50, 128).times)
+
+
+def test_rollouts_and_their_derivatives(client):
+    system, times, inputs = (
+        System(formula="k = 2; torque1 = -k*theta1"),
+        [0, 1, 2, 3, 4],
+        {"k": STARTS},
+    )
+    calls = {ensemble.rollout: inputs, ensemble.linearise: inputs, ensemble.sensitivities: ["k"]}
+    for call, last in calls.items():
+        remote, local = (call(system, times, STARTS, last, client=c) for c in (client, None))
+        assert same_bits(remote[0], local[0]) and same_bits(remote[1], local[1])

@@ -30,6 +30,7 @@ from ._jobs import Job, Options, private, run, unpack
 from ._members import SMALL, Batch, Members, Vary
 from ._parallel import on_cluster, on_threads, thread_count
 from ._progress import Reporter, stop_if_cancelled
+from ._rollouts import Gradient, Linearisation, gradient, linearise, rollout, sensitivities
 from ._sections import Bifurcation, Sections, bifurcation, section, stroboscopic
 from ._system import System, core_of
 
@@ -40,7 +41,9 @@ __all__ = [
     "Bifurcation",
     "ChaosMap",
     "FlipMap",
+    "Gradient",
     "Indicators",
+    "Linearisation",
     "Options",
     "Sections",
     "advance",
@@ -51,16 +54,20 @@ __all__ = [
     "crowd",
     "first_flip",
     "flip_map",
+    "gradient",
     "indicators",
+    "linearise",
     "lyapunov",
+    "rollout",
     "sample",
     "section",
+    "sensitivities",
     "stroboscopic",
     "sweep",
 ]
 
 # Pickles and help then use the public names.
-for _record in Bifurcation, ChaosMap, Indicators, Sections:
+for _record in Bifurcation, ChaosMap, Gradient, Indicators, Linearisation, Sections:
     _record.__module__ = __name__
 
 

@@ -1,0 +1,313 @@
+"""Ensembles for control and learning: inputs that change along the way, and exact derivatives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, as_array, as_times, c_states, doubles, output
+from ._errors import InputError, check
+from ._ffi import ffi, lib
+from ._inputs import as_seconds
+from ._jobs import Job, Options, private, run
+from ._members import Batch, Members, Vary
+from ._settings import suggestion
+from ._system import System
+from ._values import State
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_START_IDS = {name: lib.DP_BY_THETA1 + index for index, name in enumerate(State._fields)}
+_SCHEDULE_SIZE = ffi.sizeof("dp_schedule")
+
+
+class Gradient(NamedTuple):
+    """The derivatives of each member's cost."""
+
+    start: Array
+    """By its start, with shape (..., 4)."""
+    inputs: dict[str, Array]
+    """By each parameter in each interval, with shape (..., H). For a constant one, sum them."""
+    states: Array
+    """The rollout itself, with shape (..., H + 1, 4)."""
+
+
+class Linearisation(NamedTuple):
+    """Rollouts, where a small change obeys dx[k + 1] = A[k] dx[k] + B[k] du[k]."""
+
+    states: Array
+    """With shape (..., H + 1, 4)."""
+    matrices: Array
+    """[A B] of each interval, with shape (..., H, 4, 4 + len(wrt))."""
+    wrt: tuple[str, ...]
+    """The parameters in u."""
+
+    @property
+    def A(self) -> Array:
+        return self.matrices[..., :4]
+
+    @property
+    def B(self) -> Array:
+        return self.matrices[..., 4:]
+
+    def gradient(self, by_states: ArrayLike) -> Gradient:
+        """The chain rule, from a cost's partial derivatives by each of `states`."""
+        states, matrices, wrt = self
+        by_states = as_array("by_states", by_states)
+        if by_states.shape != states.shape:
+            raise InputError(
+                f"by_states must have the shape of the states, {states.shape}, "
+                f"but has shape {by_states.shape}"
+            )
+        start, inputs = backpropagate(matrices, by_states)
+        return Gradient(start, {name: inputs[..., n] for n, name in enumerate(wrt)}, states)
+
+
+def backpropagate(matrices: Array, by_states: Array) -> tuple[Array, Array]:
+    """The total derivatives by the starts, (..., 4), and by the parameters, (..., H, n)."""
+    *shape, intervals, rows, columns = matrices.shape
+    if by_states.shape != (*shape, intervals + 1, 4) or rows != 4:
+        raise InputError(f"matrices of shape {matrices.shape} are not those of these states")
+    start, inputs = np.empty((*shape, 4)), np.empty((*shape, intervals, columns - 4))
+    status = lib.dp_backpropagate(
+        math.prod(shape),
+        intervals + 1,
+        columns - 4,
+        doubles(as_array("matrices", matrices)),
+        c_states(by_states),
+        c_states(start),
+        doubles(inputs),
+    )
+    check(status, "the chain rule")
+    return start, inputs
+
+
+def ids_of(keyword: str, names: Any, known: Mapping[str, int]) -> list[int]:
+    if isinstance(names, str):
+        raise TypeError(f"{keyword} must be a list of names, such as [{names!r}]")
+    try:
+        return [known[name] for name in names]
+    except KeyError as error:
+        name = str(error.args[0])
+        hint = suggestion(name, list(known))
+        raise InputError(f"{keyword} takes the system's parameters, not {name!r}{hint}") from None
+
+
+def as_knots(times: ArrayLike) -> Array:
+    knots = as_times("times", times)
+    if len(knots) == 0:
+        raise InputError("times is empty: its first knot is the time of the start")
+    return knots
+
+
+def check_sequence(name: str, shape: tuple[int, ...], intervals: int) -> None:
+    if shape[-1:] != (intervals,):
+        raise InputError(
+            f"inputs[{name!r}] must have shape (..., {intervals}), a value for each interval "
+            f"between the {intervals + 1} times, but has shape {shape}"
+        )
+
+
+class _SteeredMembers(Members):
+    """Members with a sequence of inputs each."""
+
+    def __init__(
+        self,
+        system: System,
+        knots: Array,
+        starts: ArrayLike | None,
+        inputs: Vary,
+        vary: Vary,
+        out: Array | None = None,
+    ) -> None:
+        Members.__init__(self, system, starts, vary, out)
+        inputs = inputs or {}
+        self.input_ids = ids_of("inputs", inputs, system._core.parameter_ids())
+        self._intervals = len(knots) - 1
+        self._sequences: list[Array] = []
+        for name, values in inputs.items():
+            sequence = as_array(name, values)
+            if sequence.shape != (*self.shape, self._intervals):
+                check_sequence(name, sequence.shape, self._intervals)
+                self._widen(name, sequence.shape[:-1])
+            shared = out is not None and np.may_share_memory(sequence, out)
+            self._sequences.append(sequence.copy() if shared else sequence)
+
+    def _widen(self, name: str, shape: tuple[int, ...]) -> None:
+        try:
+            self.shape = np.broadcast_shapes(self.shape, shape)
+        except ValueError:
+            raise InputError(
+                f"inputs[{name!r}] is for members of shape {shape}, which does not broadcast "
+                f"against the other arguments' {self.shape}"
+            ) from None
+        self.count = math.prod(self.shape)
+        for columns in self._components, self._parameters:
+            columns.update({key: np.broadcast_to(columns[key], self.shape) for key in columns})
+
+    def _rows(self, sequence: Array, part: slice) -> Array:
+        if sequence.size == self.count * self._intervals:
+            return sequence.reshape(self.count, self._intervals)[part]
+        every = np.broadcast_to(sequence, (*self.shape, self._intervals))
+        return every[np.unravel_index(np.arange(part.start, part.stop), self.shape)]
+
+    def batch(self, part: slice) -> Batch:
+        starts, ids, values, _ = Members.batch(self, part)
+        if len(self._sequences) == 1:
+            inputs = np.ascontiguousarray(self._rows(self._sequences[0], part))
+        else:
+            inputs = np.empty((len(starts), self._intervals, len(self._sequences)))
+            for column, sequence in enumerate(self._sequences):
+                inputs[..., column] = self._rows(sequence, part)
+        return Batch(starts, ids, values, (inputs,))
+
+
+def _schedule(knots: Array, ids: list[int], values: Array) -> tuple[Any, object]:
+    """A dp_schedule, and what must stay alive while it is in use."""
+    c_ids = ffi.new("int32_t[]", ids)
+    fields = _SCHEDULE_SIZE, len(knots), doubles(knots), len(ids), c_ids, doubles(values)
+    return ffi.new("dp_schedule *", fields), fields
+
+
+def _rollout(
+    system: Any,
+    members: Any,
+    knots: Array,
+    ids: list[int],
+    values: Array,
+    states: Array,
+    statuses: Any,
+) -> Any:
+    schedule, _alive = _schedule(knots, ids, values)
+    return lib.dp_ensemble_rollout(system, members, schedule, c_states(states), statuses)
+
+
+def _linearise(
+    system: Any,
+    members: Any,
+    knots: Array,
+    ids: list[int],
+    by: list[int],
+    values: Array,
+    states: Array,
+    matrices: Array,
+    statuses: Any,
+) -> Any:
+    schedule, _alive = _schedule(knots, ids, values)
+    return lib.dp_ensemble_linearise(
+        system, members, schedule, len(by), by, c_states(states), doubles(matrices), statuses
+    )
+
+
+def _sensitivities(
+    system: Any,
+    members: Any,
+    start_time: float,
+    times: Array,
+    by: list[int],
+    states: Array,
+    derivatives: Array,
+    statuses: Any,
+) -> Any:
+    members.start_time = start_time
+    outputs = c_states(states), doubles(derivatives), statuses
+    return lib.dp_ensemble_sensitivities(
+        system, members, len(times), doubles(times), len(by), by, *outputs
+    )
+
+
+def rollout(
+    system: System,
+    times: ArrayLike,
+    starts: ArrayLike | None = None,
+    inputs: Vary = None,
+    *,
+    vary: Vary = None,
+    out: Array | None = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Each member's states at the H + 1 `times`, from its start on, with shape (..., H + 1, 4).
+
+    `inputs` maps names of parameters to arrays of shape (..., H), whose values are held from each
+    time to the next. An array in `vary` is no such sequence: it makes members.
+    """
+    system, knots = private(system), as_knots(times).copy()
+    members = _SteeredMembers(system, knots, starts, inputs, vary, out)
+    states = output(out, (*members.shape, len(knots), 4))
+    job = Job(_rollout, (knots, members.input_ids), "rollout")
+    return run(job, system, members, (states,), states, options)
+
+
+def linearise(
+    system: System,
+    times: ArrayLike,
+    starts: ArrayLike | None = None,
+    inputs: Vary = None,
+    *,
+    wrt: Sequence[str] | None = None,
+    vary: Vary = None,
+    **options: Unpack[Options],
+) -> Linearisation:
+    """As `rollout`, with the exact A and B of every interval.
+
+    B has a column for each parameter in `wrt`. By default these are the inputs.
+    """
+    system, knots = private(system), as_knots(times)
+    members = _SteeredMembers(system, knots, starts, inputs, vary)
+    if wrt is None:
+        names, by = tuple(inputs or ()), members.input_ids
+    else:
+        by, names = ids_of("wrt", wrt, system._core.parameter_ids()), tuple(wrt)
+    states = np.empty((*members.shape, len(knots), 4))
+    matrices = np.empty((*members.shape, len(knots) - 1, 4, 4 + len(by)))
+    job = Job(_linearise, (knots, members.input_ids, by), "linearise")
+    result = Linearisation(states, matrices, names)
+    return run(job, system, members, (states, matrices), result, options)
+
+
+def gradient(
+    system: System,
+    times: ArrayLike,
+    starts: ArrayLike | None = None,
+    inputs: Vary = None,
+    *,
+    by_states: ArrayLike | Callable[[Array], ArrayLike],
+    wrt: Sequence[str] | None = None,
+    vary: Vary = None,
+    **options: Unpack[Options],
+) -> Gradient:
+    """The exact gradient of each rollout's cost by its start, and by `wrt` as in `linearise`.
+
+    `by_states` has the cost's partial derivatives by each state, in the shape of the states. It
+    may be a function of the states: `lambda x: 2 * (x - goal)` is the sum of squared distances.
+    """
+    path = linearise(system, times, starts, inputs, wrt=wrt, vary=vary, **options)
+    return path.gradient(by_states(path.states) if callable(by_states) else by_states)
+
+
+def sensitivities(
+    system: System,
+    times: ArrayLike,
+    starts: ArrayLike | None = None,
+    wrt: Sequence[str] = State._fields,
+    *,
+    vary: Vary = None,
+    start_time: float = 0.0,
+    **options: Unpack[Options],
+) -> tuple[Array, Array]:
+    """The states as in `sample`, (..., T, 4), and their exact derivatives, (..., T, 4, len(wrt)).
+
+    `wrt` names parameters and parts of the start. The members start at `start_time`.
+    """
+    system, times = private(system), as_times("times", times)
+    members = Members(system, starts, vary)
+    by = ids_of("wrt", wrt, {**_START_IDS, **system._core.parameter_ids()})
+    shape = *members.shape, len(times), 4
+    outputs = np.empty(shape), np.empty((*shape, len(by)))
+    job = Job(_sensitivities, (as_seconds("start_time", start_time), times, by), "sensitivities")
+    return run(job, system, members, outputs, outputs, options)
