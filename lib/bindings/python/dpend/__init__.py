@@ -10,6 +10,8 @@ from ._errors import Error, InputError, IntegrationError, MemberError, NoSolutio
 from ._events import Contact, ContactHit, Crossing, Flip, Hit
 from ._ffi import ffi as _c
 from ._ffi import lib as _library
+from ._fit import fit
+from ._fit_result import Fit, FittedRecording
 from ._integrator import Attempt, Integrator
 from ._parameters import PARAMETERS, Parameter
 from ._saved_callback import SavedCallback
@@ -45,6 +47,8 @@ __all__ = [
     "DenseOutput",
     "Energy",
     "Error",
+    "Fit",
+    "FittedRecording",
     "Flip",
     "Hit",
     "InputError",
@@ -69,6 +73,7 @@ __all__ = [
     "chaos",
     "control",
     "ensemble",
+    "fit",
     "solve",
 ]
 

@@ -157,14 +157,14 @@ class _SteeredMembers(Members):
         return every[np.unravel_index(np.arange(part.start, part.stop), self.shape)]
 
     def batch(self, part: slice) -> Batch:
-        starts, ids, values, _ = Members.batch(self, part)
+        batch = Members.batch(self, part)
         if len(self._sequences) == 1:
             inputs = np.ascontiguousarray(self._rows(self._sequences[0], part))
         else:
-            inputs = np.empty((len(starts), self._intervals, len(self._sequences)))
+            inputs = np.empty((len(batch.starts), self._intervals, len(self._sequences)))
             for column, sequence in enumerate(self._sequences):
                 inputs[..., column] = self._rows(sequence, part)
-        return Batch(starts, ids, values, (inputs,))
+        return Batch(batch.starts, batch.parameter_ids, batch.values, (inputs,))
 
 
 def _schedule(knots: Array, ids: list[int], values: Array) -> tuple[Any, object]:

@@ -38,7 +38,8 @@ def _on_host(function: Callable[..., Any], rows: list[tuple[int, ...]], *argumen
     words = [
         jax.lax.bitcast_convert_type(a, jnp.uint32).reshape(*a.shape, width) for a in arguments
     ]
-    kinds = [jax.ShapeDtypeStruct((*shape, *row, width), jnp.uint32) for row in rows]
+    describe: Any = jax.ShapeDtypeStruct
+    kinds = [describe((*shape, *row, width), jnp.uint32) for row in rows]
     results = jax.pure_callback(on_words, kinds, *words, vmap_method="broadcast_all")
     return [jax.lax.bitcast_convert_type(a, dtype).reshape(a.shape[:-1]) for a in results]
 

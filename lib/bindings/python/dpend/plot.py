@@ -19,6 +19,7 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator
@@ -26,6 +27,7 @@ from matplotlib.ticker import LogLocator
 from ._arrays import Array
 from ._dense_output import sample_through_events
 from ._errors import InputError, choose
+from ._fit_result import Fit
 from ._inputs import as_flag
 from ._parameters import PARAMETERS
 from ._settings import write_all
@@ -40,6 +42,7 @@ __all__ = [
     "chaos_map",
     "energy",
     "families",
+    "fit",
     "flip_map",
     "phase_portrait",
     "section",
@@ -280,3 +283,29 @@ def animate(
 
     figure = ax.figure.figure  # The outermost one, if `ax` is in a subfigure.
     return FuncAnimation(figure, draw, frames, interval=1000 / fps, blit=True)
+
+
+def fit(result: Fit) -> Figure:
+    """A new figure with a column for each recording: the data on the model, and the misses."""
+    count = len(result.recordings)
+    figure = plt.figure(figsize=(2 + 4 * count, 5), layout="constrained")
+    axes = figure.subplots(2, count, sharex="col", squeeze=False, height_ratios=(2, 1))
+    for index, (each, (above, below)) in enumerate(zip(result.recordings, axes.T)):
+        for link in 0, 1:
+            dots = {"marker": ".", "linestyle": "", "markersize": 3, "color": f"C{link}"}
+            above.plot(
+                each.t, _wrapped(each.measured[:, link]), label=rf"$\theta_{link + 1}$", **dots
+            )
+            below.plot(each.t, each.misses[:, link], **dots)
+        curves = [
+            _wrapped_curve(each.states[rows, n], each.t[rows])
+            for rows in each.pieces
+            for n in (0, 1)
+        ]
+        lines = [above.plot(t, angle, "k", linewidth=0.6)[0] for angle, t in curves]
+        lines[0].set_label("model")
+        above.set_ylabel("angle (rad)")
+        above.set_title(f"recording {index}", loc="left", fontsize="medium")
+        _legend_above(above, markerscale=3)
+        _axes(below, _TIME, "miss (rad)")
+    return figure
