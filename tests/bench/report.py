@@ -13,6 +13,7 @@ import scipy
 
 import chaos
 import contact
+import control
 import crowds
 import formulas
 import frames
@@ -48,6 +49,8 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "map": chaos.lyapunov_map,
     "bifurcation": chaos.bifurcation_diagram,
     "tasks": tasks.whole_tasks,
+    "control": control.against_jax_and_mujoco,
+    "control-growth": control.growth,
     "growth": scaling.growth,
     "threads": scaling.threads,
     "peak": scaling.share_of_peak,

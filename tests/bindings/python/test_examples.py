@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import dpend
 import numpy as np
 import pytest
+from steering import one_by_one
 from support import ROOT, table
 
 pytestmark = pytest.mark.usefixtures("examples")
@@ -77,41 +79,78 @@ def test_acrobot_as_a_program():
 
 
 @pytest.mark.skipif(not os.environ.get("DPEND_RIG"), reason="DPEND_RIG names the measured swings")
-@pytest.mark.parametrize("seed", range(2))
-def test_the_fit_is_no_worse_than_the_authors(seed):
+def test_the_fit_beats_the_authors_on_every_swing():
     import fit_rig
 
-    swings = [fit_rig.read_swing(path) for path in Path(os.environ["DPEND_RIG"]).glob("*.csv")]
-    fitted = fit_rig.fit(fit_rig.wrong_guess(seed), swings)
-    assert len(swings) == 3
-    for swing in swings:
-        assert np.all(fit_rig.rms(fitted, swing) <= fit_rig.rms(fit_rig.PUBLISHED, swing))
+    files = sorted(Path(os.environ["DPEND_RIG"]).glob("*.csv"))
+    result = fit_rig.fit(files)
+    assert len(files) == 3 and result.converged and not result.unfixed
+    for file, fitted in zip(files, result.recordings):
+        rows = np.loadtxt(file, delimiter=",", skiprows=1)
+        # Both start from the first row here, so the fitted starts give no advantage.
+        ours, theirs = (
+            (dpend.ensemble.sample(model, rows[:, 0], rows[0, 1:]) - rows[:, 1:])[:, :2]
+            for model in (result.system, fit_rig.RIG)
+        )
+        assert np.all((ours**2).mean(axis=0) < (theirs**2).mean(axis=0))
+        assert len(fitted.pieces) == 1 and np.all(fitted.rms**2 < (theirs**2).mean(axis=0))
 
 
-def test_the_fit_recovers_simulated_swings(tmp_path):
+def test_the_fit_recovers_a_simulated_swing_from_a_spreadsheet(tmp_path):
     import fit_rig
 
-    system, t = dpend.System(gravity=fit_rig.GRAVITY, **fit_rig.PUBLISHED), np.linspace(0, 2, 200)
-    rows = np.column_stack([t, dpend.solve(system, (0, 2), (0.5, -0.4, -5, 1), t_eval=t).states])
-    header = ",".join(fit_rig.COLUMNS)
-    np.savetxt(tmp_path / "swing.csv", rows, delimiter=",", header=header, comments="")
-    for line in run(fit_rig.__file__, tmp_path).splitlines()[-2:]:
-        guess, fitted, _ = map(float, line.split()[-3:])
-        assert guess > 0.01 and fitted == 0
+    t = np.linspace(0, 2, 200)
+    rows = np.column_stack([t, dpend.ensemble.sample(fit_rig.RIG, t, (0.5, -0.4, -5, 1))[:, :2]])
+    text = {"delimiter": ";", "header": "T; theta1; theta2", "encoding": "utf-8-sig"}
+    np.savetxt(tmp_path / "swing.csv", rows, comments="", **text)
+    printed = run(fit_rig.__file__, tmp_path, "--seed", "1")
+    assert float(re.search(r"c2 +(\S+)", printed)[1]) == pytest.approx(fit_rig.RIG.c2, rel=1e-5)
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [
-        ("t;theta1\n0;1\n", "expected the columns"),
-        ("t,theta1,theta2,omega1,omega2\n0,1,1,1,1\n1,1,,1,1\n", "theta2 in line 3"),
-        ("T;theta1;theta2;omega1;omega2\n#N/A;1;1;1;1\n", "t in line 2 is '#N/A'"),
-        ("t,theta1,theta2,omega1,omega2\n0,1,1,1,1\n0,1,1,1,1\n", "t must increase"),
-    ],
+    [("t;theta1\n0;1\n", "theta2"), ("t,theta1,theta2\n0,1,1\n0,1,1\n", "t must increase")],
 )
-def test_the_fit_refuses_bad_files(tmp_path, text, words):
-    import fit_rig
-
+def test_the_fit_refuses_bad_files(tmp_path, monkeypatch, capsys, text, words):
     (tmp_path / "swing.csv").write_text(text)
-    with pytest.raises(SystemExit, match=words):
-        fit_rig.read_swing(tmp_path / "swing.csv")
+    monkeypatch.setattr(sys, "argv", ["fit_rig.py", str(tmp_path)])
+    with pytest.raises(SystemExit):
+        runpy.run_module("fit_rig", run_name="__main__")
+    assert words in capsys.readouterr().err.rpartition("t,theta1,theta2: ")[2]
+
+
+def test_ilqr_swings_up_the_pendubot():
+    example = runpy.run_module("ilqr", run_name="__main__")
+    system, upright = example["PENDUBOT"], example["UPRIGHT"]
+    system.method = "dop853"
+    end = one_by_one(system, example["TIMES"], system.state, {"torque1": example["plan"][1]})[-1]
+    assert end == pytest.approx(upright, abs=0.01)
+    system.method = "auto"
+    ends = example["track"](*example["plan"], np.array([0.95, 1.05]))
+    assert np.abs(ends - upright)[:, :2].max() < 0.1
+
+
+def test_mppi_swings_up_and_balances_within_its_limits():
+    example = runpy.run_module("mppi", run_name="__main__")
+    assert np.all(np.abs(example["torques"]) <= example["LIMITS"].T + 1e-12)
+    assert example["ROBOT"].points_of(example["states"][-40:]).tip.y.min() > 0.95
+
+
+def test_the_vector_environment():
+    from gymnasium.wrappers.vector import RecordEpisodeStatistics
+
+    example = runpy.run_module("vector_env", run_name="__main__")
+    assert example["wins"] > 1024
+    inner = example["Acrobots"](3)
+    environments, episodes = RecordEpisodeStatistics(inner), []
+    observations, _ = environments.reset(seed=1)
+    alone = example["ACROBOT"].copy()
+    alone.update(state=inner.states[2], m2=inner.masses[2], torque2=1)
+    observations = environments.step(np.full((3, 1), 5.0))[0]
+    assert inner.states[2] == pytest.approx(alone.sample([0.1])[0], abs=1e-7)
+    for _ in range(500):
+        observations, *_, info = environments.step(example["pump"](observations))
+        assert observations in environments.observation_space
+        if info:
+            episodes += zip(*(info["episode"][key][info["_episode"]] for key in "rl"))
+    assert len(episodes) >= 3 and all(-reward == length > 20 for reward, length in episodes)

@@ -128,7 +128,8 @@ def test_a_bad_member_spoils_no_other(call):
     [
         ({"inputs": {"torque2": np.zeros(6)}}, r"'torque2'.*\(\.\.\., 5\).*\(6,\)"),
         ({"inputs": {"torque2": 1.0}}, r"'torque2'.*\(\.\.\., 5\)"),
-        ({"inputs": {"torque2": PUSHES[:3]}}, r"'torque2'.*\(3,\).*\(70,\)"),
+        ({"inputs": {"torque2": PUSHES[:3]}}, r"\(70,\), 'inputs': \(3,\)"),
+        ({"inputs": {"m1": PUSHES[:3], "m2": PUSHES}}, r"'m1': \(3, 5\), 'm2': \(70, 5\)"),
         ({"inputs": {"torque": PUSHES}}, "not 'torque'; did you mean"),
         ({"inputs": {"m1": PUSHES}, "vary": {"m1": 1}}, "m1 is both an input and varied"),
         ({"times": [0, 2, 1]}, r"times\[2\]"),

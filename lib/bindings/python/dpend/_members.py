@@ -82,6 +82,8 @@ class Members:
     ) -> None:
         """Each of `extras` has a row for a member along its last axis, as `starts` has."""
         self.start_time, self._extras = as_seconds("start_time", start_time), extras or {}
+        if out is not None:
+            self._extras = {name: _apart(rows, out) for name, rows in self._extras.items()}
         states = as_states("starts", system.state if starts is None else starts)
         # In place, each member overwrites its own start alone. But a small job may be begun twice.
         if out is not states or states.size <= 4 * SMALL:
@@ -90,8 +92,9 @@ class Members:
         self._components: dict[int, Array] = {}
         self._parameters: dict[int, Array] = {}
         self.shape: tuple[int, ...] = states.shape[:-1]
-        if extras:
-            self._broadcast({name: rows.shape[:-1] for name, rows in extras.items()})
+        for name, rows in self._extras.items():
+            if rows.shape[:-1] != self.shape:
+                self._broadcast({name: rows.shape[:-1]})
         if vary:
             self._add_varied(system._core.parameter_ids(), vary, out)
         self.count = math.prod(self.shape)
@@ -124,7 +127,7 @@ class Members:
     def _rows(self, array: Array, part: slice) -> Array:
         width = array.shape[-1]
         if array.shape[:-1] == self.shape:
-            return array.reshape(-1, width)[part]
+            return array.reshape(self.count, width)[part]
         if array.size == width:
             return array.reshape(1, width).repeat(part.stop - part.start, axis=0)
         every = np.broadcast_to(array, (*self.shape, width))

@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_array, as_times, c_states, doubles, output
 from ._errors import InputError, check
 from ._ffi import ffi, lib
-from ._inputs import as_seconds
 from ._jobs import Job, Options, private, run
-from ._members import Batch, Members, Vary
+from ._members import Members, Vary
 from ._settings import suggestion
 from ._system import System
 from ._values import State
@@ -113,58 +112,35 @@ def check_sequence(name: str, shape: tuple[int, ...], intervals: int) -> None:
         )
 
 
-class _SteeredMembers(Members):
-    """Members with a sequence of inputs each."""
+def _table_of(inputs: Mapping[str, ArrayLike], intervals: int) -> Array:
+    """For each member, the inputs of one interval after another."""
+    sequences = []
+    for name, values in inputs.items():
+        sequences.append(as_array(name, values))
+        check_sequence(name, sequences[-1].shape, intervals)
+    if len(sequences) <= 1:
+        return sequences[0] if sequences else np.empty(0)
+    try:
+        table = np.stack(np.broadcast_arrays(*sequences), axis=-1)
+    except ValueError:
+        shapes = {name: sequence.shape for name, sequence in zip(inputs, sequences)}
+        raise InputError(f"these shapes of inputs do not broadcast: {shapes}") from None
+    return table.reshape(*table.shape[:-2], intervals * len(sequences))
 
-    def __init__(
-        self,
-        system: System,
-        knots: Array,
-        starts: ArrayLike | None,
-        inputs: Vary,
-        vary: Vary,
-        out: Array | None = None,
-    ) -> None:
-        Members.__init__(self, system, starts, vary, out)
-        inputs = inputs or {}
-        self.input_ids = ids_of("inputs", inputs, system._core.parameter_ids())
-        self._intervals = len(knots) - 1
-        self._sequences: list[Array] = []
-        for name, values in inputs.items():
-            sequence = as_array(name, values)
-            if sequence.shape != (*self.shape, self._intervals):
-                check_sequence(name, sequence.shape, self._intervals)
-                self._widen(name, sequence.shape[:-1])
-            shared = out is not None and np.may_share_memory(sequence, out)
-            self._sequences.append(sequence.copy() if shared else sequence)
 
-    def _widen(self, name: str, shape: tuple[int, ...]) -> None:
-        try:
-            self.shape = np.broadcast_shapes(self.shape, shape)
-        except ValueError:
-            raise InputError(
-                f"inputs[{name!r}] is for members of shape {shape}, which does not broadcast "
-                f"against the other arguments' {self.shape}"
-            ) from None
-        self.count = math.prod(self.shape)
-        for columns in self._components, self._parameters:
-            columns.update({key: np.broadcast_to(columns[key], self.shape) for key in columns})
-
-    def _rows(self, sequence: Array, part: slice) -> Array:
-        if sequence.size == self.count * self._intervals:
-            return sequence.reshape(self.count, self._intervals)[part]
-        every = np.broadcast_to(sequence, (*self.shape, self._intervals))
-        return every[np.unravel_index(np.arange(part.start, part.stop), self.shape)]
-
-    def batch(self, part: slice) -> Batch:
-        batch = Members.batch(self, part)
-        if len(self._sequences) == 1:
-            inputs = np.ascontiguousarray(self._rows(self._sequences[0], part))
-        else:
-            inputs = np.empty((len(batch.starts), self._intervals, len(self._sequences)))
-            for column, sequence in enumerate(self._sequences):
-                inputs[..., column] = self._rows(sequence, part)
-        return Batch(batch.starts, batch.parameter_ids, batch.values, (inputs,))
+def _steered(
+    system: System,
+    knots: Array,
+    starts: ArrayLike | None,
+    inputs: Vary,
+    vary: Vary,
+    out: Array | None = None,
+) -> tuple[Members, list[int]]:
+    """The members, with their inputs as an extra, and the ids of the inputs."""
+    inputs = inputs or {}
+    ids = ids_of("inputs", inputs, system._core.parameter_ids())
+    extras = {"inputs": _table_of(inputs, len(knots) - 1)}
+    return Members(system, starts, vary, out, extras=extras), ids
 
 
 def _schedule(knots: Array, ids: list[int], values: Array) -> tuple[Any, object]:
@@ -207,14 +183,12 @@ def _linearise(
 def _sensitivities(
     system: Any,
     members: Any,
-    start_time: float,
     times: Array,
     by: list[int],
     states: Array,
     derivatives: Array,
     statuses: Any,
 ) -> Any:
-    members.start_time = start_time
     outputs = c_states(states), doubles(derivatives), statuses
     return lib.dp_ensemble_sensitivities(
         system, members, len(times), doubles(times), len(by), by, *outputs
@@ -237,9 +211,9 @@ def rollout(
     time to the next. An array in `vary` is no such sequence: it makes members.
     """
     system, knots = private(system), as_knots(times).copy()
-    members = _SteeredMembers(system, knots, starts, inputs, vary, out)
+    members, ids = _steered(system, knots, starts, inputs, vary, out)
     states = output(out, (*members.shape, len(knots), 4))
-    job = Job(_rollout, (knots, members.input_ids), "rollout")
+    job = Job(_rollout, (knots, ids), "rollout")
     return run(job, system, members, (states,), states, options)
 
 
@@ -258,14 +232,14 @@ def linearise(
     B has a column for each parameter in `wrt`. By default these are the inputs.
     """
     system, knots = private(system), as_knots(times)
-    members = _SteeredMembers(system, knots, starts, inputs, vary)
+    members, ids = _steered(system, knots, starts, inputs, vary)
     if wrt is None:
-        names, by = tuple(inputs or ()), members.input_ids
+        names, by = tuple(inputs or ()), ids
     else:
         by, names = ids_of("wrt", wrt, system._core.parameter_ids()), tuple(wrt)
     states = np.empty((*members.shape, len(knots), 4))
     matrices = np.empty((*members.shape, len(knots) - 1, 4, 4 + len(by)))
-    job = Job(_linearise, (knots, members.input_ids, by), "linearise")
+    job = Job(_linearise, (knots, ids, by), "linearise")
     result = Linearisation(states, matrices, names)
     return run(job, system, members, (states, matrices), result, options)
 
@@ -305,9 +279,9 @@ def sensitivities(
     `wrt` names parameters and parts of the start. The members start at `start_time`.
     """
     system, times = private(system), as_times("times", times)
-    members = Members(system, starts, vary)
+    members = Members(system, starts, vary, start_time=start_time)
     by = ids_of("wrt", wrt, {**_START_IDS, **system._core.parameter_ids()})
     shape = *members.shape, len(times), 4
     outputs = np.empty(shape), np.empty((*shape, len(by)))
-    job = Job(_sensitivities, (as_seconds("start_time", start_time), times, by), "sensitivities")
+    job = Job(_sensitivities, (times, by), "sensitivities")
     return run(job, system, members, outputs, outputs, options)
