@@ -10,7 +10,7 @@ Array = NDArray[np.float64]
 PENDUBOT = dpend.System(shape="rods", l1=0.5, l2=0.5, state=(0, 0, 0, 0))
 TIMES = np.linspace(0, 2, 101)
 UPRIGHT = np.array([np.pi, np.pi, 0, 0])
-EFFORT, ARRIVAL = 0.02, 1000.0  # The weights of the squared torques and of the final miss.
+EFFORT, ARRIVAL = 0.02, 10000.0  # The weights of the squared torques and of the final miss.
 
 # A formula closes the loop: its gains and set points are inputs like any other.
 NAMES = dpend.State._fields

@@ -9,7 +9,7 @@ Array = NDArray[np.float64]
 
 ROBOT = dpend.System(shape="rods", l1=0.5, l2=0.5, dry1=0.1, dry2=0.05, state=(0, 0, 0, 0))
 LIMITS = np.array([[4.0], [2.0]])  # N m. Holding the links level takes 9.8 and 2.5.
-PERIOD, HORIZON, SAMPLES, TEMPERATURE = 0.05, 20, 256, 0.3
+PERIOD, HORIZON, SAMPLES, TEMPERATURE = 0.05, 20, 256, 0.01
 
 
 def cost(states: Array) -> Array:

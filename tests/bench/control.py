@@ -11,7 +11,7 @@ import dpend
 import numpy as np
 from dpend import ensemble
 
-from peers import GRAVITY, derivative
+from peers import GRAVITY, Model, derivative
 from scaling import FRESH_PROCESS
 from timing import duration_text, least_time, ratio_text, table
 
@@ -51,7 +51,7 @@ def jax_rollout(start: Any, torques: Any, dry: float = 0, steps: int = 1) -> Any
     def slope(y: Any, torque: Any) -> list[Any]:
         shoulder = -dry * jnp.tanh(100 * y[2]) if dry else 0
         elbow = torque - dry * jnp.tanh(100 * (y[3] - y[2])) if dry else torque
-        return derivative(y, False, jnp, (shoulder - elbow, elbow))
+        return derivative(y, False, jnp, Model(forces=lambda *_: (shoulder - elbow, elbow)))
 
     def rk4(y: Any, torque: Any) -> list[Any]:
         h, k = PERIOD / steps, [slope(y, torque)]
@@ -124,7 +124,6 @@ def row(
 def compare() -> str:
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # Before JAX starts its threads.
     import jax
-    import mujoco
 
     jax.config.update("jax_enable_x64", True)
     knots, starts, torques = task(MEMBERS, INTERVALS)
@@ -149,7 +148,7 @@ def compare() -> str:
         row("one gradient", "`jax.grad`, float64", single(), gradient, single(steps=FINE)[1]),
     ]
     header = ["work", "peer", "its time, error", "dpend's time, error", "`tol`", "speed-up"]
-    return f"{table(header, rows)}\n\nJAX {jax.__version__} and MuJoCo {mujoco.__version__}."
+    return f"{table(header, rows)}\n\nJAX {jax.__version__}."
 
 
 def against_jax_and_mujoco() -> str:

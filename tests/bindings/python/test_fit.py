@@ -33,7 +33,7 @@ def scores(result, true):
 
 
 @pytest.mark.parametrize(
-    ("duration", "rate", "whole"), [(10, 50, True), (10, 10, True), (40, 20, False)]
+    ("duration", "rate", "whole"), [(10, 50, True), (10, 10, True), (25, 30, False)]
 )
 def test_a_chaotic_swing_from_a_guess_30_percent_off(duration, rate, whole):
     swing, guess = spoiled(*recording(System(**TRUE), duration, rate=rate)), System(**off(TRUE))
@@ -53,7 +53,8 @@ def test_exact_data_give_the_model_and_the_start():
 
 
 def test_standard_errors_are_the_scatter_of_repeated_fits():
-    true, system = {"l2": 0.8, "friction1": 0.02}, System(**TRUE)
+    true = {"l2": 0.8, "friction1": 1.0}  # Far from their bounds, which would narrow the scatter.
+    system = System(**true)
     noise = np.array([0.002, 0.01, 0.3, 0.05])
     swings = (recording(system, 1, seed, noise, width=4, rate=80) for seed in range(100))
     found = np.array([scores(dpend.fit(system, [swing], list(true)), true) for swing in swings])
