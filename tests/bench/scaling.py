@@ -40,8 +40,8 @@ def growth() -> str:
         (MEMBERS, 10),
         (10 * MEMBERS, 10),
         (MEMBERS, 100),
+        (0, 1e3),
         (0, 1e4),
-        (0, 1e5),
     ):
         with FRESH_PROCESS.Pool(1) as pool:
             seconds, memory = pool.apply(time_and_memory, (members, duration))
