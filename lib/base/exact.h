@@ -41,10 +41,12 @@
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
 #define DPI_OUTLINE static __attribute__((noinline, unused))
 #define DPI_RARE static __attribute__((noinline, unused, cold))
+#define DPI_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define DPI_INLINE static inline
 #define DPI_OUTLINE static
 #define DPI_RARE static
+#define DPI_PREFETCH(address) ((void)0)
 #endif
 
 #endif

@@ -96,9 +96,9 @@ DPI_INLINE lane_change lane_set_parameter(lane_group *group, int32_t id, lane va
 }
 
 /* Loads `count` parameters from a table with one row of them for each of `row`. */
-DPI_OUTLINE lane_change lane_load_parameters(lane_group *group, size_t count, const int32_t *ids,
-                                             const double *values, const size_t row[LANE_WIDTH],
-                                             lane_bits *suspects) {
+DPI_INLINE lane_change lane_load_parameters(lane_group *group, size_t count, const int32_t *ids,
+                                            const double *values, const size_t row[LANE_WIDTH],
+                                            lane_bits *suspects) {
     lane_change most = LANE_NOTHING;
     for (size_t n = 0; n < count; n++) {
         const lane_change change =
@@ -125,8 +125,8 @@ DPI_OUTLINE lane_bits lane_refold(const dpi_lockstep *job, lane_group *group) {
     return suspects;
 }
 
-DPI_OUTLINE void lane_adopt_parameters(dpi_lockstep *job, lane_group *group, lane_change change,
-                                       lane_bits suspects) {
+DPI_INLINE void lane_adopt_parameters(dpi_lockstep *job, lane_group *group, lane_change change,
+                                      lane_bits suspects) {
     lane_coefficients *k = &group->k;
     if (change == LANE_EVERYTHING) {
         suspects |= lane_refold(job, group);

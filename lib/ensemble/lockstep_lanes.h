@@ -26,16 +26,17 @@ DPI_OUTLINE void lane_step_varied_group(lane_group *group, lane_request *request
     *fault = expansion.fault;
 }
 
-DPI_OUTLINE lane lane_step_plain_group(lane_group *group, const lane_request *given) {
+DPI_OUTLINE lane lane_step_plain_group(const dpi_lockstep *job, lane_group *group, lane span,
+                                       lane_bits wanted) {
     lane dense[DP_MAX_DEGREE * LANE_VARIABLES];
     lane_expansion expansion;
     lane_impact impact;
     lane_step step;
-    const lane_request request = {.span = given->span,
-                                  .wanted = given->wanted,
-                                  .plan = given->plan,
-                                  .direction = given->direction,
-                                  .strides = given->strides};
+    const lane_request request = {.span = span,
+                                  .wanted = wanted,
+                                  .plan = &job->batch.run->step.stepper.taylor,
+                                  .direction = job->batch.direction,
+                                  .strides = job->strides};
     const lane longest =
         lane_expand(&group->model, false, &request, &group->state, &expansion, dense, &step);
     step.length = lane_natural_length(&request, &expansion.series, dense, &step, longest);
@@ -68,23 +69,31 @@ DPI_RARE void lane_review_group(dpi_lockstep *job, lane_group *group, lane_bits 
     }
 }
 
-DPI_INLINE lane lane_step_group(dpi_lockstep *job, lane_group *group, lane_request *request) {
-    if (group->tangent.count == 0 && !(group->model.terms & DPI_LOAD_TERMS)) {
-        return lane_step_plain_group(group, request);
-    }
+DPI_OUTLINE lane lane_step_any_group(dpi_lockstep *job, lane_group *group, lane span,
+                                     lane_bits wanted) {
+    /* A formula may hide anything from its low orders, and a variation that sets the length needs
+     * all. */
+    const bool may_stop = group->model.tape == NULL && !group->tangent.sets_length;
+    lane_request request = {.t = group->clock.hi,
+                            .span = span,
+                            .stalls = group->stalls,
+                            .wanted = wanted,
+                            .plan = &job->batch.run->step.stepper.taylor,
+                            .direction = job->batch.direction,
+                            .strides = may_stop ? job->strides : NULL};
     lane_step step;
     lane fault;
-    (group->tangent.count > 0 ? lane_step_varied_group : lane_step_loaded_group)(group, request,
+    (group->tangent.count > 0 ? lane_step_varied_group : lane_step_loaded_group)(group, &request,
                                                                                  &step, &fault);
-    group->stalls = lane_select(request->wanted, step.stalls, group->stalls);
-    LANE_FOR_EACH (e, lane_flags(request->wanted & lane_has_failed(fault, &step))) {
+    group->stalls = lane_select(wanted, step.stalls, group->stalls);
+    LANE_FOR_EACH (e, lane_flags(wanted & lane_has_failed(fault, &step))) {
         lane_fail_element(job, group, e,
-                          dpi_explain_step(&job->batch, LANE_AT(fault, e), LANE_AT(request->t, e)));
+                          dpi_explain_step(&job->batch, LANE_AT(fault, e), LANE_AT(request.t, e)));
     }
     return step.length;
 }
 
-/* Takes one step toward `target`. False if every member is there, or has failed. */
+/* Takes one step toward `target`. False once every member is there, or has failed. */
 DPI_OUTLINE bool lane_approach(dpi_lockstep *job, lane_group *group, lane target) {
     const dpi_run *run = job->batch.run;
     const double direction = job->batch.direction;
@@ -105,31 +114,24 @@ DPI_OUTLINE bool lane_approach(dpi_lockstep *job, lane_group *group, lane target
             lane_fail_element(job, group, e, DP_ERROR_CALLBACK);
         }
     }
-    /* A formula may hide anything from its low orders, and so may a variation that is far from the
-     * rest. */
-    const bool may_stop = group->model.tape == NULL && !group->tangent.sets_length;
-    lane_request request = {.t = group->clock.hi,
-                            .span = span,
-                            .stalls = group->stalls,
-                            .wanted = group->active & short_of,
-                            .plan = &run->step.stepper.taylor,
-                            .direction = direction,
-                            .strides = may_stop ? job->strides : NULL};
-    if (!lane_any(request.wanted)) {
+    const lane_bits wanted = group->active & short_of;
+    if (!lane_any(wanted)) {
         return false;
     }
-    const lane length = lane_step_group(job, group, &request);
+    const bool plain = group->tangent.count == 0 && !(group->model.terms & DPI_LOAD_TERMS);
+    const lane length = plain ? lane_step_plain_group(job, group, span, wanted)
+                              : lane_step_any_group(job, group, span, wanted);
     const lane_bits in_range = lane_in_range(group->state.y) &
                                LANE_MASK(lane_largest(group->state.turns) < DPI_MANY_TURNS);
     if (lane_any(group->active & ~in_range)) {
         lane_examine(job, group, ~in_range);
     }
-    const lane_bits arrives = ~request.wanted | LANE_MASK(length >= span);
+    const lane_bits arrives = ~wanted | LANE_MASK(length >= span);
     const lane_clock later = lane_clock_plus(group->clock, direction * length);
-    group->clock =
-        (lane_clock){lane_select(arrives, target, later.hi), lane_where(~arrives, later.lo)};
-    group->steps += lane_where(request.wanted, lane_all(1));
-    return true;
+    group->clock.hi = lane_select(arrives, target, later.hi);
+    group->clock.lo = lane_where(~arrives, later.lo);
+    group->steps += lane_where(wanted, lane_all(1));
+    return lane_any(group->active & ~arrives);
 }
 
 DPI_INLINE void lane_go_to(dpi_lockstep *job, lane_group *group, lane target) {

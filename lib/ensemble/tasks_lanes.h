@@ -127,6 +127,12 @@ DPI_INLINE void lane_follow_group(dpi_lockstep *job, lane_group *group, size_t f
             }
             lane_load_inputs(job, group, interval, LANE_NOTHING, (lane_bits){0});
         }
+        for (unsigned e = 0; e < LANE_WIDTH; e++) { /* Each row is a stream of its own. */
+            DPI_PREFETCH(&batch->samples[sample[e] + (n + 1 < count)]);
+            if (n + 2 < count && job->schedule.input_count > 0) {
+                DPI_PREFETCH(&job->schedule.values[(interval[e] + 1) * job->schedule.input_count]);
+            }
+        }
         lane_go_to(job, group, lane_all(batch->times[n]));
         if (job->by_count > 0) {
             lane_store_derivatives(job, group, first, job->by_count, sample);
@@ -197,7 +203,8 @@ DPI_INLINE void lane_measure_growth(dpi_lockstep *job, lane_group *group) {
     lane weighted = lane_all(0);
     lane megno = lane_all(0);
     lane integral = lane_all(0);
-    while (lane_approach(job, group, lane_all(job->batch.end_time))) {
+    for (bool more = true; more;) {
+        more = lane_approach(job, group, lane_all(job->batch.end_time));
         const lane now = (group->clock.hi - members->start_time) + group->clock.lo;
         const lane_bits moved = LANE_MASK(now > elapsed);
         const lane gain = lane_renormalise(direction, time, moved);

@@ -20,7 +20,10 @@ static int intern(dpi_builder *builder, dpi_operation operation, int a, int b, d
         builder->full = true;
         return DPI_ZERO;
     }
-    tape->node[tape->node_count] = (dpi_node){.number = number,
+    const bool varies = operation == DPI_INPUT ||
+                        (operation != DPI_SIGN && (tape->node[a].varies || tape->node[b].varies));
+    tape->node[tape->node_count] = (dpi_node){.varies = varies,
+                                              .number = number,
                                               .a = (uint16_t)a,
                                               .b = (uint16_t)b,
                                               .position = builder->position,
@@ -69,7 +72,7 @@ static bool is_number(const dpi_builder *builder, int node) {
     return node_at(builder, node)->operation == DPI_NUMBER;
 }
 
-static int multiply(dpi_builder *builder, int a, int b) {
+static int plain_product(dpi_builder *builder, int a, int b) {
     if (a == DPI_ZERO || b == DPI_ONE) {
         return a;
     }
@@ -86,6 +89,33 @@ static int multiply(dpi_builder *builder, int a, int b) {
         node_at(builder, product)->input = (uint8_t)(factor + DPI_SIN_RATE1 - DPI_SIN1);
     }
     return product;
+}
+
+/* Takes the constant factor out of `*node`, and gives it. */
+static int split_factor(const dpi_builder *builder, int *node) {
+    const dpi_node *whole = node_at(builder, *node);
+    const int given = *node;
+    if (!whole->varies) {
+        *node = DPI_ONE;
+        return given;
+    }
+    const bool first = node_at(builder, whole->a)->varies;
+    if (whole->operation != DPI_MULTIPLY || first == node_at(builder, whole->b)->varies) {
+        return DPI_ONE;
+    }
+    *node = first ? whole->a : whole->b;
+    return first ? whole->b : whole->a;
+}
+
+/* Constant factors gather outside a product, where they cost nothing at each order. */
+static int multiply(dpi_builder *builder, int a, int b) {
+    const int first = split_factor(builder, &a);
+    const int second = split_factor(builder, &b);
+    const double folded = node_at(builder, first)->number * node_at(builder, second)->number;
+    const int factor = is_number(builder, first) && is_number(builder, second) && isfinite(folded)
+                           ? dpi_number(builder, folded)
+                           : plain_product(builder, first, second);
+    return plain_product(builder, factor, plain_product(builder, a, b));
 }
 
 static void watch_denominator(dpi_builder *builder, int denominator) {

@@ -95,61 +95,167 @@ static void find_degrees(dpi_tape *tape) {
     }
 }
 
-/* A large formula gets shorter rows, and with them a lower order. */
-static bool place_nodes(dpi_tape *tape) {
-    int rows = 0;
+/* One side of a sum: a node's series, times a constant node and a sign. */
+typedef struct {
+    uint16_t row;
+    uint16_t factor;
+    float sign;
+} linear_term;
+
+static bool is_sum(const dpi_node *node) {
+    return node->operation == DPI_ADD || node->operation == DPI_SUBTRACT;
+}
+
+static bool is_multiple(const dpi_node *node) {
+    return node->operation == DPI_MULTIPLY && (node->a_degree == 0 || node->b_degree == 0);
+}
+
+/* Above order 0, an added constant does not show. */
+static linear_term without_offsets(const dpi_tape *tape, linear_term term) {
+    for (const dpi_node *node = &tape->node[term.row];
+         is_sum(node) && (node->a_degree == 0 || node->b_degree == 0);
+         node = &tape->node[term.row]) {
+        term.sign = node->a_degree == 0 && node->operation == DPI_SUBTRACT ? -term.sign : term.sign;
+        term.row = node->a_degree > 0 ? node->a : node->b;
+    }
+    return term;
+}
+
+/* The two terms that give the higher orders of a sum or a multiple. The second may have the sign 0.
+ */
+static void find_terms(const dpi_tape *tape, int index, linear_term terms[2]) {
+    terms[0] = without_offsets(tape, (linear_term){(uint16_t)index, DPI_ONE, 1});
+    terms[1] = (linear_term){terms[0].row, DPI_ONE, 0};
+    const dpi_node *sum = &tape->node[terms[0].row];
+    if (is_sum(sum)) {
+        terms[1] = (linear_term){sum->b, DPI_ONE,
+                                 sum->operation == DPI_SUBTRACT ? -terms[0].sign : terms[0].sign};
+        terms[0].row = sum->a;
+    }
+    for (int n = 0; n < 2; n++) {
+        terms[n] = without_offsets(tape, terms[n]);
+        const dpi_node *node = &tape->node[terms[n].row];
+        if (is_multiple(node)) {
+            terms[n].row = node->a_degree > 0 ? node->a : node->b;
+            terms[n].factor = node->a_degree > 0 ? node->b : node->a;
+        }
+    }
+}
+
+/* The nodes whose whole series is needed. The rest of the sums and multiples fold into them. */
+static void mark_rows(const dpi_tape *tape, bool has_row[DPI_MAX_NODES]) {
+    has_row[tape->output[DPI_Q1]] = has_row[tape->output[DPI_Q2]] = true;
     for (int n = 0; n < tape->node_count; n++) {
-        rows += tape->node[n].degree > 0;
+        const dpi_node *node = &tape->node[n];
+        if (!node->aside && !is_sum(node) && !is_multiple(node)) {
+            has_row[n] = has_row[node->a] = has_row[node->b] = has_row[node->g] = true;
+        } else if (!node->aside && is_multiple(node)) { /* The factor's variation multiplies it. */
+            has_row[node->a] = has_row[node->b] = true;
+        }
+    }
+    for (int n = tape->node_count - 1; n >= 0; n--) {
+        const dpi_node *node = &tape->node[n];
+        has_row[n] = has_row[n] && node->degree > 0;
+        if (has_row[n] && (is_sum(node) || is_multiple(node))) {
+            linear_term terms[2];
+            find_terms(tape, n, terms);
+            has_row[terms[0].row] = has_row[terms[1].row] = true;
+        }
+    }
+}
+
+/* A large formula gets shorter rows, and with them a lower order. A varying node without a row
+ * needs only one order at a time, so those overlap. */
+static bool place_nodes(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
+    int rows = 1;
+    for (int n = 0; n < tape->node_count; n++) {
+        rows += has_row[n];
     }
     tape->order = HIGHEST_ORDER;
     while (tape->order >= LOWEST_ORDER &&
            tape->node_count + rows * (tape->order + 1) > DPI_MAX_POOL) {
         tape->order -= 2;
     }
-    for (int n = 0; n < tape->node_count; n++) {
-        tape->node[n].at = (uint16_t)tape->pool_size;
-        tape->pool_size += tape->node[n].degree > 0 ? tape->order + 2 : 1;
+    for (int overlapping = 0; overlapping < 2; overlapping++) {
+        for (int n = 0; n < tape->node_count; n++) {
+            if ((tape->node[n].degree > 0 && !has_row[n]) == overlapping) {
+                tape->node[n].at = (uint16_t)tape->pool_size;
+                tape->pool_size += has_row[n] ? tape->order + 2 : 1;
+            }
+        }
     }
+    tape->pool_size += tape->order + 1;
     return tape->order >= LOWEST_ORDER;
 }
 
-/* `node` holds places by now. */
-static dpi_instruction instruction_for(const dpi_tape *tape, const dpi_node *node) {
-    const bool a_leads = node->a_degree > 0;
-    const bool both_vary = a_leads && node->b_degree > 0;
-    const float sign = node->operation == DPI_SUBTRACT ? -1 : 1;
-    const uint16_t varying = a_leads ? node->a : node->b;
-    const uint16_t one = tape->node[DPI_ONE].at;
+static dpi_instruction instruction_for(const dpi_tape *tape, int index) {
+    const dpi_node *node = &tape->node[index];
+    const uint16_t a = tape->node[node->a].at;
+    const uint16_t b = tape->node[node->b].at;
     if (node->input != DPI_INPUT_COUNT) {
-        return (dpi_instruction){node->at, 0, 0, DPI_GIVEN, node->input, 0};
+        return (dpi_instruction){.at = node->at, .recurrence = DPI_GIVEN, .reach = node->input};
     }
+    if (is_sum(node) || is_multiple(node)) {
+        linear_term terms[2];
+        find_terms(tape, index, terms);
+        return (dpi_instruction){node->at,
+                                 tape->node[terms[0].row].at,
+                                 tape->node[terms[1].row].at,
+                                 DPI_LINEAR,
+                                 0,
+                                 {tape->node[terms[0].factor].at, tape->node[terms[1].factor].at},
+                                 {terms[0].sign, terms[1].sign}};
+    }
+    const bool a_is_shorter = node->a_degree < node->b_degree;
     switch (node->operation) {
-    case DPI_ADD:
-    case DPI_SUBTRACT:
-        return both_vary
-                   ? (dpi_instruction){node->at, node->a, node->b, DPI_SUM, 0, sign}
-                   : (dpi_instruction){node->at, varying, one, DPI_SCALED, 0, a_leads ? 1 : sign};
     case DPI_MULTIPLY:
-        if (!both_vary) {
-            return (dpi_instruction){node->at,   varying, a_leads ? node->b : node->a,
-                                     DPI_SCALED, 0,       1};
-        }
-        if (node->a == node->b) {
-            return (dpi_instruction){node->at, node->a, node->a, DPI_SQUARE, 0, 1};
-        }
-        return node->a_degree < node->b_degree
-                   ? (dpi_instruction){node->at, node->a, node->b, DPI_PRODUCT, node->a_degree, 1}
-                   : (dpi_instruction){node->at, node->b, node->a, DPI_PRODUCT, node->b_degree, 1};
+        return (dpi_instruction){node->at,
+                                 a_is_shorter ? a : b,
+                                 a_is_shorter ? b : a,
+                                 a == b ? DPI_SQUARE : DPI_PRODUCT,
+                                 a_is_shorter ? node->a_degree : node->b_degree,
+                                 {0},
+                                 {0}};
     case DPI_DIVIDE:
-        return (dpi_instruction){node->at,     node->b,        node->a,
-                                 DPI_QUOTIENT, node->b_degree, a_leads ? 1 : 0};
-    case DPI_PICK:
-        return (dpi_instruction){node->at, (uint16_t)(node - tape->node), 0, DPI_PICKED, 0, 0};
-    default:
         return (dpi_instruction){
-            node->at,       node->a,
-            node->g,        node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN,
-            node->a_degree, (float)node->number};
+            node->at, b, a, DPI_QUOTIENT, node->b_degree, {0}, {node->a_degree > 0 ? 1 : 0}};
+    case DPI_PICK:
+        return (dpi_instruction){.at = node->at, .a = (uint16_t)index, .recurrence = DPI_PICKED};
+    default:
+        return (dpi_instruction){node->at,
+                                 a,
+                                 tape->node[node->g].at,
+                                 node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN,
+                                 node->a_degree,
+                                 {0},
+                                 {(float)node->number}};
+    }
+}
+
+/* A drive such as a*sin(w*t) has all of its orders before the motion has any. */
+static void write_instructions(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
+    bool early[DPI_MAX_NODES] = {false};
+    for (int n = 0; n < tape->node_count; n++) {
+        const dpi_node *node = &tape->node[n];
+        const bool oscillates =
+            (node->operation == DPI_SIN || node->operation == DPI_COS) && node->a_degree == 1;
+        early[n] =
+            node->degree == 0 || node->input == DPI_TIME ||
+            ((is_sum(node) || is_multiple(node) || oscillates) && early[node->a] && early[node->b]);
+    }
+    for (int run = 0; run < 3; run++) {
+        tape->clock_end = run == 1 ? tape->instruction_count : tape->clock_end;
+        tape->given_end = tape->instruction_count;
+        for (int n = 0; n < tape->node_count; n++) {
+            if (has_row[n] && run == (early[n]                                 ? 0
+                                      : tape->node[n].input != DPI_INPUT_COUNT ? 1
+                                                                               : 2)) {
+                dpi_instruction work = instruction_for(tape, n);
+                work.recurrence =
+                    early[n] && work.recurrence == DPI_CHAIN ? DPI_OSCILLATOR : work.recurrence;
+                tape->instruction[tape->instruction_count++] = work;
+            }
+        }
     }
 }
 
@@ -166,22 +272,24 @@ static bool is_watched(const dpi_node *node) {
 bool dpi_lay_out_tape(dpi_tape *tape) {
     drop_unused_nodes(tape);
     find_degrees(tape);
-    if (!place_nodes(tape)) {
-        return false;
-    }
     bool in_torques[DPI_MAX_NODES] = {false};
+    bool has_row[DPI_MAX_NODES] = {false};
     in_torques[tape->output[DPI_Q1]] = in_torques[tape->output[DPI_Q2]] = true;
     mark_operands(tape, in_torques);
+    for (int n = 0; n < tape->node_count; n++) {
+        tape->node[n].aside = !in_torques[n];
+    }
+    mark_rows(tape, has_row);
+    if (!place_nodes(tape, has_row)) {
+        return false;
+    }
+    write_instructions(tape, has_row);
     int switch_count = 0;
     for (int n = 0; n < tape->node_count; n++) {
         dpi_node *node = &tape->node[n];
         node->a = tape->node[node->a].at;
         node->b = tape->node[node->b].at;
         node->g = tape->node[node->g].at;
-        node->aside = !in_torques[n];
-        if (node->degree > 0 && in_torques[n]) {
-            tape->instruction[tape->instruction_count++] = instruction_for(tape, node);
-        }
         if (is_watched(node) && (in_torques[n] || node->flags == DPI_POLE)) {
             tape->watched[tape->watched_count++] = (uint16_t)n;
             tape->switches = tape->switches || node->operation == DPI_SIGN ||

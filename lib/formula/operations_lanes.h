@@ -68,49 +68,55 @@ DPI_INLINE void lane_find_value(const dpi_node *node, const lane_parameter *para
     }
 }
 
-/* The sum of a[k] b[n - k], for k from `first` to `last`. Two chains halve the wait. */
+/* The sum of a[k] b[n - k], for k from `first` to `last`. Two chains halve the wait, and the terms
+ * at the ends, which hold the newest orders, join last. */
 DPI_INLINE lane lane_convolve(const lane *a, const lane *b, int n, int first, int last) {
+    if (last <= first) {
+        return last == first ? a[first] * b[n - first] : lane_all(0);
+    }
     lane even = lane_all(0);
     lane odd = lane_all(0);
-    int k = first;
-    for (; k < last; k += 2) {
+    int k = first + 1;
+    for (; k + 1 < last; k += 2) {
         even += a[k] * b[n - k];
         odd += a[k + 1] * b[n - k - 1];
     }
-    return k == last ? (even + odd) + a[k] * b[n - k] : even + odd;
+    const lane middle = k < last ? (even + a[k] * b[n - k]) + odd : even + odd;
+    return (middle + a[first] * b[n - first]) + a[last] * b[n - last];
 }
 
-/* The same with the weight k on each term. */
+/* The same from k = 1, with the weight k on each term. */
 DPI_INLINE lane lane_convolve_slope(const lane *a, const lane *b, int n, int last) {
     static const double weight[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
                                     12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
+    if (last <= 1) {
+        return last == 1 ? a[1] * b[n - 1] : lane_all(0);
+    }
     lane even = lane_all(0);
     lane odd = lane_all(0);
-    int k = last;
-    for (; k > 1; k -= 2) {
+    int k = 2;
+    for (; k + 1 < last; k += 2) {
         even += (a[k] * weight[k]) * b[n - k];
-        odd += (a[k - 1] * weight[k - 1]) * b[n - k + 1];
+        odd += (a[k + 1] * weight[k + 1]) * b[n - k - 1];
     }
-    return k == 1 ? (even + odd) + a[1] * b[n - 1] : even + odd;
+    const lane middle = k < last ? (even + (a[k] * weight[k]) * b[n - k]) + odd : even + odd;
+    return (middle + a[1] * b[n - 1]) + a[last] * (weight[last] * b[n - last]);
 }
 
 /* Order n > 0 of a node. `per_n` is 1 / n. The last slot of a row, `spare`, keeps a reciprocal. */
-DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *work,
-                                const lane input[DPI_INPUT_COUNT], int n, double per_n,
-                                lane *pool) {
+DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *work, int n,
+                                double per_n, lane *pool) {
     const lane *a = &pool[work->a];
     const lane *b = &pool[work->b];
     lane *y = &pool[work->at];
     const int spare = tape->order + 1;
     const int last = n < work->reach ? n : work->reach;
-    const double number = work->number;
+    const double number = work->number[0];
+    if (work->recurrence == DPI_LINEAR) { /* Half of all, and spared the jump. */
+        return a[n] * (pool[work->factor[0]] * number) +
+               b[n] * (pool[work->factor[1]] * (double)work->number[1]);
+    }
     switch ((dpi_recurrence)work->recurrence) {
-    case DPI_GIVEN:
-        return input[work->reach];
-    case DPI_SCALED:
-        return a[n] * (b[0] * number);
-    case DPI_SUM:
-        return a[n] + b[n] * number;
     case DPI_PRODUCT:
         return lane_convolve(a, b, n, 0, last);
     case DPI_SQUARE: {
@@ -131,6 +137,34 @@ DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *wor
                            node->a_degree > 0 ? pool[node->a + n] : lane_all(0),
                            node->b_degree > 0 ? pool[node->b + n] : lane_all(0));
     }
+    }
+}
+
+/* All orders above 0 of the nodes that need only the clock, which gains `unit` per x. */
+DPI_INLINE void lane_expand_clock(const dpi_tape *tape, lane unit, int order, const double *per_n,
+                                  lane *pool) {
+    for (const dpi_instruction *work = tape->instruction;
+         work != &tape->instruction[tape->clock_end]; work++) {
+        const lane *a = &pool[work->a];
+        const lane *b = &pool[work->b];
+        lane *y = &pool[work->at];
+        if (work->recurrence == DPI_LINEAR) {
+            const lane first = pool[work->factor[0]] * (double)work->number[0];
+            const lane second = pool[work->factor[1]] * (double)work->number[1];
+            for (int n = 1; n <= order; n++) {
+                y[n] = a[n] * first + b[n] * second;
+            }
+            continue;
+        }
+        const bool oscillates = work->recurrence == DPI_OSCILLATOR;
+        const lane curvature = oscillates ? -a[1] * a[1] : lane_all(0);
+        lane odd = oscillates ? a[1] * b[0] * (double)work->number[0] : unit;
+        lane even = y[0];
+        for (int n = 2; n <= order; n += 2) {
+            y[n - 1] = odd;
+            y[n] = even = even * (curvature * (per_n[n] * per_n[n - 1]));
+            odd *= curvature * (per_n[n] * per_n[n + 1]);
+        }
     }
 }
 

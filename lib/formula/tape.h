@@ -1,7 +1,7 @@
 /* A formula as a tape: a list of nodes, each an operation on earlier ones.
  *
- * Running a tape fills a pool of numbers. A node that varies within a step has a row there, for its
- * Taylor series; any other has one slot. A second pool of the same layout holds variations. */
+ * Running a tape fills a pool of numbers. A node whose Taylor series is needed has a row there; any
+ * other has one slot. A second pool of the same layout holds variations. */
 #ifndef DPI_FORMULA_TAPE_H
 #define DPI_FORMULA_TAPE_H
 
@@ -62,8 +62,8 @@ typedef enum {
 /* How a node gets its orders above 0. */
 typedef enum {
     DPI_GIVEN,
-    DPI_SCALED, /* `number` times `a`, and times the constant `b`. */
-    DPI_SUM,    /* `a` plus `number` times `b`. */
+    DPI_LINEAR,     /* The sum of `a` and `b`, each times its constant factor and its number. */
+    DPI_OSCILLATOR, /* A sine or cosine, with the slope `b`, of an `a` that is linear in time. */
     DPI_PICKED,
     DPI_PRODUCT,
     DPI_SQUARE,
@@ -91,7 +91,8 @@ typedef struct {
     uint8_t degree; /* As a polynomial within a step; 0 for a constant. */
     uint8_t a_degree;
     uint8_t b_degree;
-    bool aside; /* The torques do not need it, so it has a value but no series. */
+    bool aside;  /* The torques do not need it, so it has a value but no series. */
+    bool varies; /* Within a step. It is known before `degree` is. */
 } dpi_node;
 
 /* One varying node's work on an order above 0, kept small for the innermost loop. */
@@ -101,7 +102,8 @@ typedef struct {
     uint16_t b;
     uint8_t recurrence;
     uint8_t reach; /* The degree of `a`, which bounds the sums. For DPI_GIVEN, the input. */
-    float number;
+    uint16_t factor[2];
+    float number[2];
 } dpi_instruction;
 
 typedef enum {
@@ -116,6 +118,9 @@ typedef enum {
 
 typedef struct {
     int32_t node_count;
+    /* The instructions come in three runs: those that need only the clock, the inputs, the rest. */
+    int32_t clock_end;
+    int32_t given_end;
     int32_t instruction_count;
     int32_t watched_count;
     int32_t pool_size;

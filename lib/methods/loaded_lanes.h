@@ -41,18 +41,14 @@ DPI_INLINE lane_bits lane_covers(const lane_request *request, const lane_series 
                                  lane x) {
     const lane z = x * request->strides[n];
     const lane z2 = z * z;
-    lane power = z2;
-    int m = 2;
-    for (; m + 2 < n - 1; m += 2) {
-        power *= z2;
-    }
+    const lane_term *term = series->term;
+    lane tail =
+        lane_max(lane_largest(term[n - 2].rate),
+                 z * lane_max(lane_largest(term[n - 1].rate), z * lane_largest(term[n].rate)));
     /* At order 4 there are only three to go by, which may all vanish, so x must be short anyway. */
-    lane tail = lane_max(lane_largest(series->term[m].rate),
-                         z * lane_max(lane_largest(series->term[m + 1].rate),
-                                      z * lane_largest(series->term[n].rate))) *
-                power;
-    if (n > 4) {
-        tail = lane_max(tail, lane_largest(series->term[m - 1].rate) * (power / z));
+    tail = n > 4 ? z * lane_max(lane_largest(term[n - 3].rate), z * tail) : tail;
+    for (int m = 4; m <= (n > 4 ? n - 2 : n); m += 2) {
+        tail *= z2;
     }
     const lane_bits small = LANE_MASK(tail <= lane_max(lane_largest(series->term[0].rate),
                                                        z * lane_largest(series->term[1].rate))) &
@@ -64,10 +60,12 @@ DPI_INLINE lane_bits lane_covers(const lane_request *request, const lane_series 
 }
 
 DPI_INLINE void lane_add_order(const lane_model *model, bool loaded, const lane_request *request,
-                               int n, lane_expansion *expansion, lane_stored *dense) {
-    lane_extend_expansion(model, loaded, n, expansion, dense + (size_t)(n - 1) * LANE_VARIABLES);
+                               int n, lane_expansion *expansion, lane_products *products,
+                               lane_stored *dense) {
+    lane_extend_expansion(model, loaded, n, expansion, products,
+                          dense + (size_t)(n - 1) * LANE_VARIABLES);
     if (request->history != NULL) {
-        request->history[n] = expansion->products;
+        lane_copy_products(products, &request->history[n]);
     }
 }
 
@@ -90,17 +88,23 @@ DPI_INLINE void lane_add_orders(const lane_model *model, bool loaded, const lane
     const bool may_stop = request->strides != NULL;
     const int highest = request->plan->order;
     const lane x = request->span * lane_reciprocal_power(expansion->series.unit);
+    lane_products products;
+    lane_copy_products(&expansion->products, &products);
     if (request->history != NULL) {
-        request->history[0] = expansion->products;
+        lane_copy_products(&products, request->history);
+    }
+    if (loaded && model->tape != NULL) {
+        lane_expand_clock(model->tape, expansion->series.unit, highest, lane_reciprocal,
+                          expansion->pool);
     }
     step->covered = (lane_bits){0};
     step->orders = lane_all(highest);
     int n = loaded ? 0 : 4;
     LANE_UNROLL
     for (int first = 1; first <= n; first++) { /* Most short steps need no more than these. */
-        lane_add_order(model, loaded, request, first, expansion, dense);
+        lane_add_order(model, loaded, request, first, expansion, &products, dense);
     }
-    for (;; lane_add_order(model, loaded, request, ++n, expansion, dense)) {
+    for (;; lane_add_order(model, loaded, request, ++n, expansion, &products, dense)) {
         if (may_stop && n % 2 == 0 && n > 2) {
             if (lane_any(step->covered)) {
                 lane_drop_orders(~step->covered, n - 1, n, expansion, dense);
@@ -180,7 +184,17 @@ DPI_INLINE lane lane_expand(const lane_model *model, bool loaded, const lane_req
 DPI_OUTLINE lane lane_expand_loaded(const lane_model *model, const lane_request *request,
                                     const lane_state *state, lane_expansion *expansion,
                                     lane_stored *dense, lane_step *step) {
-    return lane_expand(model, true, request, state, expansion, dense, step);
+    const lane_model own_model = *model; /* Copies, which no store to a series can alias. */
+    const lane_request own_request = {.t = request->t,
+                                      .span = request->span,
+                                      .stalls = request->stalls,
+                                      .wanted = request->wanted,
+                                      .plan = request->plan,
+                                      .direction = request->direction,
+                                      .strides = request->strides,
+                                      .least_rate = request->least_rate,
+                                      .history = request->history};
+    return lane_expand(&own_model, true, &own_request, state, expansion, dense, step);
 }
 
 /* The length that the series of the rates allow. */

@@ -169,7 +169,10 @@ DPI_INLINE void lane_begin_variation(const lane_factors *factors, const lane_dir
                                      lane x[4]) {
     const lane_expansion *expansion = factors->expansion;
     const lane_series *series = &expansion->series;
-    memcpy(x, direction->y, sizeof direction->y);
+    LANE_UNROLL
+    for (int v = 0; v < 4; v++) {
+        x[v] = direction->y[v];
+    }
     if (lane_any(LANE_MASK(direction->lead != 0))) {
         const lane lead = direction->lead / series->unit;
         for (int v = 0; v < 4; v++) {
@@ -236,7 +239,10 @@ DPI_OUTLINE void lane_expand_variation(const lane_factors *factors, const lane_d
         }
         lane_solve_for_rates(series, true, momentum, &next[2]);
         lane_add_varied_terms(factors, 0, next, &sum);
-        memcpy(x[n], next, sizeof next);
+        LANE_UNROLL
+        for (int v = 0; v < 4; v++) {
+            x[n][v] = next[v];
+        }
     }
 }
 

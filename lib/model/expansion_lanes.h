@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     lane_series series;
-    lane_products products; /* Of the latest order. */
+    lane_products products; /* Of order 0. */
     lane_joints joints;
     lane_joint_mass mass;
     lane_mode mode;
@@ -107,7 +107,9 @@ DPI_INLINE void lane_begin_contact(const lane_model *model, lane_expansion *expa
     lane applied[LANE_LINKS];
     lane net[LANE_LINKS];
     lane load[2];
-    memcpy(applied, series->load, sizeof applied);
+    LANE_FOR_LINKS (i) {
+        applied[i] = series->load[i];
+    }
     lane_add_applied(k, &first->pose, first->rate, applied);
     lane_net_torques(k, &first->pose, first->rate, applied, net);
     lane_joint_loads(k, net, load);
@@ -142,7 +144,8 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
                                      const lane_state *state, bool resolved,
                                      lane_expansion *expansion) {
     lane_series *series = &expansion->series;
-    expansion->products = lane_begin_series(model->k, state, series);
+    const lane_products first = lane_begin_series(model->k, state, series);
+    lane_copy_products(&first, &expansion->products);
     expansion->holds = false;
     expansion->fault = lane_all(0);
     if (!loaded) {
@@ -168,14 +171,15 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
 }
 
 /* What the solve for order n left over is order n - 1 of the holding torques. */
-DPI_INLINE void lane_record_holding(const lane_coefficients *k, int n, lane_expansion *expansion) {
+DPI_INLINE void lane_record_holding(const lane_coefficients *k, int n,
+                                    const lane link_rate[LANE_LINKS], lane_expansion *expansion) {
     const lane_series *series = &expansion->series;
     const lane_joint_mass *mass = &expansion->mass;
     const lane scale =
         (double)n * lane_with_sign_of(lane_reciprocal_power(series->unit), series->unit);
     lane rate[2];
     lane load[2];
-    lane_to_joints(expansion->products.rate, rate);
+    lane_to_joints(link_rate, rate);
     lane_joint_loads(k, series->momentum, load);
     LANE_UNROLL
     for (int j = 0; j < 2; j++) {
@@ -194,40 +198,47 @@ DPI_INLINE void lane_add_spring_change(const lane_model *model, const lane angle
     lane_add_joint_torques(torque, model->k->per_inertia, load);
 }
 
-/* Order n, of which `row` receives the angles and rates. */
+/* Order n, of which `row` receives the angles and rates. `products` is as in lane_extend_series. */
 DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, int n,
-                                      lane_expansion *expansion, lane_stored *row) {
+                                      lane_expansion *expansion, lane_products *products,
+                                      lane_stored *row) {
     lane_series *series = &expansion->series;
-    lane_extend_series(model->k, model->terms, loaded, n, series, &expansion->products,
-                       &series->term[n], row);
-    if (!loaded) {
-        return;
-    }
-    if (expansion->holds) {
-        lane_record_holding(model->k, n, expansion);
-    }
     lane angle[LANE_LINKS];
     lane load[LANE_LINKS];
     LANE_FOR_LINKS (i) {
-        angle[i] = row[i];
+        angle[i] = products->rate[i] * (series->unit * lane_reciprocal[n]);
         load[i] = lane_all(0);
     }
-    if (model->terms & DPI_SPRING_TERMS) {
+    if (loaded && (model->terms & DPI_SPRING_TERMS)) {
         lane_add_spring_change(model, angle, load);
+    }
+    lane_extend_series(model->k, model->terms, loaded, n, series, products, &series->term[n], row);
+    if (!loaded) {
+        return;
     }
     const dpi_tape *tape = model->tape;
     if (tape != NULL) {
-        lane input[DPI_INPUT_COUNT];
-        lane_read_inputs(n == 1 ? series->unit : lane_all(0), angle, &series->term[n].pose,
-                         &expansion->products, input);
         lane *pool = expansion->pool;
-        const dpi_instruction *end = &tape->instruction[tape->instruction_count];
-        for (const dpi_instruction *work = tape->instruction; work != end; work++) {
-            pool[work->at + n] = lane_find_order(tape, work, input, n, lane_reciprocal[n], pool);
+        const dpi_instruction *work = &tape->instruction[tape->clock_end];
+        if (tape->given_end > tape->clock_end) {
+            lane input[DPI_INPUT_COUNT];
+            lane_read_inputs(lane_all(0), angle, &series->term[n].pose, products, input);
+            for (; work != &tape->instruction[tape->given_end]; work++) {
+                pool[work->at + n] = input[work->reach];
+            }
+        }
+        for (const dpi_instruction *end = &tape->instruction[tape->instruction_count]; work != end;
+             work++) {
+            pool[work->at + n] = lane_find_order(tape, work, n, lane_reciprocal[n], pool);
         }
         lane_add_formula_torques(model, pool, n, load);
     }
-    memcpy(series->load, load, sizeof load);
+    if (expansion->holds) {
+        lane_record_holding(model->k, n, products->rate, expansion);
+    }
+    LANE_FOR_LINKS (i) {
+        series->load[i] = load[i];
+    }
 }
 
 #endif

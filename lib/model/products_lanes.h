@@ -21,6 +21,18 @@ typedef struct {
     lane rate[LANE_LINKS]; /* The rates of that order. */
 } lane_products;
 
+/* A compiler copies a struct in pieces narrower than a lane, on which the next load stalls. */
+DPI_INLINE void lane_copy_products(const lane_products *from, lane_products *to) {
+    LANE_FOR_LINKS (i) {
+        to->sin_rate[i] = from->sin_rate[i];
+        to->cos_rate[i] = from->cos_rate[i];
+        to->s_rate[i] = from->s_rate[i];
+        to->c_rate[i] = from->c_rate[i];
+        to->rate[i] = from->rate[i];
+    }
+    to->s_rate1_rate2 = from->s_rate1_rate2;
+}
+
 DPI_INLINE lane_products lane_multiply(const lane_term *a, const lane_term *b) {
     lane_products product;
     LANE_FOR_LINKS (i) {
