@@ -74,10 +74,10 @@ def main() -> None:
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     for name in arguments.only:
-        start = time.process_time()
+        start = time.perf_counter()
         text = SECTIONS[name]()
         print(f"<!-- {name} -->\n{text}\n<!-- end -->\n", flush=True)
-        print(f"{name} took {time.process_time() - start:.0f} s of CPU", file=sys.stderr)
+        print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
         if arguments.write:
             write_section(name, text)
 
