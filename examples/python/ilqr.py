@@ -20,7 +20,7 @@ FEEDBACK += "torque1 = " + " + ".join(f"k_{name}*({name} - at_{name})" for name 
 
 def cost(states: Array, torques: Array) -> Array:
     miss = states[..., -1, :] - UPRIGHT
-    return np.asarray(EFFORT * (torques**2).sum(-1) + ARRIVAL * (miss**2).sum(-1)) / 2
+    return np.asarray((EFFORT * (torques**2).sum(-1) + ARRIVAL * (miss**2).sum(-1)) / 2)
 
 
 def backward_pass(path: ensemble.Linearisation, torques: Array) -> tuple[Array, Array]:
