@@ -15,7 +15,7 @@ from public_api import evaluate, read_api
 INCLUDE = ROOT / "include"
 SCRIPT = ROOT / "lib" / "dpend.map"
 # Fields may be appended to these: they start with their size, or only the library makes them.
-GROWING_STRUCTS = ("dp_attempt", "dp_integrator", "dp_members")
+GROWING_STRUCTS = ("dp_attempt", "dp_integrator", "dp_members", "dp_schedule")
 
 
 def lost_facts(manifest: list[str]) -> list[str]:

@@ -267,6 +267,81 @@ static void use_kernels(const char *set, int forced) {
     report("ensemble", forced ? "forced" : "free", variant);
 }
 
+static void add_loads(int with_contact) {
+    OK(dp_set_formula(pendulum,
+                      "a = 14; torque1 = a*sin(2*t) - 0.05*atan(9*omega1) + sign(cos(t))\n"
+                      "torque2 = 0.2*tanh(theta1/9) + clamp(omega1 - omega2, -0.01, 0.01)\n"
+                      "tip_fx = log(3 + tip_y) + exp(-tip_x^2)*(3 + tip_x)^-1.5 - "
+                      "0.01*hypot(tip_vx, tip_vy)*tip_vx"));
+    const int32_t ids[] = {DP_SPRING2, DP_ARMATURE2, DP_DRAG2, DP_PIVOT_VX,   DP_DRY1,
+                           DP_DRY2,    DP_MIN2,      DP_MAX2,  DP_RESTITUTION};
+    OK(dp_set_parameters(pendulum, with_contact ? 9 : 4, ids,
+                         (double[]){0.3, 0.02, 0.01, 2, 0.2, 0.3, -2.7, 1, 0.9}));
+}
+
+static void bear_loads(const char *method, int with_contact) {
+    static int hits;
+    start(method);
+    add_loads(with_contact);
+    OK(dp_set_listener(pendulum, mix_hit, &hits));
+    OK(dp_add_contact_event(pendulum, DP_IMPACT | DP_STICK | DP_RELEASE, DP_CONTINUE, NULL));
+    run_until(20);
+    mix_observables();
+    report(with_contact ? "contact" : "formula", method, "");
+}
+
+static void go_in_lockstep(const char *set, int loaded) {
+    enum { KNOTS = 9, BY = 2 };
+    static dp_state states[MEMBERS][KNOTS];
+    static double matrices[MEMBERS][KNOTS - 1][4][4 + BY];
+    dp_state starts[MEMBERS];
+    dp_carried crowd[MEMBERS];
+    dp_indicators indicators[MEMBERS];
+    double inputs[MEMBERS * (KNOTS - 1)];
+    const double knots[KNOTS] = {0, 0.01, 0.02, 0.05, 0.1, 0.5, 0.51, 1, 1.25};
+    const int32_t by[BY] = {DP_TORQUE2, DP_L1};
+    char variant[16];
+    start("taylor");
+    if (dp_set_instruction_set(pendulum, set) == DP_ERROR_UNSUPPORTED) {
+        return;
+    }
+    if (loaded) {
+        add_loads(1);
+        OK(dp_set_formula(pendulum, "torque1 = 9*sin(2*t) + (theta1 > 1)"));
+    }
+    for (int i = 0; i < MEMBERS * (KNOTS - 1); i++) {
+        inputs[i] = (i % 7 - 3) / 4.0;
+        starts[i % MEMBERS] = (dp_state){(6 + i % MEMBERS) / 8.0, 0.5, 0, 1};
+        crowd[i % MEMBERS] = (dp_carried){starts[i % MEMBERS], 0, 1};
+    }
+    const dp_members members = {.size = sizeof members, .count = MEMBERS, .starts = starts};
+    const dp_schedule schedule = {sizeof schedule, KNOTS, knots, 1, by, inputs};
+    OK(dp_ensemble_linearise(pendulum, &members, &schedule, BY, by, (dp_state *)states,
+                             (double *)matrices, NULL));
+    OK(dp_ensemble_indicators(pendulum, &members, 5, indicators, NULL));
+    OK(dp_ensemble_carry(pendulum, &members, 0.5, inputs, crowd, NULL, NULL));
+    OK(dp_ensemble_advance(pendulum, &members, 10, starts, NULL));
+    mix(states, sizeof states);
+    mix(matrices, sizeof matrices);
+    mix(indicators, sizeof indicators);
+    mix(crowd, sizeof crowd);
+    mix(starts, sizeof starts);
+    run_until(10);
+    snprintf(variant, sizeof variant, "@%s", set);
+    report("lockstep", loaded ? "loaded" : "free", variant);
+}
+
+static void find_structure(void) {
+    dp_orbit orbit;
+    dp_state starts[MEMBERS];
+    start("auto");
+    OK(dp_find_orbit(pendulum, &(dp_state){0.2, -0.28, 0, 0}, 1.16, -28.8, NULL, &orbit));
+    OK(dp_surface_starts(pendulum, -5, 1, MEMBERS, starts));
+    mix(&orbit, sizeof orbit);
+    mix(starts, sizeof starts);
+    report("structure", "auto", "");
+}
+
 static size_t save_in_mid_step(const char *method, uint8_t snapshot[SNAPSHOT_CAPACITY]) {
     size_t size = 0;
     start(method);
@@ -313,6 +388,7 @@ static void print_fingerprint(void) {
         }
         watch_events(METHODS[m]);
         come_to_rest(METHODS[m]);
+        bear_loads(METHODS[m], m % 2 == 1);
         /* The original runs on, so this is what a restored snapshot must give. */
         save_in_mid_step(METHODS[m], snapshot);
         run_until(CONTINUED_UNTIL);
@@ -320,10 +396,13 @@ static void print_fingerprint(void) {
     }
     use_options();
     play();
+    bear_loads("taylor", 1);
+    find_structure();
     for (int forced = 0; forced < 2; forced++) {
         analyse(forced);
         for (size_t set = 0; set < LENGTH(SETS); set++) {
             use_kernels(SETS[set], forced);
+            go_in_lockstep(SETS[set], forced);
         }
     }
 }

@@ -1,5 +1,5 @@
 scenes_lib = static_library('scenes', 'scenes.c', include_directories: public_inc)
-fixture_folder = fs.as_posix(meson.current_source_dir() / 'version-1')
+fixture_folder = fs.as_posix(meson.current_source_dir())
 
 other_sources = {
   'fixtures': [],

@@ -130,3 +130,17 @@ dp_system *new_scene(const char *method, unsigned code, double t) {
     must(dp_advance_to(system, t));
     return system;
 }
+
+dp_system *new_loaded_scene(const char *method, double t) {
+    dp_system *system = new_system_with_code(NO_CODE);
+    const int32_t ids[] = {DP_FORMULA_PARAMETER, DP_SPRING2, DP_DRY1, DP_MIN2, DP_MAX2,
+                           DP_RESTITUTION};
+    must(dp_set_method(system, method));
+    must(dp_set_formula(system, "a = 1; torque1 = a*sin(2*t) # a drive"));
+    must(dp_set_parameters(system, 6, ids, (double[]){4, 0.5, 0.3, -0.5, 0.5, 0.6}));
+    must(dp_set_option(system, DP_OPTION_MAX_STEP, 0.25));
+    must(dp_set_state(system, &(dp_state){1.4, 1.2, 0, 0}));
+    must(dp_add_contact_event(system, DP_IMPACT, DP_CONTINUE, NULL));
+    must(dp_advance_to(system, t));
+    return system;
+}

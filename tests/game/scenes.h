@@ -44,4 +44,7 @@ extern const dp_state SCENE_START;
 /* A run with the ledger and events on, which has reached time `t`. `method` may be NULL. */
 dp_system *new_scene(const char *method, unsigned code, double t);
 
+/* A run under a formula, a spring and contact, with a contact event, which has reached time `t`. */
+dp_system *new_loaded_scene(const char *method, double t);
+
 #endif

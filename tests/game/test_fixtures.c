@@ -1,21 +1,29 @@
-/* Snapshots that version 1.0 wrote. A later version may take other steps, so what is restored must
+/* Snapshots in each released format. A later version may take other steps, so what is restored must
  * be exact, but what follows is held to the physics. */
 #include "scenes.h"
 #include "support.h"
 
-static dp_system *restore_fixture(const table *rows) {
+static const char *folder_of(int version) {
+    return version == 1 ? FIXTURE_DIR "/version-1" : FIXTURE_DIR "/version-2";
+}
+
+static dp_system *restore_file(int version, const char *name, unsigned code) {
     char path[1024];
-    snprintf(path, sizeof path, "%s/%s", FIXTURE_DIR, table_text(rows, "file"));
+    snprintf(path, sizeof path, "%s/%s", folder_of(version), name);
     set_context("%s", path);
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
     snapshot saved;
     saved.size = fread(saved.bytes, 1, sizeof saved.bytes, file);
     fclose(file);
-    assert_memory_equal(saved.bytes, "DPND\1\0\0\0", 8);
-    dp_system *system = new_system_with_code((unsigned)table_number(rows, "code"));
+    assert_memory_equal(saved.bytes, version == 1 ? "DPND\1\0\0\0" : "DPND\2\0\0\0", 8);
+    dp_system *system = new_system_with_code(code);
     assert_ok(dp_restore(system, saved.size, saved.bytes));
     return system;
+}
+
+static dp_system *restore_fixture(int version, const table *rows) {
+    return restore_file(version, table_text(rows, "file"), (unsigned)table_number(rows, "code"));
 }
 
 static void check_settings(const dp_system *system, const char *expected_method) {
@@ -39,10 +47,10 @@ static void check_settings(const dp_system *system, const char *expected_method)
     }
 }
 
-TEST(version_1_restores_its_exact_values) {
+static void check_exact_values(int version) {
     table rows;
-    for (table_open(&rows, FIXTURE_DIR, "values.csv"); table_next(&rows);) {
-        dp_system *system = restore_fixture(&rows);
+    for (table_open(&rows, folder_of(version), "values.csv"); table_next(&rows);) {
+        dp_system *system = restore_fixture(version, &rows);
         check_settings(system, table_text(&rows, "method"));
         assert_same_state(state_now(system), table_state(&rows));
         assert_same_bits(time_now(system), table_number(&rows, "t"));
@@ -69,10 +77,10 @@ static double accuracy_of(const char *method) {
     return strcmp(method, "gauss4") == 0 || strcmp(method, "rk4") == 0 ? 1e-5 : 1e-10;
 }
 
-TEST(version_1_continues_as_a_fresh_run_from_its_state_does) {
+static void check_continuation(int version) {
     table rows;
-    for (table_open(&rows, FIXTURE_DIR, "values.csv"); table_next(&rows);) {
-        dp_system *system = restore_fixture(&rows);
+    for (table_open(&rows, folder_of(version), "values.csv"); table_next(&rows);) {
+        dp_system *system = restore_fixture(version, &rows);
         const double t = time_now(system);
         const double accuracy = accuracy_of(table_text(&rows, "method"));
         dp_system *fresh = new_scene("dop853", (unsigned)table_number(&rows, "code"), 0);
@@ -99,10 +107,39 @@ TEST(version_1_continues_as_a_fresh_run_from_its_state_does) {
     }
 }
 
+TEST(each_format_restores_its_exact_values) {
+    check_exact_values(1);
+    check_exact_values(2);
+}
+
+TEST(each_format_continues_as_a_fresh_run_from_its_state_does) {
+    check_continuation(1);
+    check_continuation(2);
+}
+
+TEST(format_2_holds_a_formula_and_contact) {
+    dp_system *system = restore_file(2, "loaded.snapshot", NO_CODE);
+    dp_system *fresh = new_loaded_scene("dop853", 1.2345);
+    const char *text = NULL;
+    assert_ok(dp_get_formula(system, &text));
+    assert_string_equal(text, "a = 1; torque1 = a*sin(2*t) # a drive");
+    for (int second = 0; second < 3; second++) {
+        dp_contact contacts[2];
+        assert_states_close(state_after(system, 1.2345 + second),
+                            state_after(fresh, 1.2345 + second), 1e-10, 1e-9);
+        assert_ok(dp_get_contact(system, &contacts[0]));
+        assert_ok(dp_get_contact(fresh, &contacts[1]));
+        assert_close(contacts[0].impulse, contacts[1].impulse, 1e-9);
+    }
+    dp_destroy(system);
+    dp_destroy(fresh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(version_1_restores_its_exact_values),
-        cmocka_unit_test(version_1_continues_as_a_fresh_run_from_its_state_does),
+        cmocka_unit_test(each_format_restores_its_exact_values),
+        cmocka_unit_test(each_format_continues_as_a_fresh_run_from_its_state_does),
+        cmocka_unit_test(format_2_holds_a_formula_and_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

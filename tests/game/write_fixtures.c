@@ -4,16 +4,21 @@
 
 #include <stdio.h>
 
-static bool write_fixture(const char *name, const char *method, unsigned code, double t) {
-    dp_system *system = new_scene(method, code, t);
+static bool write_snapshot(const dp_system *system, const char *path) {
     const snapshot saved = snapshot_of(system);
-    char path[64];
-    snprintf(path, sizeof path, "%s.snapshot", name);
     FILE *file = fopen(path, "wb");
     if (file == NULL || fwrite(saved.bytes, saved.size, 1, file) != 1 || fclose(file) != 0) {
         perror(path);
         return false;
     }
+    return true;
+}
+
+static bool write_fixture(const char *name, const char *method, unsigned code, double t) {
+    dp_system *system = new_scene(method, code, t);
+    char path[64];
+    snprintf(path, sizeof path, "%s.snapshot", name);
+    const bool written = write_snapshot(system, path);
     dp_state state;
     dp_ledger ledger;
     dp_hit hit;
@@ -27,7 +32,7 @@ static bool write_fixture(const char *name, const char *method, unsigned code, d
            code, t, state.theta1, state.theta2, state.omega1, state.omega2, ledger.dissipation,
            ledger.drive, ledger.callbacks, (int)hit.event, hit.t, (unsigned long)steps);
     dp_destroy(system);
-    return true;
+    return written;
 }
 
 int main(void) {
@@ -39,5 +44,8 @@ int main(void) {
     for (int32_t index = 1; written && dp_method_name(index) != NULL; index++) {
         written = write_fixture(dp_method_name(index), dp_method_name(index), NO_CODE, 1.2345);
     }
+    dp_system *loaded = new_loaded_scene("auto", 1.2345);
+    written = written && write_snapshot(loaded, "loaded.snapshot");
+    dp_destroy(loaded);
     return written ? 0 : 1;
 }
