@@ -26,7 +26,7 @@ _ROUGH, _FINE = 1e-3, 1e-8  # The relative gain in the misfit at which a search 
 _PIECES_WHILE_JOINING = 32  # Of each recording. The work grows with their cube.
 _ASTRAY = 0.2  # A miss, as a share of the motion, that no longer guides the search.
 _MOST_GROWTH = 1e8  # Of a nudge within a piece. Beyond it the Jacobian runs out of digits.
-_POOLED_SAMPLES = 10  # The weight of the other columns in the estimate of one's noise.
+_SAMPLES_FOR_NOISE = 20  # A column with fewer makes them up from its fellow's misses.
 
 
 def _rms(misses: Array) -> float:
@@ -77,8 +77,9 @@ class _Search:
             misses = np.vstack(self._misses(recording))
             for column, own in enumerate(misses.T):
                 pooled = _rms(misses[:, :2] if column < 2 else misses[:, 2:])
-                squares = np.nansum(own**2) + _POOLED_SAMPLES * pooled**2
-                noise[column] = math.sqrt(squares / (np.isfinite(own).sum() + _POOLED_SAMPLES))
+                count = int(np.isfinite(own).sum())
+                lent = max(_SAMPLES_FOR_NOISE - count, 0)
+                noise[column] = math.sqrt((np.nansum(own**2) + lent * pooled**2) / (count + lent))
             noise.clip(min=1e-9 * (recording.spread or 1), out=noise)
 
     def _reach(self, piece: Piece, path: Path, before: int) -> int:
