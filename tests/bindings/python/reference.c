@@ -68,7 +68,8 @@ static void long_runs(void) {
 static void every_parameter(void) {
     dp_system *system = fresh();
     for (int32_t id = 0; dp_parameter_name(id) != NULL; id++) {
-        must(dp_set_parameter(system, id, 1.0 / (id + 2)));
+        const double stop = id < DP_MAX1 ? -3 : 3;
+        must(dp_set_parameter(system, id, id >= DP_MIN1 && id <= DP_MAX2 ? stop : 1.0 / (id + 2)));
     }
     must(dp_set_ledger(system, 1));
     must(dp_advance_to(system, 1));

@@ -55,7 +55,7 @@ def test_a_budget_of_several_pieces(c):
 def test_every_parameter_and_observable(c):
     system = System()
     for index, name in enumerate(system.parameters):
-        setattr(system, name, 1 / (index + 2))
+        setattr(system, name, {"min": -3, "max": 3}.get(name[:3], 1 / (index + 2)))
     system.keep_ledger = True
     system.advance_to(1)
     system.apply_impulse(2, 0.25, 0.5, -0.125)
