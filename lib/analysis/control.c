@@ -53,8 +53,8 @@ dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, d
 dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_state *state,
                                  const double accelerations[2], double torques[2]) {
     DPI_NEED_POINTERS(accelerations != NULL && torques != NULL);
-    double mass[4];
-    double needed[2];
+    double mass[4] = {0};
+    double needed[2] = {0};
     DPI_TRY(dp_mass_matrix_of(system, state, mass));
     DPI_TRY(dp_bias_of(system, t, state, needed));
     for (int i = 0; i < 2; i++) {

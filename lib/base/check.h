@@ -10,4 +10,11 @@
 #define DPI_ASSERT(invariant) ((void)sizeof(invariant))
 #endif
 
+/* The same, for an invariant that a static analyser cannot see for itself. */
+#if defined(__clang_analyzer__)
+#define DPI_ASSUME(invariant) ((invariant) ? (void)0 : __builtin_unreachable())
+#else
+#define DPI_ASSUME(invariant) DPI_ASSERT(invariant)
+#endif
+
 #endif

@@ -3,6 +3,7 @@
 #define DPI_BASE_CPU_H
 
 /* The kernels' system headers, which must not fall under DPI_BEGIN_TARGET. */
+#include <assert.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -95,7 +95,7 @@ void dpi_cancel_the_rest(dpi_batch *batch);
 bool dpi_report_progress(dpi_batch *batch);
 
 /* ensemble.c: the parts of every call. `has_starts` says that it reads the members' starts. */
-dp_status dpi_begin_batch(dpi_batch *batch, const dp_system *system, const dp_members *members,
+dp_status dpi_begin_batch(dpi_batch *batch, const dp_system *system, const dp_members *given,
                           bool has_starts, char *message);
 /* The time `duration` after the members' start. */
 dp_status dpi_find_end_time(const dpi_batch *batch, double duration, double *end, char *message);

@@ -154,7 +154,8 @@ DPI_OUTLINE void lane_aim_direction(const dpi_lockstep *job, const lane_group *g
     if (by < 0) {
         direction->y[by - DP_BY_THETA1] = lane_all(1);
     }
-    if (by < 0 || (by > DP_ARMATURE12)) {
+    if (by < 0 || by >= DPI_PARAMETER_COUNT ||
+        (by >= DP_MIN1 && by <= DP_MAX2)) { /* No constant has these. */
         return;
     }
     const lane value = group->p[by];

@@ -125,10 +125,9 @@ dp_status dp_ensemble_linearise(const dp_system *system, const dp_members *membe
                                 const dp_schedule *schedule, size_t by_count, const int32_t *by,
                                 dp_state *states, double *matrices, dp_status *statuses) {
     DPI_NEED_POINTERS(system != NULL);
-    dpi_lockstep job = {.batch = {.samples = states, .statuses = statuses},
-                        .task = DPI_FOLLOW,
-                        .by_count = by_count,
-                        .by = by};
+    dpi_lockstep job = {
+        .batch = {.samples = states}, .task = DPI_FOLLOW, .by_count = by_count, .by = by};
+    job.batch.statuses = statuses;
     job.derivatives = matrices;
     DPI_TRY_REPORTING(system, begin_rollout(&job, system, members, schedule, cause));
     const size_t intervals = job.batch.time_count - 1;

@@ -134,7 +134,7 @@ static int divide(dpi_builder *builder, int a, int b) {
             (is_number(builder, a) || node_at(builder, a)->operation == DPI_PARAMETER)) {
             const int capped = intern_with(builder, DPI_SATURATES, DPI_EXP, term.a, 0, 1);
             node_at(builder, capped)->g = (uint16_t)capped;
-            b = dpi_combine(builder, DPI_ADD, capped, other);
+            b = intern(builder, DPI_ADD, capped, other, 0);
         }
     }
     watch_denominator(builder, b);

@@ -260,7 +260,7 @@ static int apply_operator(dpi_builder *builder, int kind, int a, int b) {
 
 static dp_status refuse_size(const formula_parser *parser) {
     return REFUSE_HERE(parser,
-                       "the formula has too many operations: its limit is about 350, where "
+                       "the formula has too many operations: its limit is about 250, where "
                        "a function counts as two to four, and %d switches",
                        DPI_MAX_SWITCHES);
 }
@@ -390,7 +390,8 @@ static dp_status collect_outputs(formula_parser *parser, const int *positions) {
 }
 
 dp_status dpi_compile_formula(const char *text, dpi_formula *formula, char *message) {
-    formula_parser parser = {.tokens = {.text = text, .message = message}, .formula = formula};
+    formula_parser parser = {.tokens = {.text = text}, .formula = formula};
+    parser.tokens.message = message;
     memset(formula, 0, offsetof(dpi_formula, tape));
     for (int n = 0; text[n] != '\0'; n++) {
         if (n == DP_MAX_FORMULA_LENGTH) {

@@ -11,6 +11,7 @@
 #ifndef LANE_H
 #define LANE_H
 
+#include "base/check.h"
 #include "base/cpu.h"
 #include "base/exact.h"
 

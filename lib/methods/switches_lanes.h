@@ -58,6 +58,7 @@ DPI_INLINE void lane_joint_series(const lane_stored *dense, int degree, int firs
 DPI_INLINE void lane_search_moving_joint(const lane_joints *joints, const lane_mode *mode,
                                          lane slip, int j, const lane_stored *dense, int degree,
                                          lane_bits wanted, lane_search *search) {
+    DPI_ASSUME(degree >= 2);
     lane series[DP_MAX_DEGREE + 1];
     lane guard[DP_MAX_DEGREE + 1];
     const lane_bits still = LANE_MASK(joints->rate[j] == 0);

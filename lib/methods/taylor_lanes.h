@@ -30,6 +30,7 @@ DPI_INLINE lane lane_log2_size(const lane_stored *stored) {
  * both links level, three in every four coefficients vanish. */
 DPI_INLINE lane lane_step_in_units(const dpi_taylor_plan *plan, const lane rate[LANE_LINKS],
                                    const lane_stored *dense) {
+    DPI_ASSUME(plan->order >= 8 && plan->order <= DP_MAX_DEGREE);
     const lane speed = lane_log2_size(rate);
     const lane acceleration = lane_log2_size(dense + LANE_LINKS);
     lane radius = lane_all(64);

@@ -27,12 +27,12 @@ typedef struct {
 
 /* The motion's series, as they multiply a variation's. */
 typedef struct {
-    const lane_model *model;
-    const lane_expansion *expansion;
-    const lane *dense;
     lane_products history[DP_MAX_DEGREE + 1];
     lane stiffness[DP_MAX_DEGREE + 1][2];
     lane v1_w2[DP_MAX_DEGREE + 1];
+    const lane_model *model;
+    const lane_expansion *expansion;
+    const lane *dense;
     int order;
     lane *varied; /* The pool of the formula's variations. */
 } lane_factors;

@@ -156,7 +156,8 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
         series->load[i] = lane_all(0);
         series->keep[i] = LANE_BY_LINK(i, lane_all(0), lane_all(1));
     }
-    if (model->terms & (DPI_SPRING_TERMS | DPI_CONTACT_TERMS)) {
+    const bool has_contact = (model->terms & DPI_CONTACT_TERMS) != 0;
+    if (has_contact || (model->terms & DPI_SPRING_TERMS)) {
         lane_find_joints(model->p, state, &expansion->joints);
         const lane springs[2] = {lane_spring_torque(model->p, &expansion->joints, 0),
                                  lane_spring_torque(model->p, &expansion->joints, 1)};
@@ -165,7 +166,7 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
     if (model->tape != NULL) {
         lane_begin_formula(model, t, state, resolved, expansion);
     }
-    if (model->terms & DPI_CONTACT_TERMS) {
+    if (has_contact) {
         lane_begin_contact(model, expansion);
     }
 }

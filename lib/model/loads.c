@@ -147,7 +147,8 @@ dp_status dpi_find_loads(const dpi_model *model, const dpi_regime *regime, doubl
         DPI_TRY(dpi_add_formula(model, regime, t, state, pose, loads, NULL, message));
     }
     lane_joints joints;
-    if (model->terms & (DPI_SPRING_TERMS | DPI_CONTACT_TERMS)) {
+    const bool has_contact = (model->terms & DPI_CONTACT_TERMS) != 0;
+    if (has_contact || (model->terms & DPI_SPRING_TERMS)) {
         lane_find_joints(p, state, &joints);
         const double springs[2] = {lane_spring_torque(p, &joints, 0),
                                    lane_spring_torque(p, &joints, 1)};
@@ -157,7 +158,7 @@ dp_status dpi_find_loads(const dpi_model *model, const dpi_regime *regime, doubl
         loads->applied[i] = loads->smooth.torque[i] / k->inertia[i];
     }
     lane_add_applied(k, pose, rate, loads->applied);
-    if (model->terms & DPI_CONTACT_TERMS) {
+    if (has_contact) {
         add_contact(model, regime, &joints, pose, rate, loads);
     }
     if (!loads->regime.held[0] && !loads->regime.held[1]) {
