@@ -81,6 +81,48 @@ DPI_OUTLINE void lane_drop_orders(lane_bits kept, int first, int last, lane_expa
     }
 }
 
+DPI_INLINE void lane_extend_directly(const lane_model *model, int n, lane_expansion *expansion,
+                                     lane_products *products, lane_term *next, lane_stored *dense) {
+    lane_series *series = &expansion->series;
+    lane angle[LANE_LINKS];
+    lane load[LANE_LINKS];
+    LANE_FOR_LINKS (i) {
+        angle[i] = products->rate[i] * (series->unit * lane_reciprocal[n]);
+        load[i] = lane_all(0);
+    }
+    if (model->terms & DPI_SPRING_TERMS) {
+        lane_add_spring_change(expansion, angle, load);
+    }
+    if (model->tape != NULL) {
+        lane_add_formula_torques(model, expansion->pool, n, load);
+    }
+    lane_extend_series(model->k, model->terms, true, n, series, products, next,
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
+    LANE_FOR_LINKS (i) {
+        series->load[i] = load[i];
+    }
+}
+
+/* All orders, in the shape that lane_taylor_step has, for loads that need no tape at each order:
+ * springs, friction that slips, and drives. */
+DPI_INLINE void lane_add_orders_directly(const lane_model *model, int order,
+                                         lane_expansion *expansion, lane_stored *dense) {
+    lane_series *series = &expansion->series;
+    lane_products products;
+    lane_term unused;
+    lane_copy_products(&expansion->products, &products);
+    lane_extend_directly(model, 1, expansion, &products, &series->term[1], dense);
+    lane_extend_directly(model, 2, expansion, &products, &series->term[2], dense);
+    int n = 3;
+    do {
+        lane_extend_directly(model, n, expansion, &products, &series->term[n], dense);
+    } while (++n < order);
+    lane_extend_directly(model, n, expansion, &products, &unused, dense);
+    LANE_FOR_LINKS (i) {
+        series->term[n].rate[i] = unused.rate[i];
+    }
+}
+
 /* An element that has stopped gets zeros for the orders that the others go on to, so its result
  * does not depend on them. */
 DPI_INLINE void lane_add_orders(const lane_model *model, bool loaded, const lane_request *request,
@@ -99,6 +141,12 @@ DPI_INLINE void lane_add_orders(const lane_model *model, bool loaded, const lane
     }
     step->covered = (lane_bits){0};
     step->orders = lane_all(highest);
+    if (loaded && !may_stop && request->history == NULL && !expansion->holds &&
+        (model->tape == NULL || model->tape->instruction_count == model->tape->clock_end)) {
+        lane_add_orders_directly(model, highest, expansion, dense);
+        step->order = highest;
+        return;
+    }
     int n = loaded ? 0 : 4;
     LANE_UNROLL
     for (int first = 1; first <= n; first++) { /* Most short steps need no more than these. */

@@ -216,7 +216,7 @@ DPI_OUTLINE void lane_expand_variation(const lane_factors *factors, const lane_d
             lane_add_varied_drag(factors, n - 1, x, &sum, momentum);
         }
         if (model->terms & DPI_SPRING_TERMS) {
-            lane_add_spring_change(model, x[n - 1], momentum);
+            lane_add_spring_change(factors->expansion, x[n - 1], momentum);
         }
         if (forced) {
             lane_add_forcing(factors, direction, n - 1, momentum);

@@ -17,7 +17,9 @@ typedef struct {
 
 typedef struct {
     lane_series series;
-    lane_products products; /* Of order 0. */
+    lane_products products;        /* Of order 0. */
+    lane pivot_spring[LANE_LINKS]; /* Stiffnesses, per inertia. */
+    lane elbow_spring[LANE_LINKS];
     lane_joints joints;
     lane_joint_mass mass;
     lane_mode mode;
@@ -155,6 +157,11 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
     LANE_FOR_LINKS (i) {
         series->load[i] = lane_all(0);
         series->keep[i] = LANE_BY_LINK(i, lane_all(0), lane_all(1));
+        expansion->pivot_spring[i] =
+            LANE_BY_LINK(i, LANE_PARAMETER(model->p, DP_SPRING1), lane_all(0)) *
+            model->k->per_inertia[i];
+        expansion->elbow_spring[i] =
+            LANE_PARAMETER(model->p, DP_SPRING2) * model->k->per_inertia[i];
     }
     const bool has_contact = (model->terms & DPI_CONTACT_TERMS) != 0;
     if (has_contact || (model->terms & DPI_SPRING_TERMS)) {
@@ -190,13 +197,12 @@ DPI_INLINE void lane_record_holding(const lane_coefficients *k, int n,
 }
 
 /* The springs' torque, per inertia, for a change of the links' angles. */
-DPI_INLINE void lane_add_spring_change(const lane_model *model, const lane angle[LANE_LINKS],
-                                       lane load[LANE_LINKS]) {
-    lane torque[2];
-    lane_to_joints(angle, torque);
-    torque[0] *= -LANE_PARAMETER(model->p, DP_SPRING1);
-    torque[1] *= -LANE_PARAMETER(model->p, DP_SPRING2);
-    lane_add_joint_torques(torque, model->k->per_inertia, load);
+DPI_INLINE void lane_add_spring_change(const lane_expansion *expansion,
+                                       const lane angle[LANE_LINKS], lane load[LANE_LINKS]) {
+    LANE_FOR_LINKS (i) {
+        load[i] += expansion->elbow_spring[i] * (LANE_OTHER(angle, i) - angle[i]) -
+                   expansion->pivot_spring[i] * angle[i];
+    }
 }
 
 /* Order n, of which `row` receives the angles and rates. `products` is as in lane_extend_series. */
@@ -211,7 +217,7 @@ DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, int 
         load[i] = lane_all(0);
     }
     if (loaded && (model->terms & DPI_SPRING_TERMS)) {
-        lane_add_spring_change(model, angle, load);
+        lane_add_spring_change(expansion, angle, load);
     }
     lane_extend_series(model->k, model->terms, loaded, n, series, products, &series->term[n], row);
     if (!loaded) {

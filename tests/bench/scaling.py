@@ -14,6 +14,7 @@ from native import DEFAULT_START, Array, System, c, check
 from timing import duration_text, least_time, table
 
 MEMBERS = 10_000
+NOISE = 0.3
 FRESH_PROCESS = multiprocessing.get_context("spawn")
 
 
@@ -40,8 +41,8 @@ def growth() -> str:
         (MEMBERS, 10),
         (10 * MEMBERS, 10),
         (MEMBERS, 100),
-        (0, 1e3),
-        (0, 1e4),
+        (0, 2e3),
+        (0, 2e4),
     ):
         with FRESH_PROCESS.Pool(1) as pool:
             seconds, memory = pool.apply(time_and_memory, (members, duration))
@@ -67,9 +68,11 @@ def threads() -> str:
     run = partial(two_workers, system=System(), starts=starts, ends=starts.copy())
     kinds = (threading.Thread, multiprocessing.get_context("fork").Process)
     threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(6)], axis=0)
+    share = separate / threaded
+    verdict = "as much as" if abs(share - 1) < NOISE else f"{share:.0%} of"
     return (
-        f"Two threads that share one system reach **{separate / threaded:.0%}** of the throughput "
-        "of two independent processes."
+        f"Two threads that share one system get through {verdict} what two independent processes "
+        f"do. Differences below {NOISE:.0%} are noise."
     )
 
 
