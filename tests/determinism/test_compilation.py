@@ -13,8 +13,9 @@ X87_ARITHMETIC = r"fadd[lp]?|f(?:subr?|mul|divr?|sqrt)[lsp]?"
 
 
 def instructions(code, pattern):
-    # Apple's CPUs have the SHA-3 instructions, and its syntax puts a suffix on the mnemonic.
-    listing = run("llvm-objdump", "--disassemble", "--no-show-raw-insn", "--mattr=+sha3", code)
+    # Apple's CPUs have these instructions too, and its syntax puts a suffix on the mnemonic.
+    features = "--mattr=+sha3,+v8.5a,+dotprod,+fullfp16"
+    listing = run("llvm-objdump", "--disassemble", "--no-show-raw-insn", features, code)
     assert "<unknown>" not in listing
     return set(re.findall(rf"^ *\w+:\s+({pattern})[\s.]", listing, re.MULTILINE))
 

@@ -35,7 +35,11 @@ def run(*arguments, cwd=None):
 def test_programs_in_the_docs(name, tmp_path):
     (tmp_path / "program.py").write_text(BLOCKS[name])
     printed = run("program.py", cwd=tmp_path)
-    if name in ("README.md:1", "python.md:1"):
+    if name == "README.md:1":
+        rows = table("forces.csv")
+        row = next(row for row in rows if (row["case"], row["t"]) == ("driven", "30.0"))
+        assert float(printed) == pytest.approx(float(row["theta1"]), abs=float(row["allowed"]))
+    if name == "python.md:1":
         rows = table("trajectories.csv")
         row = next(row for row in rows if (row["case"], row["t"]) == ("default", "10.0"))
         assert float(printed) == pytest.approx(float(row["theta1"]), abs=float(row["tol_theta"]))
