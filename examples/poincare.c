@@ -76,18 +76,21 @@ static dp_state *choose_starts(const setup *flags, const flag *energy, size_t co
     dp_system *system = create_pendulum(flags);
     require(dp_set_option(system, DP_OPTION_DAMPING_FACTOR, 1));
     require(dp_set_method(system, "auto"));
-    dp_state *starts = allocate(count, sizeof *starts);
     const double duration =
         fmax(DBL_EPSILON, fmin(fabs(flags->duration.value), WHOLE_SECTION_DURATION));
     dp_section_box box;
     if (dp_section_bounds(system, energy->value, &box) != DP_OK) {
         dp_energy now;
         require(dp_get_energy(system, &now));
+        dp_destroy(system);
         refuse("--%s: an energy of %.10g J is too low to swing through theta1 = 0, or is out of "
                "range; this pendulum rests at %.10g J, with zero at the pivot's height",
                energy->text ? "energy" : "orbits", energy->value, now.total - now.above_rest);
     }
+    dp_state *starts = allocate(count, sizeof *starts);
     if (dp_section_starts(system, energy->value, duration, count, starts) != DP_OK) {
+        dp_destroy(system);
+        free(starts);
         fail("found no starts for the section: %s", latest_cause());
     }
     dp_destroy(system);

@@ -167,25 +167,42 @@ dp_status dpi_find_loads(const dpi_model *model, const dpi_regime *regime, doubl
     return DP_OK;
 }
 
+static dp_status loads_on_trial(const dpi_model *model, const dpi_regime *regime, double t,
+                                const dpi_state *state, const dpi_pose *pose, dpi_loads *loads,
+                                char *message) {
+    double seen[4];
+    lane_unwrap_state(state, seen);
+    if (lane_in_range(seen)) {
+        return dpi_find_loads(model, regime, t, state, pose, loads, message);
+    }
+    /* A trial step ran away. That is for the driver to reject, not for a load to see. */
+    loads->applied[0] = loads->applied[1] = loads->acceleration[0] = loads->acceleration[1] = NAN;
+    return DP_OK;
+}
+
 dp_status dpi_derivative(const dpi_model *model, const dpi_regime *regime, dpi_variables variables,
                          double t, const double y[4], const double turns[2], double derivative[4],
                          char *message) {
     const dpi_coefficients *k = &model->coefficients;
-    dpi_state state = {.y = {y[0], y[1], y[2], y[3]}, .turns = {turns[0], turns[1]}};
-    double *rate = &state.y[2];
+    double rate[2] = {y[2], y[3]};
     dpi_pose pose;
     lane_find_pose(y, 0, &pose);
     if (variables != DPI_RATES) {
         dpi_find_rates(model, variables, &pose, y, rate);
     }
-    double seen[4];
-    lane_unwrap_state(&state, seen);
     dpi_loads loads;
-    if (dpi_has_loads(model) && !lane_in_range(seen)) {
-        /* A trial step ran away. That is for the driver to reject, not for a load to see. */
-        loads.applied[0] = loads.applied[1] = loads.acceleration[0] = loads.acceleration[1] = NAN;
+    if (dpi_has_loads(model)) {
+        const dpi_state state = {.y = {y[0], y[1], rate[0], rate[1]},
+                                 .turns = {turns[0], turns[1]}};
+        DPI_TRY(loads_on_trial(model, regime, t, &state, &pose, &loads, message));
     } else {
-        DPI_TRY(dpi_find_loads(model, regime, t, &state, &pose, &loads, message));
+        loads.applied[0] = loads.applied[1] = 0;
+        if (model->terms != 0) {
+            lane_add_applied(k, &pose, rate, loads.applied);
+        }
+        if (variables == DPI_RATES) {
+            lane_accelerations(k, model->terms, &pose, rate, loads.applied, loads.acceleration);
+        }
     }
     if (variables != DPI_RATES) {
         lane_momentum_rates(k, &pose, rate, loads.applied, loads.acceleration);

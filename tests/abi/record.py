@@ -16,6 +16,7 @@ INCLUDE = ROOT / "include"
 SCRIPT = ROOT / "lib" / "dpend.map"
 # Fields may be appended to these: they start with their size, or only the library makes them.
 GROWING_STRUCTS = ("dp_attempt", "dp_integrator", "dp_members", "dp_schedule")
+RELEASED_MINOR = 1  # Its symbol version takes no more functions.
 
 
 def lost_facts(manifest: list[str]) -> list[str]:
@@ -36,7 +37,7 @@ def extend_script(script: str) -> str:
     nodes = re.findall(r"^(DPEND_\S+) \{", script, re.MULTILINE)
     if not nodes:
         return f"{opening}{listed}local:\n    *;\n}};\n"
-    if minor == 0:
+    if minor <= RELEASED_MINOR:
         raise SystemExit(f"{', '.join(added)}: new functions need a new minor version")
     if node in nodes:
         return script.replace(opening, opening + listed)

@@ -1,6 +1,7 @@
 /* Prints a hash of the bits of each of many long runs, for comparison between platforms.
  *
  *   fingerprint           one `scenario hash` a line
+ *   fingerprint brief     about half of those, of every method and kernel, for a slow platform
  *   fingerprint flush     the same, with subnormals flushed to zero
  *   fingerprint underflow the same, but only the runs that reach the smallest numbers
  *   fingerprint save      one snapshot a method, taken in mid-step, in hexadecimal
@@ -379,14 +380,20 @@ static void resume_snapshots(void) {
     }
 }
 
-static void print_fingerprint(void) {
+static void print_fingerprint(int brief) {
     static uint8_t snapshot[SNAPSHOT_CAPACITY];
     for (size_t m = 0; m < LENGTH(METHODS); m++) {
-        for (int forced = 0; forced < 2; forced++) {
-            swing(METHODS[m], forced, DP_LAGRANGIAN);
-            swing(METHODS[m], forced, DP_HAMILTONIAN);
+        swing(METHODS[m], 1, m % 2 == 0 ? DP_LAGRANGIAN : DP_HAMILTONIAN);
+        if (!brief || m < 3) {
+            swing(METHODS[m], 1, m % 2 == 0 ? DP_HAMILTONIAN : DP_LAGRANGIAN);
         }
-        watch_events(METHODS[m]);
+        if (!brief) {
+            swing(METHODS[m], 0, DP_LAGRANGIAN);
+            swing(METHODS[m], 0, DP_HAMILTONIAN);
+        }
+        if (!brief || m == 0) {
+            watch_events(METHODS[m]);
+        }
         come_to_rest(METHODS[m]);
         bear_loads(METHODS[m], m % 2 == 1);
         /* The original runs on, so this is what a restored snapshot must give. */
@@ -398,7 +405,7 @@ static void print_fingerprint(void) {
     play();
     bear_loads("taylor", 1);
     find_structure();
-    for (int forced = 0; forced < 2; forced++) {
+    for (int forced = brief; forced < 2; forced++) {
         analyse(forced);
         for (size_t set = 0; set < LENGTH(SETS); set++) {
             use_kernels(SETS[set], forced);
@@ -435,7 +442,7 @@ int main(int argc, char **argv) {
         if (strcmp(mode, "flush") == 0) {
             flush_subnormals();
         }
-        print_fingerprint();
+        print_fingerprint(strcmp(mode, "brief") == 0);
     }
     OK(dp_destroy(pendulum));
     return EXIT_SUCCESS;

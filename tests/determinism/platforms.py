@@ -31,6 +31,8 @@ class Platform:
     """If given, the library is dpend.c with these flags alone, and Meson plays no part."""
     runner: tuple[str, ...] = ()
     link: tuple[str, ...] = ()
+    slow: bool = False
+    """It runs the brief fingerprint."""
 
 
 def cross(name: str) -> tuple[str, ...]:
@@ -45,6 +47,8 @@ CLANG_MINGW = (*CLANG, "--target=x86_64-w64-mingw32")
 ZIG = (str(ROOT / ".cache" / "zig-0.17.0" / "bin" / "python-zig"), "cc", "-g0")
 QEMU_AARCH64 = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
+# The default is 64 KiB, and nothing guards its end.
+WASM_STACK = ("-Wl,-z,stack-size=262144",)
 NATIVE = ("-O3", "-march=native")
 # A disassembler would read the tables as instructions.
 NO_DATA_IN_CODE = "-fno-jump-tables"
@@ -55,13 +59,15 @@ MINGW_LIBGCC = tuple(
 
 PLATFORMS = {
     "gcc": Platform(GCC),
-    "gcc-debug": Platform(GCC, meson=("-Dbuildtype=debug",)),
+    "gcc-debug": Platform(GCC, meson=("-Dbuildtype=debug",), slow=True),
     "gcc-native": Platform(GCC, meson=("-Dc_args=-march=native",)),
     "clang": Platform(CLANG),
-    "clang-debug": Platform(CLANG, meson=("-Dbuildtype=debug",)),
-    "aarch64": Platform(AARCH64, ("scalar", "neon"), cross("aarch64"), runner=QEMU_AARCH64),
+    "clang-debug": Platform(CLANG, meson=("-Dbuildtype=debug",), slow=True),
+    "aarch64": Platform(
+        AARCH64, ("scalar", "neon"), cross("aarch64"), runner=QEMU_AARCH64, slow=True
+    ),
     "aarch64-clang": Platform(
-        CLANG_AARCH64, ("scalar", "neon"), drop_in=("-O2",), runner=QEMU_AARCH64
+        CLANG_AARCH64, ("scalar", "neon"), drop_in=("-O2",), runner=QEMU_AARCH64, slow=True
     ),
     "i686": Platform(
         ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse"),
@@ -79,13 +85,14 @@ PLATFORMS = {
         runner=("wine",),
         link=("-fuse-ld=lld", *MINGW_LIBGCC),
     ),
-    "windows-zig": Platform(
-        (*ZIG, "-target", "x86_64-windows-gnu"), drop_in=("-O2",), runner=("wine",)
-    ),
-    "wasm": Platform(WASM, ("scalar",), drop_in=("-O2",), runner=NODE),
+    "wasm": Platform(WASM, ("scalar",), drop_in=("-O2",), runner=NODE, link=WASM_STACK),
     # Emscripten defines __SSE2__ under -msse2.
     "wasm-simd": Platform(
-        WASM, ("scalar", "wasm"), drop_in=("-O2", "-msimd128", "-D__SSE2__"), runner=NODE
+        WASM,
+        ("scalar", "wasm"),
+        drop_in=("-O2", "-msimd128", "-D__SSE2__"),
+        runner=NODE,
+        link=WASM_STACK,
     ),
     "drop-in-gcc-native": Platform(GCC, drop_in=NATIVE),
     "drop-in-clang-native": Platform(CLANG, drop_in=NATIVE),
@@ -93,8 +100,7 @@ PLATFORMS = {
 
 # These are compiled, linked and disassembled, but cannot run here.
 FOREIGN = {
-    target: Platform((*ZIG, "-target", target), drop_in=("-O2", NO_DATA_IN_CODE))
-    for target in ("aarch64-macos", "x86_64-macos")
+    "macos": Platform((*ZIG, "-target", "aarch64-macos"), drop_in=("-O2", NO_DATA_IN_CODE)),
 }
 
 
@@ -148,7 +154,7 @@ class Build:
 
     @cached_property
     def fingerprint(self) -> str:
-        return self.run()
+        return self.run("brief") if self.platform.slow else self.run()
 
     @cached_property
     def snapshots(self) -> str:

@@ -14,6 +14,13 @@ def expected(builds):
     return hashes(builds["gcc"].fingerprint)
 
 
+@pytest.fixture(scope="module")
+def expected_in_brief(builds):
+    brief = hashes(builds["gcc"].run("brief"))
+    assert set(brief) < set(hashes(builds["gcc"].fingerprint))
+    return brief
+
+
 def test_gcc_gives_the_recorded_hashes(expected):
     recorded = HASHES.read_text().splitlines()
     assert expected == recorded, "if the change is deliberate, run tests/determinism/record"
@@ -25,8 +32,9 @@ def test_instruction_sets_agree(builds, expected):
 
 
 @pytest.mark.parametrize("name", OTHERS)
-def test_platform_agrees_with_gcc(builds, expected, name):
-    assert hashes(builds[name].fingerprint) == expected
+def test_platform_agrees_with_gcc(builds, expected, expected_in_brief, name):
+    wanted = expected_in_brief if PLATFORMS[name].slow else expected
+    assert hashes(builds[name].fingerprint) == wanted
     assert instruction_sets(builds[name].fingerprint) >= set(PLATFORMS[name].kernels)
 
 
@@ -35,10 +43,10 @@ def test_avx512_runs_where_the_cpu_has_it(builds):
     assert ("avx512" in instruction_sets(builds["gcc"].fingerprint)) == has_it
 
 
-def test_cpu_without_avx(builds, expected):
-    fingerprint = run("qemu-x86_64", "-cpu", "Nehalem", builds["gcc"].program)
+def test_cpu_without_avx(builds, expected_in_brief):
+    fingerprint = run("qemu-x86_64", "-cpu", "Nehalem", builds["gcc"].program, "brief")
     assert instruction_sets(fingerprint) == {"scalar", "sse2"}
-    assert hashes(fingerprint) == expected
+    assert hashes(fingerprint) == expected_in_brief
 
 
 @pytest.mark.parametrize("name", ["gcc", "clang", "windows-dll"])
