@@ -59,7 +59,9 @@ def declared_names(code: str) -> Iterator[str]:
     code = DIRECTIVE.sub("", re.sub(COMMENT_OR_LITERAL, " ", code, flags=re.DOTALL))
     for enumerators in re.findall(r"^(?:typedef )?enum[\w ]*\{(.*?)\}", code, re.M | re.DOTALL):
         yield from re.findall(r"(?:^|,)\s*(\w+)", enumerators)
-    yield from re.findall(r"^(?:static|DPI_INLINE|DPI_OUTLINE|DPI_RARE)\b[^=;(\[]*?(\w+)\s*[=;(\[]", code, re.M)
+    yield from re.findall(
+        r"^(?:static|DPI_INLINE|DPI_OUTLINE|DPI_RARE)\b[^=;(\[]*?(\w+)\s*[=;(\[]", code, re.M
+    )
     yield from re.findall(r"^(?:typedef )?(?:struct|union|enum) (\w+) \{", code, re.M)
     yield from re.findall(r"^(?:typedef [^(\n]*|\} )\b(\w+)(?:\[.*\])?;$", code, re.M)
     yield from re.findall(r"^typedef [^(\n]*\(\*(\w+)\)", code, re.M)

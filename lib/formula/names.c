@@ -14,17 +14,17 @@ static const int arms[POINT_COUNT][2] = {
 
 const char *dpi_input_name(int index) {
     static const char *const names[] = {
-        "t",          "theta1",     "theta2",    "omega1",    "omega2",     "pi",
-        "elbow_x",    "elbow_y",    "elbow_vx",  "elbow_vy",  "tip_x",      "tip_y",
-        "tip_vx",     "tip_vy",     "centre1_x", "centre1_y", "centre1_vx", "centre1_vy",
-        "centre2_x",  "centre2_y",  "centre2_vx", "centre2_vy", NULL};
+        "t",         "theta1",    "theta2",     "omega1",     "omega2",     "pi",
+        "elbow_x",   "elbow_y",   "elbow_vx",   "elbow_vy",   "tip_x",      "tip_y",
+        "tip_vx",    "tip_vy",    "centre1_x",  "centre1_y",  "centre1_vx", "centre1_vy",
+        "centre2_x", "centre2_y", "centre2_vx", "centre2_vy", NULL};
     return names[index];
 }
 
 const char *dpi_output_name(int index) {
     static const char *const names[DPI_NAMED_OUTPUTS + 1] = {
-        "torque1", "torque2", "pivot_ax",   "pivot_ay",   "elbow_fx",   "elbow_fy",
-        "tip_fx",  "tip_fy",  "centre1_fx", "centre1_fy", "centre2_fx", "centre2_fy", NULL};
+        "torque1", "torque2",    "pivot_ax",   "pivot_ay",   "elbow_fx",   "elbow_fy", "tip_fx",
+        "tip_fy",  "centre1_fx", "centre1_fy", "centre2_fx", "centre2_fy", NULL};
     return names[index];
 }
 
@@ -77,13 +77,15 @@ static void add_forces(dpi_builder *builder, const int *named, int axis, int out
     }
     for (int i = 0; i < 2; i++) {
         if (moment[i] != DPI_ZERO) {
-            output[i] = add_product(builder, output[i], moment[i], link_sine(builder, i, axis == 0));
+            output[i] =
+                add_product(builder, output[i], moment[i], link_sine(builder, i, axis == 0));
         }
     }
 }
 
 void dpi_build_outputs(dpi_builder *builder, const int named[DPI_NAMED_OUTPUTS]) {
-    int output[DPI_OUTPUT_COUNT] = {dpi_combine(builder, DPI_SUBTRACT, named[0], named[1]), named[1]};
+    int output[DPI_OUTPUT_COUNT] = {dpi_combine(builder, DPI_SUBTRACT, named[0], named[1]),
+                                    named[1]};
     add_forces(builder, named, 0, output);
     add_forces(builder, named, 1, output);
     for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {

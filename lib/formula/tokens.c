@@ -28,10 +28,11 @@ dp_status dpi_locate_failure(const char *text, int position, const char *cause, 
 /* The character at `text` in ASCII, as people paste it from a paper. Returns its length. */
 static int spell_character(const char *text, char spelling[DPI_MAX_NAME]) {
     static const char *const aliases[][2] = {
-        {"\xce\xb8", "theta"}, {"\xcf\x89", "omega"}, {"\xcf\x80", "pi"},    {"\xe2\x82\x81", "1"},
-        {"\xe2\x82\x82", "2"}, {"\xe2\x88\x92", "-"}, {"\xc3\x97", "*"},     {"\xc2\xb7", "*"},
-        {"\xc2\xa0", " "},     {"\xe2\x89\xa4", "<="}, {"\xe2\x89\xa5", ">="}, {"\xef\xbb\xbf", " "},
-        {"<=", "<="},          {">=", ">="},          {"**", "^"}};
+        {"\xce\xb8", "theta"},  {"\xcf\x89", "omega"},  {"\xcf\x80", "pi"},
+        {"\xe2\x82\x81", "1"},  {"\xe2\x82\x82", "2"},  {"\xe2\x88\x92", "-"},
+        {"\xc3\x97", "*"},      {"\xc2\xb7", "*"},      {"\xc2\xa0", " "},
+        {"\xe2\x89\xa4", "<="}, {"\xe2\x89\xa5", ">="}, {"\xef\xbb\xbf", " "},
+        {"<=", "<="},           {">=", ">="},           {"**", "^"}};
     for (size_t n = 0; n < sizeof aliases / sizeof *aliases; n++) {
         if (strncmp(text, aliases[n][0], strlen(aliases[n][0])) == 0) {
             dpi_hand_over_message(aliases[n][1], DPI_MAX_NAME, spelling);
@@ -62,7 +63,8 @@ static dp_status read_number(dpi_tokens *tokens) {
         if (*next == '.') {
             fraction = true;
         } else if (count == MOST_DIGITS) {
-            return DPI_FAIL_AT(tokens, tokens->start, "a number has at most %d digits", MOST_DIGITS);
+            return DPI_FAIL_AT(tokens, tokens->start, "a number has at most %d digits",
+                               MOST_DIGITS);
         } else {
             digits[count++] = *next;
             exponent -= fraction;
@@ -118,7 +120,8 @@ static dp_status refuse_character(const dpi_tokens *tokens) {
                                            {"?", "multiply by the condition: (t > 1)*x"}};
     for (size_t n = 0; n < sizeof hints / sizeof *hints; n++) {
         if (strncmp(here, hints[n][0], strlen(hints[n][0])) == 0) {
-            return DPI_FAIL_AT(tokens, tokens->start, "no operator `%s`; %s", hints[n][0], hints[n][1]);
+            return DPI_FAIL_AT(tokens, tokens->start, "no operator `%s`; %s", hints[n][0],
+                               hints[n][1]);
         }
     }
     return *here > ' ' && *here <= '~'
