@@ -85,8 +85,10 @@ static dp_status take_step(dpi_run *run, dpi_clock target, double allowed, doubl
         DPI_TRY(end_at_switch(run, &next));
     }
     const int32_t stalls = stepper->switching.stalls;
-    step->stepper.switching.stalls %= DPI_MOST_STALLS; /* A later call may try again. */
-    DPI_TRY(dpi_check_stalls(stalls, attempt->t, run->message));
+    if (stalls > 0) {
+        step->stepper.switching.stalls %= DPI_MOST_STALLS; /* A later call may try again. */
+        DPI_TRY(dpi_check_stalls(stalls, attempt->t, run->message));
+    }
     if (stepper->switching.switched && (run->model.terms & DPI_CONTACT_TERMS)) {
         dpi_land(run, impulse);
     }
@@ -181,7 +183,9 @@ dp_status dpi_open_step(dpi_run *run, dpi_clock target) {
         /* Short frames are no sign of trouble, so the watchdog leaves such a step out. */
         run->watchdog.window_start += stepper->attempt.h;
     }
-    dpi_note_contacts(&run->events, stepper->switching.held, impulse);
+    if (run->model.traits.switches || run->events.held != 0 || run->events.count > 0) {
+        dpi_note_contacts(&run->events, stepper->switching.held, impulse);
+    }
     step->open = true;
     run->control.continuing = !stepper->switching.switched;
     step->x_now = 0;

@@ -81,8 +81,9 @@ DPI_OUTLINE void lane_drop_orders(lane_bits kept, int first, int last, lane_expa
     }
 }
 
-DPI_INLINE void lane_extend_directly(const lane_model *model, int n, lane_expansion *expansion,
-                                     lane_products *products, lane_term *next, lane_stored *dense) {
+DPI_INLINE void lane_extend_directly(const lane_model *model, int n, const lane *const drive[2],
+                                     lane_expansion *expansion, lane_products *products,
+                                     lane_term *next, lane_stored *dense) {
     lane_series *series = &expansion->series;
     lane angle[LANE_LINKS];
     lane load[LANE_LINKS];
@@ -93,8 +94,12 @@ DPI_INLINE void lane_extend_directly(const lane_model *model, int n, lane_expans
     if (model->terms & DPI_SPRING_TERMS) {
         lane_add_spring_change(expansion, angle, load);
     }
-    if (model->tape != NULL) {
-        lane_add_formula_torques(model, expansion->pool, n, load);
+    if (drive[0] != NULL || drive[1] != NULL) {
+        LANE_FOR_LINKS (i) {
+            load[i] += model->k->per_inertia[i] *
+                       LANE_BY_LINK(i, drive[0] != NULL ? drive[0][n] : lane_all(0),
+                                    drive[1] != NULL ? drive[1][n] : lane_all(0));
+        }
     }
     lane_extend_series(model->k, model->terms, true, n, series, products, next,
                        dense + (size_t)(n - 1) * LANE_VARIABLES);
@@ -108,16 +113,21 @@ DPI_INLINE void lane_extend_directly(const lane_model *model, int n, lane_expans
 DPI_INLINE void lane_add_orders_directly(const lane_model *model, int order,
                                          lane_expansion *expansion, lane_stored *dense) {
     lane_series *series = &expansion->series;
+    const lane *drive[2] = {NULL, NULL};
+    for (int i = 0; i < 2 && model->tape != NULL; i++) {
+        const dpi_node *node = &model->tape->node[model->tape->output[DPI_Q1 + i]];
+        drive[i] = node->degree > 0 ? &expansion->pool[node->at] : NULL;
+    }
     lane_products products;
     lane_term unused;
     lane_copy_products(&expansion->products, &products);
-    lane_extend_directly(model, 1, expansion, &products, &series->term[1], dense);
-    lane_extend_directly(model, 2, expansion, &products, &series->term[2], dense);
+    lane_extend_directly(model, 1, drive, expansion, &products, &series->term[1], dense);
+    lane_extend_directly(model, 2, drive, expansion, &products, &series->term[2], dense);
     int n = 3;
     do {
-        lane_extend_directly(model, n, expansion, &products, &series->term[n], dense);
+        lane_extend_directly(model, n, drive, expansion, &products, &series->term[n], dense);
     } while (++n < order);
-    lane_extend_directly(model, n, expansion, &products, &unused, dense);
+    lane_extend_directly(model, n, drive, expansion, &products, &unused, dense);
     LANE_FOR_LINKS (i) {
         series->term[n].rate[i] = unused.rate[i];
     }
@@ -286,7 +296,9 @@ DPI_OUTLINE void lane_end_at_switch(const lane_model *model, const lane_request 
     for (int j = 0; j < 2 && (model->terms & DPI_CONTACT_TERMS); j++) {
         lane_search_moving_joint(&expansion->joints, &expansion->mode, expansion->slip[j], j, dense,
                                  step->order, request->wanted, &search);
-        lane_search_held_joint(expansion, j, step->order, request->wanted, &search);
+        if (expansion->holds) {
+            lane_search_held_joint(expansion, j, step->order, request->wanted, &search);
+        }
     }
     const lane x = lane_min(lane_max(search.x, shortest), search.end);
     step->length = x * unit;

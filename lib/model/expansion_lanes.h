@@ -100,6 +100,17 @@ DPI_INLINE void lane_begin_formula(const lane_model *model, lane t, const lane_s
     lane_add_formula_torques(model, pool, 0, expansion->series.load);
 }
 
+/* While both joints move, the mode needs no solving. */
+DPI_INLINE void lane_begin_slipping(const lane_model *model, lane_expansion *expansion) {
+    LANE_UNROLL
+    for (int j = 0; j < 2; j++) {
+        const lane sense = lane_sign(expansion->joints.rate[j]);
+        expansion->mode.torque[j] = -LANE_PARAMETER(model->p, DP_DRY1 + j) * sense;
+        expansion->slip[j] = model->minds_slip[j] ? sense : lane_slip(&expansion->mode, j);
+    }
+    lane_add_joint_torques(expansion->mode.torque, model->k->per_inertia, expansion->series.load);
+}
+
 /* Chooses the mode, adds the friction of slipping joints, and restricts the solve to the rest. */
 DPI_INLINE void lane_begin_contact(const lane_model *model, lane_expansion *expansion) {
     const lane_coefficients *k = model->k;
@@ -173,8 +184,11 @@ DPI_INLINE void lane_begin_expansion(const lane_model *model, bool loaded, lane 
     if (model->tape != NULL) {
         lane_begin_formula(model, t, state, resolved, expansion);
     }
-    if (has_contact) {
+    const lane *rate = expansion->joints.rate;
+    if (has_contact && lane_any(LANE_MASK(rate[0] == 0) | LANE_MASK(rate[1] == 0))) {
         lane_begin_contact(model, expansion);
+    } else if (has_contact) {
+        lane_begin_slipping(model, expansion);
     }
 }
 

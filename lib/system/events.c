@@ -90,7 +90,8 @@ dp_status dp_add_contact_event(dp_system *system, int32_t kinds, int32_t action,
     event.contacts =
         kinds % 2 * DPI_IMPACTS + kinds / 2 % 2 * DPI_STICKS + kinds / 4 * DPI_RELEASES;
     const dpi_run *run = &system->run;
-    if (kinds % 2 == 1 && run->step.open && run->step.x_now < run->step.x_end) {
+    if (kinds % 2 == 1 && run->step.open && run->step.stepper.switching.switched &&
+        run->step.x_now < run->step.x_end) {
         event.pending = (run->events.impulse[0] != 0) + 2 * (run->events.impulse[1] != 0);
     }
     return add_events(system, event, 1, id);

@@ -88,6 +88,8 @@ def share_of_peak() -> str:
     rounds, default_order = 100_000, 22
     peak = 56 * rounds / least_time(partial(c.bench_peak, rounds, 1), 200)
     system, starts = System(), crowd(256)
+    if system.instruction_set() == "avx512":  # The peak is measured on vectors of four.
+        check(c.dp_set_instruction_set(system.handle, b"avx2"))
 
     def one_by_one() -> None:
         for start in starts:
@@ -100,6 +102,6 @@ def share_of_peak() -> str:
     single, ensemble = (operations / least_time(work, 5) for work in (one_by_one, together))
     return (
         f"One core peaks at {peak / 1e9:.1f} billion separate multiplications and additions a "
-        f"second. The ensemble kernel reaches **{ensemble / peak:.0%}** of that, and the "
-        f"kernel for one trajectory {single / peak:.0%}."
+        f"second on vectors of four. The ensemble kernel then reaches **{ensemble / peak:.0%}** "
+        f"of that, and the kernel for one trajectory {single / peak:.0%}."
     )
