@@ -36,7 +36,6 @@ def machine() -> str:
 
 SECTIONS: dict[str, Callable[[], str]] = {
     "machine": machine,
-    "heyoka": trajectories.against_heyoka,
     "instruction-sets": trajectories.by_instruction_set,
     "solvers": trajectories.against_general_solvers,
     "frames": frames.against_rk4_loops,

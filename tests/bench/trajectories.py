@@ -172,11 +172,6 @@ def results_table(first_column: str, rows: list[list[str]]) -> str:
     return table([first_column, "dpend", "its error", "peer", "its error", "ratio"], rows)
 
 
-def against_heyoka() -> str:
-    rows = [each for tol in TOLERANCES for each in alone_and_together(f"{tol:g}", tol)]
-    return results_table("work and tolerance", rows)
-
-
 def by_instruction_set() -> str:
     """heyoka's batch fills one vector of the same width, but it keeps all of the CPU's features."""
     rows = []
