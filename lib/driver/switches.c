@@ -42,6 +42,11 @@ dp_status dpi_scout_formula(dpi_run *run, dpi_forecast *forecast) {
     const double reach = scout.switching.reach;
     forecast->safe = run->model.traits.has_series ? fabs(scout.attempt.h) / 256 : 0;
     forecast->longest = past > 0x1p-20 * reach ? lane_min(past, reach) : reach;
+    /* Beside a root's zero a series gets nowhere, but the method's own error control does. */
+    const double rate =
+        lane_max(lane_max(lane_largest(&scout.start.y[2]), free.coefficients.force_rate[0]),
+                 1 / (1 + fabs(scout.attempt.t)));
+    forecast->longest = lane_max(forecast->longest, 0x1p-26 / rate);
     return scout.failure;
 }
 

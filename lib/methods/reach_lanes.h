@@ -63,7 +63,13 @@ DPI_INLINE lane lane_formula_reach(const dpi_tape *tape, const dpi_taylor_plan *
                                            lane_all(tape->watched[w]), expansion->fault);
             x = lane_min(x, 0.5 * radius);
         } else if (node->flags != DPI_POLE) {
-            x = lane_min(x, lane_rough_exp2(lane_log2_radius(&pool[node->a], order, lane_all(0)) +
+            /* From rest, an argument may vanish to a high order. Its later terms then give its
+             * size. */
+            lane size = lane_all(0);
+            for (int n = 3; n <= order / 2 + 1; n++) {
+                size = lane_max(size, 0x1p-40 * lane_abs(pool[node->a + n]));
+            }
+            x = lane_min(x, lane_rough_exp2(lane_log2_radius(&pool[node->a], order, size) +
                                             plan->log2_stride));
         }
     }

@@ -18,8 +18,9 @@ typedef struct {
     double reach;   /* The length that a Taylor step would have had without one. */
 } dpi_switching;
 
-/* With this many stalls, two stops are taken to be jammed; with the next, a force to chatter. */
-enum { DPI_JAMMED_STALLS = 40, DPI_MOST_STALLS = 80 };
+/* With this many stalls, two stops are taken to be jammed; with the next, a force to chatter. By
+ * then the steps have outgrown a switch whose argument was only rounding, as tip_x is from rest. */
+enum { DPI_JAMMED_STALLS = 40, DPI_MOST_STALLS = 184 };
 
 typedef struct {
     dp_attempt attempt; /* First, so that a method can get from it to the rest. */

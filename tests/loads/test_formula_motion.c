@@ -266,6 +266,38 @@ TEST(a_spectrum_outlives_its_formula_and_adds_up_to_the_divergence) {
     dp_lyapunov_destroy(estimate);
 }
 
+/* From rest the links first turn opposite ways, so tip_x begins as the rounding of a difference. */
+static int32_t pull_by_heading(double t, const dp_state *state, dp_load *load, void *user) {
+    (void)t;
+    (void)user;
+    const double x = sin(state->theta1) + sin(state->theta2);
+    load->q1 = 1 + fabs(x) + atan2(x, cos(state->theta1) + cos(state->theta2));
+    return 0;
+}
+
+TEST(a_switch_in_the_noise_is_no_chatter) {
+    for (int n = 0; n < 3; n++) {
+        dp_system *system =
+            new_at_rest("", "torque1 = 1 + abs(tip_x) + atan2(tip_x, -tip_y)", METHODS[n]);
+        dp_system *sampled = new_at_rest("", "", "auto");
+        assert_ok(dp_add_force(sampled, pull_by_heading, NULL, NULL));
+        assert_states_close(state_after(system, 1), state_after(sampled, 1), 1e-10, 1e-10);
+        dp_destroy(system);
+        dp_destroy(sampled);
+    }
+}
+
+TEST(a_root_in_the_noise_holds_no_method_up) {
+    dp_state ends[3];
+    for (int n = 0; n < 3; n++) {
+        dp_system *system =
+            new_at_rest("", "torque1 = t; tip_fx = -hypot(tip_vx, tip_vy)*tip_vx", METHODS[n]);
+        ends[n] = state_after(system, 1);
+        assert_states_close(ends[n], ends[0], 1e-11, 1e-11);
+        dp_destroy(system);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_operation_has_the_series_and_slopes_of_its_callback),
@@ -276,6 +308,8 @@ int main(void) {
         cmocka_unit_test(a_callback_adds_to_a_formula),
         cmocka_unit_test(members_have_their_own_parameters_and_a_start_time),
         cmocka_unit_test(a_spectrum_outlives_its_formula_and_adds_up_to_the_divergence),
+        cmocka_unit_test(a_switch_in_the_noise_is_no_chatter),
+        cmocka_unit_test(a_root_in_the_noise_holds_no_method_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
