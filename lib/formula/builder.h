@@ -4,9 +4,6 @@
 
 #include "formula/tape.h"
 
-/* The first nodes of every tape. */
-enum { DPI_ZERO, DPI_ONE, DPI_MINUS_ONE };
-
 typedef struct {
     dpi_tape *tape;
     uint16_t position; /* In the text, for the nodes that come next. */

@@ -142,9 +142,15 @@ static void find_terms(const dpi_tape *tape, int index, linear_term terms[2]) {
     }
 }
 
+static void mark_parts(const dpi_tape *tape, bool marked[DPI_MAX_NODES]) {
+    for (int n = DPI_PURE1; n < DPI_OUTPUT_COUNT; n++) {
+        marked[tape->output[n]] = true;
+    }
+}
+
 /* The nodes whose whole series is needed. The rest of the sums and multiples fold into them. */
 static void mark_rows(const dpi_tape *tape, bool has_row[DPI_MAX_NODES]) {
-    has_row[tape->output[DPI_Q1]] = has_row[tape->output[DPI_Q2]] = true;
+    mark_parts(tape, has_row);
     for (int n = 0; n < tape->node_count; n++) {
         const dpi_node *node = &tape->node[n];
         if (!node->aside && !is_sum(node) && !is_multiple(node)) {
@@ -173,14 +179,14 @@ static bool place_nodes(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
     }
     tape->order = HIGHEST_ORDER;
     while (tape->order >= LOWEST_ORDER &&
-           tape->node_count + rows * (tape->order + 1) > DPI_MAX_POOL) {
+           tape->node_count + rows * (tape->order + DPI_SPARE_SLOTS) > DPI_MAX_POOL) {
         tape->order -= 2;
     }
     for (int overlapping = 0; overlapping < 2; overlapping++) {
         for (int n = 0; n < tape->node_count; n++) {
             if ((tape->node[n].degree > 0 && !has_row[n]) == overlapping) {
                 tape->node[n].at = (uint16_t)tape->pool_size;
-                tape->pool_size += has_row[n] ? tape->order + 2 : 1;
+                tape->pool_size += has_row[n] ? tape->order + 1 + DPI_SPARE_SLOTS : 1;
             }
         }
     }
@@ -188,74 +194,99 @@ static bool place_nodes(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
     return tape->order >= LOWEST_ORDER;
 }
 
-static dpi_instruction instruction_for(const dpi_tape *tape, int index) {
-    const dpi_node *node = &tape->node[index];
-    const uint16_t a = tape->node[node->a].at;
-    const uint16_t b = tape->node[node->b].at;
-    if (node->input != DPI_INPUT_COUNT) {
-        return (dpi_instruction){.at = node->at, .recurrence = DPI_GIVEN, .reach = node->input};
-    }
-    if (is_sum(node) || is_multiple(node)) {
-        linear_term terms[2];
-        find_terms(tape, index, terms);
-        return (dpi_instruction){node->at,
-                                 tape->node[terms[0].row].at,
-                                 tape->node[terms[1].row].at,
-                                 DPI_LINEAR,
-                                 0,
-                                 {tape->node[terms[0].factor].at, tape->node[terms[1].factor].at},
-                                 {terms[0].sign, terms[1].sign}};
-    }
-    const bool a_is_shorter = node->a_degree < node->b_degree;
-    switch (node->operation) {
-    case DPI_MULTIPLY:
-        return (dpi_instruction){node->at,
-                                 a_is_shorter ? a : b,
-                                 a_is_shorter ? b : a,
-                                 a == b ? DPI_SQUARE : DPI_PRODUCT,
-                                 a_is_shorter ? node->a_degree : node->b_degree,
-                                 {0},
-                                 {0}};
-    case DPI_DIVIDE:
-        return (dpi_instruction){
-            node->at, b, a, DPI_QUOTIENT, node->b_degree, {0}, {node->a_degree > 0 ? 1 : 0}};
-    case DPI_PICK:
-        return (dpi_instruction){.at = node->at, .a = (uint16_t)index, .recurrence = DPI_PICKED};
-    default:
-        return (dpi_instruction){node->at,
-                                 a,
-                                 tape->node[node->g].at,
-                                 node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN,
-                                 node->a_degree,
-                                 {0},
-                                 {(float)node->number}};
-    }
+static bool is_fraction(const dpi_node *node) {
+    return node->operation == DPI_DIVIDE && node->b_degree == 0;
 }
 
-/* A drive such as a*sin(w*t) has all of its orders before the motion has any. */
-static void write_instructions(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
-    bool early[DPI_MAX_NODES] = {false};
+static dpi_instruction linear_instruction(const dpi_tape *tape, int index) {
+    const dpi_node *node = &tape->node[index];
+    linear_term terms[2] = {{node->b, DPI_ONE, 0}, {node->b, DPI_ONE, 0}};
+    if (is_fraction(node)) {
+        terms[0] = (linear_term){node->a, node->b, 1};
+        terms[1].row = node->a;
+    } else if (is_sum(node) || is_multiple(node)) {
+        find_terms(tape, index, terms);
+    }
+    return (dpi_instruction){
+        .at = node->at,
+        .a = tape->node[terms[0].row].at,
+        .b = tape->node[terms[1].row].at,
+        .recurrence = DPI_LINEAR,
+        .divides = is_fraction(node),
+        .factor = {tape->node[terms[0].factor].at, tape->node[terms[1].factor].at},
+        .number = {terms[0].sign, terms[1].sign}};
+}
+
+static dpi_instruction instruction_for(const dpi_tape *tape, int index) {
+    const dpi_node *node = &tape->node[index];
+    dpi_instruction work = {
+        .at = node->at, .a = tape->node[node->a].at, .b = tape->node[node->b].at};
+    /* A function's series follows its first argument alone. DPI_PARTIAL adds the second's part. */
+    const bool stays = node->operation >= DPI_SIN && node->a_degree == 0;
+    if (node->input != DPI_INPUT_COUNT) {
+        work.recurrence = DPI_GIVEN;
+        work.input = node->input;
+    } else if (is_sum(node) || is_multiple(node) || is_fraction(node) || stays) {
+        return linear_instruction(tape, index);
+    } else if (node->operation == DPI_MULTIPLY) {
+        work.recurrence = node->a == node->b ? DPI_SQUARE : DPI_PRODUCT;
+    } else if (node->operation == DPI_DIVIDE) {
+        work.recurrence = DPI_QUOTIENT;
+        work.a = node->a_degree > 0 ? work.a : work.b;
+        work.number[0] = node->a_degree > 0 ? 1 : 0;
+    } else if (node->operation == DPI_PICK) {
+        work.recurrence = DPI_PICKED;
+        work.a = (uint16_t)index;
+    } else {
+        work.recurrence = node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN;
+        work.b = tape->node[node->g].at;
+        work.number[0] = (float)node->number;
+    }
+    return work;
+}
+
+enum { CLOCK_LEVEL, GIVEN_LEVEL };
+
+/* How many instructions each node waits for. A drive such as a*sin(w*t) has all of its orders
+ * before the motion has any. Returns the highest level. */
+static int find_levels(const dpi_tape *tape, const bool has_row[DPI_MAX_NODES],
+                       int level[DPI_MAX_NODES]) {
+    int highest = GIVEN_LEVEL;
     for (int n = 0; n < tape->node_count; n++) {
         const dpi_node *node = &tape->node[n];
+        const int operands = larger(level[node->a], level[node->b]);
         const bool oscillates =
             (node->operation == DPI_SIN || node->operation == DPI_COS) && node->a_degree == 1;
-        early[n] =
-            node->degree == 0 || node->input == DPI_TIME ||
-            ((is_sum(node) || is_multiple(node) || oscillates) && early[node->a] && early[node->b]);
+        const bool is_simple = is_sum(node) || is_multiple(node) || is_fraction(node) || oscillates;
+        if (node->degree == 0 || node->input == DPI_TIME ||
+            (is_simple && operands == CLOCK_LEVEL)) {
+            level[n] = CLOCK_LEVEL;
+        } else if (node->input != DPI_INPUT_COUNT) {
+            level[n] = GIVEN_LEVEL;
+        } else {
+            level[n] = larger(operands, GIVEN_LEVEL) + has_row[n];
+        }
+        highest = larger(highest, level[n]);
     }
-    for (int run = 0; run < 3; run++) {
-        tape->clock_end = run == 1 ? tape->instruction_count : tape->clock_end;
-        tape->given_end = tape->instruction_count;
+    return highest;
+}
+
+/* Level by level, so that the CPU can overlap neighbours. */
+static void write_instructions(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
+    int levels[DPI_MAX_NODES] = {CLOCK_LEVEL};
+    const int highest = find_levels(tape, has_row, levels);
+    for (int level = CLOCK_LEVEL; level <= highest; level++) {
         for (int n = 0; n < tape->node_count; n++) {
-            if (has_row[n] && run == (early[n]                                 ? 0
-                                      : tape->node[n].input != DPI_INPUT_COUNT ? 1
-                                                                               : 2)) {
+            if (has_row[n] && levels[n] == level) {
                 dpi_instruction work = instruction_for(tape, n);
-                work.recurrence =
-                    early[n] && work.recurrence == DPI_CHAIN ? DPI_OSCILLATOR : work.recurrence;
+                if (level == CLOCK_LEVEL && work.recurrence == DPI_CHAIN) {
+                    work.recurrence = DPI_OSCILLATOR;
+                }
                 tape->instruction[tape->instruction_count++] = work;
             }
         }
+        tape->clock_end = level == CLOCK_LEVEL ? tape->instruction_count : tape->clock_end;
+        tape->given_end = level == GIVEN_LEVEL ? tape->instruction_count : tape->given_end;
     }
 }
 
@@ -274,7 +305,7 @@ bool dpi_lay_out_tape(dpi_tape *tape) {
     find_degrees(tape);
     bool in_torques[DPI_MAX_NODES] = {false};
     bool has_row[DPI_MAX_NODES] = {false};
-    in_torques[tape->output[DPI_Q1]] = in_torques[tape->output[DPI_Q2]] = true;
+    mark_parts(tape, in_torques);
     mark_operands(tape, in_torques);
     for (int n = 0; n < tape->node_count; n++) {
         tape->node[n].aside = !in_torques[n];

@@ -61,7 +61,7 @@ int dpi_build_input(dpi_builder *builder, int index) {
 /* Adds the work of the forces along one axis. An accelerating pivot pulls on each mass. */
 static void add_forces(dpi_builder *builder, const int *named, int axis, int output[]) {
     int *total = &output[DPI_FX1 + 2 * axis];
-    int moment[2] = {DPI_ZERO, DPI_ZERO};
+    int *moment = &output[DPI_MOMENT_X1 + 2 * axis];
     for (int point = 0; point < POINT_COUNT; point++) {
         const int *arm = arms[point];
         const int link = arm[1] == NO_ARM ? 0 : 1;
@@ -86,6 +86,8 @@ static void add_forces(dpi_builder *builder, const int *named, int axis, int out
 void dpi_build_outputs(dpi_builder *builder, const int named[DPI_NAMED_OUTPUTS]) {
     int output[DPI_OUTPUT_COUNT] = {dpi_combine(builder, DPI_SUBTRACT, named[0], named[1]),
                                     named[1]};
+    output[DPI_PURE1] = output[DPI_Q1];
+    output[DPI_PURE2] = output[DPI_Q2];
     add_forces(builder, named, 0, output);
     add_forces(builder, named, 1, output);
     for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {

@@ -6,6 +6,8 @@
 #include "formula/tape.h"
 #include "math/functions_lanes.h"
 
+#include <dpend/integrator.h>
+
 /* 0 where there is none, so that a root at zero stays finite. lane_node_reach deals with it. */
 DPI_INLINE lane lane_safe_reciprocal(lane x) {
     return lane_where(~LANE_MASK(x == 0), 1.0 / x);
@@ -68,75 +70,98 @@ DPI_INLINE void lane_find_value(const dpi_node *node, const lane_parameter *para
     }
 }
 
-/* The sum of a[k] b[n - k], for k from `first` to `last`. Two chains halve the wait, and the terms
- * at the ends, which hold the newest orders, join last. */
-DPI_INLINE lane lane_convolve(const lane *a, const lane *b, int n, int first, int last) {
-    if (last <= first) {
-        return last == first ? a[first] * b[n - first] : lane_all(0);
-    }
-    lane even = lane_all(0);
-    lane odd = lane_all(0);
-    int k = first + 1;
-    for (; k + 1 < last; k += 2) {
-        even += a[k] * b[n - k];
-        odd += a[k + 1] * b[n - k - 1];
-    }
-    const lane middle = k < last ? (even + a[k] * b[n - k]) + odd : even + odd;
-    return (middle + a[first] * b[n - first]) + a[last] * b[n - last];
+/* How many orders have 0 < k < n - k. The cap lets the compiler unroll a loop with fixed offsets.
+ */
+DPI_INLINE int lane_count_pairs(int n) {
+    return (n < DP_MAX_DEGREE ? n - 1 : DP_MAX_DEGREE - 1) / 2;
 }
 
-/* The same from k = 1, with the weight k on each term. */
-DPI_INLINE lane lane_convolve_slope(const lane *a, const lane *b, int n, int last) {
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
+#define LANE_FOR_PAIRS(k, n) LANE_UNROLL_FULLY for (int k = 1; (k) <= lane_count_pairs(n); (k)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The sum of a[k] b[n - k] for 0 < k < n. The ends hold the newest order, so they join last. */
+DPI_INLINE lane lane_convolve(const lane *a, const lane *b, int n) {
+    lane sum = n % 2 == 0 ? a[n / 2] * b[n / 2] : lane_all(0);
+    LANE_FOR_PAIRS (k, n) {
+        sum += a[k] * (b + n)[-k] + (a + n)[-k] * b[k];
+    }
+    return sum;
+}
+
+/* The same, with the weight k on each term. */
+DPI_INLINE lane lane_convolve_slope(const lane *a, const lane *b, int n) {
     static const double weight[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
                                     12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
-    if (last <= 1) {
-        return last == 1 ? a[1] * b[n - 1] : lane_all(0);
+    lane sum = n % 2 == 0 ? (a[n / 2] * weight[n / 2]) * b[n / 2] : lane_all(0);
+    LANE_FOR_PAIRS (k, n) {
+        sum += (a[k] * (double)k) * (b + n)[-k] + ((a + n)[-k] * (weight + n)[-k]) * b[k];
     }
-    lane even = lane_all(0);
-    lane odd = lane_all(0);
-    int k = 2;
-    for (; k + 1 < last; k += 2) {
-        even += (a[k] * weight[k]) * b[n - k];
-        odd += (a[k + 1] * weight[k + 1]) * b[n - k - 1];
-    }
-    const lane middle = k < last ? (even + (a[k] * weight[k]) * b[n - k]) + odd : even + odd;
-    return (middle + a[1] * b[n - 1]) + a[last] * (weight[last] * b[n - last]);
+    return sum;
 }
 
-/* Order n > 0 of a node. `per_n` is 1 / n. The last slot of a row, `spare`, keeps a reciprocal. */
+DPI_INLINE lane lane_square_order(const lane *a, int n) {
+    lane half = lane_all(0);
+    LANE_FOR_PAIRS (k, n) {
+        half += a[k] * (a + n)[-k];
+    }
+    const lane inner = n % 2 == 0 ? (half + half) + a[n / 2] * a[n / 2] : half + half;
+    return inner + (a[0] + a[0]) * a[n];
+}
+
+/* Puts the constants of each recurrence in the spare slots of its row, once a step. */
+DPI_INLINE void lane_prepare_rows(const dpi_tape *tape, lane *pool) {
+    for (const dpi_instruction *work = tape->instruction;
+         work != &tape->instruction[tape->instruction_count]; work++) {
+        lane *constant = &pool[work->at + tape->order + 1];
+        if (work->recurrence == DPI_LINEAR) {
+            constant[0] = work->divides ? lane_safe_reciprocal(pool[work->factor[0]])
+                                        : pool[work->factor[0]] * (double)work->number[0];
+            constant[1] = pool[work->factor[1]] * (double)work->number[1];
+        } else if (work->recurrence >= DPI_QUOTIENT) {
+            constant[0] = lane_all(work->number[0]);
+            constant[1] = work->recurrence == DPI_CHAIN ? constant[0] * pool[work->b]
+                                                        : lane_safe_reciprocal(pool[work->b]);
+        }
+    }
+}
+
+/* Order n > 0 of a node that is no sum. `per_n` is 1 / n. */
 DPI_INLINE lane lane_find_order(const dpi_tape *tape, const dpi_instruction *work, int n,
-                                double per_n, lane *pool) {
+                                double per_n, const lane *constant, const lane *pool) {
     const lane *a = &pool[work->a];
     const lane *b = &pool[work->b];
-    lane *y = &pool[work->at];
-    const int spare = tape->order + 1;
-    const int last = n < work->reach ? n : work->reach;
-    const double number = work->number[0];
-    if (work->recurrence == DPI_LINEAR) { /* Half of all, and spared the jump. */
-        return a[n] * (pool[work->factor[0]] * number) +
-               b[n] * (pool[work->factor[1]] * (double)work->number[1]);
-    }
+    const lane *y = &pool[work->at];
     switch ((dpi_recurrence)work->recurrence) {
     case DPI_PRODUCT:
-        return lane_convolve(a, b, n, 0, last);
-    case DPI_SQUARE: {
-        const lane half = lane_convolve(a, a, n, 0, (n - 1) / 2);
-        return n % 2 == 0 ? (half + half) + a[n / 2] * a[n / 2] : half + half;
-    }
-    case DPI_QUOTIENT: /* b / a, where a `number` of 0 marks a constant b. */
-        y[spare] = n == 1 ? lane_safe_reciprocal(a[0]) : y[spare];
-        return ((number != 0 ? b[n] : lane_all(0)) - lane_convolve(a, y, n, 1, last)) * y[spare];
+        return lane_convolve(a, b, n) + (a[0] * b[n] + a[n] * b[0]);
+    case DPI_SQUARE:
+        return lane_square_order(a, n);
+    case DPI_QUOTIENT:
+        return ((a[n] * constant[0] - y[0] * b[n]) - lane_convolve(y, b, n)) * constant[1];
     case DPI_CHAIN:
-        return lane_convolve_slope(a, b, n, last) * (number * per_n);
+        return lane_convolve_slope(a, b, n) * (constant[0] * per_n) + a[n] * constant[1];
     case DPI_CHAIN_OVER:
-        y[spare] = n == 1 ? lane_safe_reciprocal(b[0]) : y[spare];
-        return (a[n] * number - lane_convolve_slope(y, b, n, n - 1) * per_n) * y[spare];
+        return (a[n] * constant[0] - lane_convolve_slope(y, b, n) * per_n) * constant[1];
     default: {
         const dpi_node *node = &tape->node[work->a];
         return lane_select(LANE_MASK(pool[node->g] > 0),
                            node->a_degree > 0 ? pool[node->a + n] : lane_all(0),
                            node->b_degree > 0 ? pool[node->b + n] : lane_all(0));
     }
+    }
+}
+
+/* Order n > 0 of the nodes that follow from the inputs. */
+DPI_INLINE void lane_extend_rows(const dpi_tape *tape, int n, double per_n, lane *pool) {
+    lane *newest = &pool[n];
+    const lane *spare = &pool[tape->order + 1];
+    const dpi_instruction *end = &tape->instruction[tape->instruction_count];
+    for (const dpi_instruction *work = &tape->instruction[tape->given_end]; work != end; work++) {
+        const lane *constant = &spare[work->at];
+        newest[work->at] = work->recurrence == DPI_LINEAR /* Half of all, and spared the jump. */
+                               ? newest[work->a] * constant[0] + newest[work->b] * constant[1]
+                               : lane_find_order(tape, work, n, per_n, constant, pool);
     }
 }
 
@@ -149,8 +174,8 @@ DPI_INLINE void lane_expand_clock(const dpi_tape *tape, lane unit, int order, co
         const lane *b = &pool[work->b];
         lane *y = &pool[work->at];
         if (work->recurrence == DPI_LINEAR) {
-            const lane first = pool[work->factor[0]] * (double)work->number[0];
-            const lane second = pool[work->factor[1]] * (double)work->number[1];
+            const lane first = y[tape->order + 1];
+            const lane second = y[tape->order + 2];
             for (int n = 1; n <= order; n++) {
                 y[n] = a[n] * first + b[n] * second;
             }
@@ -171,7 +196,18 @@ DPI_INLINE void lane_expand_clock(const dpi_tape *tape, lane unit, int order, co
 /* Order n of the product of two series. One of degree 0 has no row. */
 DPI_INLINE lane lane_series_product(const lane *a, int a_degree, const lane *b, int b_degree,
                                     int n) {
-    return lane_convolve(a, b, n, b_degree > 0 ? 0 : n, a_degree > 0 ? n : 0);
+    if (n == 0 || a_degree == 0 || b_degree == 0) {
+        return a_degree == 0 ? a[0] * b[n] : a[n] * b[0];
+    }
+    return lane_convolve(a, b, n) + (a[0] * b[n] + a[n] * b[0]);
+}
+
+/* Order n of y, where order n of the product of `below` and y is `product`. */
+DPI_INLINE lane lane_series_quotient(lane product, const lane *below, int degree, const lane *y,
+                                     int n) {
+    const lane known =
+        n > 0 && degree > 0 ? lane_convolve(below, y, n) + below[n] * y[0] : lane_all(0);
+    return (product - known) * lane_safe_reciprocal(below[0]);
 }
 
 /* Order n of a node's variation, from `varied`, which has the layout of `pool`. The variations of
@@ -198,13 +234,13 @@ DPI_INLINE lane lane_find_variation(const dpi_node *node, const lane *pool, cons
         return lane_series_product(&pool[node->a], node->a_degree, db, node->b_degree, n) +
                lane_series_product(da, node->a_degree, &pool[node->b], node->b_degree, n);
     case DPI_DIVIDE:
-        return ((da_n - lane_series_product(&pool[node->at], node->degree, db, node->b_degree, n)) -
-                lane_convolve(&pool[node->b], dy, n, 1, node->b_degree > 0 ? n : 0)) *
-               lane_safe_reciprocal(pool[node->b]);
+        return lane_series_quotient(
+            da_n - lane_series_product(&pool[node->at], node->degree, db, node->b_degree, n),
+            &pool[node->b], node->b_degree, dy, n);
     case DPI_LOG:
     case DPI_ATAN:
     case DPI_SQRT:
-        return (da_n * node->number - lane_convolve(g, dy, n, 1, n)) * lane_safe_reciprocal(*g);
+        return lane_series_quotient(da_n * node->number, g, node->degree, dy, n);
     default:
         return lane_series_product(g, node->degree, da, node->a_degree, n) * node->number;
     }

@@ -13,9 +13,13 @@ enum {
     DPI_MAX_NODES = 576,
     DPI_MAX_SWITCHES = 128,
     DPI_MAX_POOL = 4096, /* Slots. Two pools of doubles must fit on a small thread's stack. */
+    DPI_SPARE_SLOTS = 2, /* After a row: its instruction's constants, and later a trial value. */
     DPI_MAX_NAME = 32,   /* Bytes, with the terminator. */
     DPI_ENDLESS = 64     /* The degree of a series that is no polynomial. */
 };
+
+/* The first nodes of every tape. */
+enum { DPI_ZERO, DPI_ONE, DPI_MINUS_ONE };
 
 /* The series that the rigid body's kernel has anyway. */
 typedef enum {
@@ -67,7 +71,7 @@ typedef enum {
     DPI_PICKED,
     DPI_PRODUCT,
     DPI_SQUARE,
-    DPI_QUOTIENT,
+    DPI_QUOTIENT, /* Of `a` times its number, which is 0 for a constant, and `b`. */
     DPI_CHAIN,
     DPI_CHAIN_OVER
 } dpi_recurrence;
@@ -91,7 +95,7 @@ typedef struct {
     uint8_t degree; /* As a polynomial within a step; 0 for a constant. */
     uint8_t a_degree;
     uint8_t b_degree;
-    bool aside;  /* The torques do not need it, so it has a value but no series. */
+    bool aside;  /* The torques' parts do not need it, so it has a value but no series. */
     bool varies; /* Within a step. It is known before `degree` is. */
 } dpi_node;
 
@@ -101,7 +105,8 @@ typedef struct {
     uint16_t a;
     uint16_t b;
     uint8_t recurrence;
-    uint8_t reach; /* The degree of `a`, which bounds the sums. For DPI_GIVEN, the input. */
+    uint8_t input; /* For DPI_GIVEN. */
+    bool divides;  /* By the first factor. */
     uint16_t factor[2];
     float number[2];
 } dpi_instruction;
@@ -113,6 +118,14 @@ typedef enum {
     DPI_FX2,
     DPI_FY1,
     DPI_FY2,
+    /* Q_i = pure_i + moment_x_i cos(theta_i) + moment_y_i sin(theta_i). Only these parts have
+     * series, since the rigid body's kernel can put them together for both links at once. */
+    DPI_PURE1,
+    DPI_PURE2,
+    DPI_MOMENT_X1,
+    DPI_MOMENT_X2,
+    DPI_MOMENT_Y1,
+    DPI_MOMENT_Y2,
     DPI_OUTPUT_COUNT
 } dpi_output;
 
@@ -124,7 +137,7 @@ typedef struct {
     int32_t instruction_count;
     int32_t watched_count;
     int32_t pool_size;
-    int32_t order; /* The highest that the rows hold, with one more slot for a trial value. */
+    int32_t order; /* The highest that the rows hold. */
     bool timed;    /* It reads t. */
     bool switches; /* It has a kink, a jump, a root or a pole. */
     bool jumps;

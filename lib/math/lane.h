@@ -27,7 +27,7 @@
 
 #if defined(__GNUC__)
 #define LANE_UNROLL _Pragma("GCC unroll 4")
-#define LANE_UNROLL_FULLY _Pragma("GCC unroll 16")
+#define LANE_UNROLL_FULLY _Pragma("GCC unroll 24")
 #else
 #define LANE_UNROLL
 #define LANE_UNROLL_FULLY

@@ -28,17 +28,30 @@ DPI_INLINE void lane_report_step(const lane_expansion *expansion, const lane_ste
     }
 }
 
-DPI_OUTLINE lane lane_loaded_attempt(dpi_stepper *stepper, const lane_coefficients *k,
-                                     const lane_state *state, lane *unit) {
+/* Each kind of step makes its own copies, lane by lane, so that the plain one loads only what it
+ * uses. */
+DPI_INLINE void lane_read_stepper(const dpi_stepper *stepper, lane_coefficients *k,
+                                  lane_state *state) {
+    LANE_UNROLL_FULLY
+    for (size_t n = 0; n < sizeof *k / sizeof(lane); n++) {
+        ((lane *)k)[n] = ((const lane_stored *)&stepper->model->coefficients)[n];
+    }
+    memcpy(state, &stepper->start, sizeof *state);
+}
+
+DPI_OUTLINE lane lane_loaded_attempt(dpi_stepper *stepper, lane *unit) {
+    lane_coefficients k;
+    lane_state state;
+    lane_read_stepper(stepper, &k, &state);
     const dpi_model *one = stepper->model;
     const lane_model model = {
-        .k = k, .p = one->parameters.value, .tape = dpi_tape_of(one), .terms = one->terms};
+        .k = &k, .p = one->parameters.value, .tape = dpi_tape_of(one), .terms = one->terms};
     lane pool[DPI_MAX_POOL];
     lane_expansion expansion;
     expansion.pool = pool;
     const lane_request request = lane_request_of(stepper);
     lane_step step;
-    lane_loaded_step(&model, &request, state, &expansion, (lane_stored *)stepper->attempt.dense,
+    lane_loaded_step(&model, &request, &state, &expansion, (lane_stored *)stepper->attempt.dense,
                      &step);
     lane_report_step(&expansion, &step, stepper);
     *unit = expansion.series.unit;
@@ -48,15 +61,14 @@ DPI_OUTLINE lane lane_loaded_attempt(dpi_stepper *stepper, const lane_coefficien
 DPI_INLINE void lane_taylor_attempt(dpi_stepper *stepper) {
     lane_coefficients k;
     lane_state state;
-    memcpy(&k, &stepper->model->coefficients, sizeof k);
-    memcpy(&state, &stepper->start, sizeof state);
+    lane_read_stepper(stepper, &k, &state);
     dp_attempt *attempt = &stepper->attempt;
     lane_stored *dense = (lane_stored *)attempt->dense;
     const double direction = attempt->h > 0 ? 1 : -1;
     const unsigned terms = stepper->model->terms;
 
     lane unit;
-    const lane length = terms & DPI_LOAD_TERMS ? lane_loaded_attempt(stepper, &k, &state, &unit)
+    const lane length = terms & DPI_LOAD_TERMS ? lane_loaded_attempt(stepper, &unit)
                                                : lane_taylor_step(&k, terms, &stepper->taylor,
                                                                   direction, &state, dense, &unit);
     lane change[LANE_VARIABLES];

@@ -81,12 +81,13 @@ DPI_OUTLINE void lane_drop_orders(lane_bits kept, int first, int last, lane_expa
     }
 }
 
-DPI_INLINE void lane_extend_directly(const lane_model *model, int n, const lane *const drive[2],
+/* Order n under loads that need no tape at each order: springs, friction that slips, and drives. */
+DPI_INLINE void lane_extend_directly(const lane_model *model, bool has_moments, int n,
                                      lane_expansion *expansion, lane_products *products,
-                                     lane_term *next, lane_stored *dense) {
+                                     lane_stored *dense) {
     lane_series *series = &expansion->series;
-    lane angle[LANE_LINKS];
     lane load[LANE_LINKS];
+    lane angle[LANE_LINKS];
     LANE_FOR_LINKS (i) {
         angle[i] = products->rate[i] * (series->unit * lane_reciprocal[n]);
         load[i] = lane_all(0);
@@ -94,40 +95,31 @@ DPI_INLINE void lane_extend_directly(const lane_model *model, int n, const lane 
     if (model->terms & DPI_SPRING_TERMS) {
         lane_add_spring_change(expansion, angle, load);
     }
-    if (drive[0] != NULL || drive[1] != NULL) {
-        LANE_FOR_LINKS (i) {
-            load[i] += model->k->per_inertia[i] *
-                       LANE_BY_LINK(i, drive[0] != NULL ? drive[0][n] : lane_all(0),
-                                    drive[1] != NULL ? drive[1][n] : lane_all(0));
-        }
-    }
-    lane_extend_series(model->k, model->terms, true, n, series, products, next,
+    lane_extend_series(model->k, model->terms, true, n, series, products, &series->term[n],
                        dense + (size_t)(n - 1) * LANE_VARIABLES);
+    if (model->tape != NULL) {
+        lane_add_formula_torques(model->k, &expansion->parts, has_moments, series->term, n, load);
+    }
     LANE_FOR_LINKS (i) {
         series->load[i] = load[i];
     }
 }
 
-/* All orders, in the shape that lane_taylor_step has, for loads that need no tape at each order:
- * springs, friction that slips, and drives. */
-DPI_INLINE void lane_add_orders_directly(const lane_model *model, int order,
+/* All of its orders, in the shape that lane_taylor_step has. */
+DPI_INLINE void lane_add_orders_directly(const lane_model *model, bool has_moments, int order,
                                          lane_expansion *expansion, lane_stored *dense) {
     lane_series *series = &expansion->series;
-    const lane *drive[2] = {NULL, NULL};
-    for (int i = 0; i < 2 && model->tape != NULL; i++) {
-        const dpi_node *node = &model->tape->node[model->tape->output[DPI_Q1 + i]];
-        drive[i] = node->degree > 0 ? &expansion->pool[node->at] : NULL;
-    }
     lane_products products;
     lane_term unused;
     lane_copy_products(&expansion->products, &products);
-    lane_extend_directly(model, 1, drive, expansion, &products, &series->term[1], dense);
-    lane_extend_directly(model, 2, drive, expansion, &products, &series->term[2], dense);
+    lane_extend_directly(model, has_moments, 1, expansion, &products, dense);
+    lane_extend_directly(model, has_moments, 2, expansion, &products, dense);
     int n = 3;
     do {
-        lane_extend_directly(model, n, drive, expansion, &products, &series->term[n], dense);
+        lane_extend_directly(model, has_moments, n, expansion, &products, dense);
     } while (++n < order);
-    lane_extend_directly(model, n, drive, expansion, &products, &unused, dense);
+    lane_extend_series(model->k, model->terms, true, n, series, &products, &unused,
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
     LANE_FOR_LINKS (i) {
         series->term[n].rate[i] = unused.rate[i];
     }
@@ -153,7 +145,12 @@ DPI_INLINE void lane_add_orders(const lane_model *model, bool loaded, const lane
     step->orders = lane_all(highest);
     if (loaded && !may_stop && request->history == NULL && !expansion->holds &&
         (model->tape == NULL || model->tape->instruction_count == model->tape->clock_end)) {
-        lane_add_orders_directly(model, highest, expansion, dense);
+        if (model->tape != NULL &&
+            !(expansion->parts.moment_x.is_zero && expansion->parts.moment_y.is_zero)) {
+            lane_add_orders_directly(model, true, highest, expansion, dense);
+        } else {
+            lane_add_orders_directly(model, false, highest, expansion, dense);
+        }
         step->order = highest;
         return;
     }

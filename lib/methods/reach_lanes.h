@@ -86,7 +86,8 @@ DPI_INLINE lane lane_formula_reach(const dpi_tape *tape, const dpi_taylor_plan *
 /* The torques that the formula gives at x, less those of its series. */
 DPI_INLINE lane lane_formula_residual(const lane_model *model, int order, lane t,
                                       const lane_state *state, const lane_stored *dense, lane x,
-                                      lane *pool) {
+                                      const lane_expansion *expansion) {
+    lane *pool = expansion->pool;
     const dpi_tape *tape = model->tape;
     lane y[LANE_VARIABLES];
     lane_state end;
@@ -102,19 +103,24 @@ DPI_INLINE lane lane_formula_residual(const lane_model *model, int order, lane t
             lane_find_value(&tape->node[n], model->p, input, tape->order + 1, true, pool);
         }
     }
-    lane residual = lane_all(0);
-    for (int output = DPI_Q1; output <= DPI_Q2; output++) {
-        const dpi_node *node = &tape->node[tape->output[output]];
-        lane sum = lane_all(0);
-        for (int n = order; n >= 0 && node->degree > 0; n--) {
-            sum = sum * x + pool[node->at + n];
+    lane sum[LANE_LINKS] = {0};
+    for (int n = order; n >= 0; n--) {
+        LANE_FOR_LINKS (i) {
+            sum[i] *= x;
         }
-        const lane value = node->degree > 0 ? pool[node->at + tape->order + 1] : sum;
-        residual += lane_max(lane_all(0), lane_abs(value - sum) - 0x1p-40 * lane_abs(sum)) *
-                    (output == DPI_Q1 ? LANE_FIRST(model->k->per_inertia)
-                                      : LANE_SECOND(model->k->per_inertia));
+        lane_add_formula_torques(model->k, &expansion->parts, true, expansion->series.term, n, sum);
     }
-    return residual;
+    lane trial[2];
+    for (int i = 0; i < 2; i++) {
+        const dpi_node *node = &tape->node[tape->output[DPI_Q1 + i]];
+        trial[i] = pool[node->at + (node->degree > 0 ? tape->order + 1 : 0)];
+    }
+    lane residual[LANE_LINKS];
+    LANE_FOR_LINKS (i) {
+        const lane value = model->k->per_inertia[i] * LANE_BY_LINK(i, trial[0], trial[1]);
+        residual[i] = lane_max(lane_all(0), lane_abs(value - sum[i]) - 0x1p-40 * lane_abs(sum[i]));
+    }
+    return LANE_FIRST(residual) + LANE_SECOND(residual);
 }
 
 /* A high power such as t^30 hides from every order near its zero, so only its value at the step's
@@ -129,8 +135,8 @@ DPI_RARE lane lane_sparse_reach(const lane_model *model, const dpi_taylor_plan *
         lane_dense_change(dense, plan->order, x, change);
         const lane allowed =
             64 * plan->aim * (speed + lane_largest(&change[LANE_LINKS])) + DPI_SMALLEST_VALUE;
-        const lane residual = lane_formula_residual(model, plan->order, t + x * unit, state, dense,
-                                                    x, expansion->pool);
+        const lane residual =
+            lane_formula_residual(model, plan->order, t + x * unit, state, dense, x, expansion);
         doubted &= ~LANE_MASK(residual * x * lane_abs(unit) <= allowed) & LANE_MASK(x > shortest);
         x = lane_select(doubted, 0.6 * x, x);
     }

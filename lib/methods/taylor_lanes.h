@@ -44,6 +44,19 @@ DPI_INLINE lane lane_step_in_units(const dpi_taylor_plan *plan, const lane rate[
     return lane_rough_exp2(radius + plan->log2_stride);
 }
 
+/* An odd order and the even one after it, which goes to `last`. Only even ones have a middle term.
+ */
+DPI_INLINE void lane_add_two_orders(const lane_coefficients *k, unsigned terms, int pair,
+                                    lane_series *series, lane_products *products, lane_term *last,
+                                    lane_stored *dense) {
+    const int n = 2 * pair;
+    DPI_ASSUME(n >= 2 && n <= DP_MAX_DEGREE);
+    lane_extend_series(k, terms, false, n - 1, series, products, &series->term[n - 1],
+                       dense + (size_t)(n - 2) * LANE_VARIABLES);
+    lane_extend_series(k, terms, false, n, series, products, last,
+                       dense + (size_t)(n - 1) * LANE_VARIABLES);
+}
+
 /* Fills `dense` (one row a power, as in dp_attempt) and `unit`, and returns the step's length,
  * which is positive in both directions of time. */
 DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
@@ -55,22 +68,16 @@ DPI_INLINE lane lane_taylor_step(const lane_coefficients *k, unsigned terms,
         lane_min(lane_choose_unit(k, direction, &series), lane_all(plan->max_step));
 
     /* The first two orders are special cases, which this keeps out of the loop. */
-    lane_extend_series(k, terms, false, 1, &series, &products, &series.term[1], dense);
-    lane_extend_series(k, terms, false, 2, &series, &products, &series.term[2],
-                       dense + LANE_VARIABLES);
-    int n = 3;
+    lane_add_two_orders(k, terms, 1, &series, &products, &series.term[2], dense);
+    int pair = 2;
     do {
-        lane_extend_series(k, terms, false, n, &series, &products, &series.term[n],
-                           dense + (size_t)(n - 1) * LANE_VARIABLES);
-    } while (++n < plan->order - 1);
+        lane_add_two_orders(k, terms, pair, &series, &products, &series.term[(size_t)2 * pair],
+                            dense);
+    } while (++pair < plan->order / 2);
     /* Of the last order only the rates are used. Taking two orders out of the loop lets the
      * compiler drop four products of the one, and seven of the other. */
-    lane_extend_series(k, terms, false, n, &series, &products, &series.term[n],
-                       dense + (size_t)(n - 1) * LANE_VARIABLES);
-    n++;
     lane_term unused;
-    lane_extend_series(k, terms, false, n, &series, &products, &unused,
-                       dense + (size_t)(n - 1) * LANE_VARIABLES);
+    lane_add_two_orders(k, terms, pair, &series, &products, &unused, dense);
     *unit = series.unit;
     return lane_min(longest,
                     lane_step_in_units(plan, series.term[0].rate, dense) * lane_abs(series.unit));

@@ -35,6 +35,7 @@ typedef struct {
     const lane *dense;
     int order;
     lane *varied; /* The pool of the formula's variations. */
+    lane_torque_parts varied_parts;
 } lane_factors;
 
 /* The sums that make one order of the varied terms. */
@@ -52,13 +53,31 @@ DPI_INLINE lane lane_parameter_change(const lane_direction *direction, const lan
     return may_follow ? direction->follows[slot - DP_C1] : lane_all(slot == direction->slot);
 }
 
+/* A formula's forces turn with the links, as the steady ones do. */
+DPI_INLINE void lane_add_moment_stiffness(const lane_factors *factors, int n, lane stiffness[2]) {
+    const lane_expansion *expansion = factors->expansion;
+    lane by_x[2] = {lane_all(0), lane_all(0)};
+    lane by_y[2] = {lane_all(0), lane_all(0)};
+    lane_add_moment(&expansion->parts.moment_x, expansion->series.term, true, n, by_x);
+    lane_add_moment(&expansion->parts.moment_y, expansion->series.term, false, n, by_y);
+    LANE_FOR_LINKS (i) {
+        stiffness[i] += factors->model->k->per_inertia[i] * (by_y[i] - by_x[i]);
+    }
+}
+
 DPI_INLINE void lane_find_factors(lane_factors *factors) {
     const lane_products *history = factors->history;
+    if (factors->model->tape != NULL) {
+        lane_find_parts(factors->model->tape, factors->varied, &factors->varied_parts);
+    }
     for (int n = 0; n <= factors->order; n++) {
         const lane_pose *pose = &factors->expansion->series.term[n].pose;
         LANE_FOR_LINKS (i) {
             factors->stiffness[n][i] =
                 lane_steady_torque(factors->model->k, i, pose->cos[i], -pose->sin[i]);
+        }
+        if (factors->model->tape != NULL) {
+            lane_add_moment_stiffness(factors, n, factors->stiffness[n]);
         }
         lane sum = lane_all(0);
         for (int m = 0; m <= n; m++) {
@@ -160,7 +179,8 @@ DPI_INLINE void lane_vary_formula(const lane_factors *factors, const lane_direct
             varied[node->at + n] = lane_find_variation(node, factors->expansion->pool, varied, n);
         }
     }
-    lane_add_formula_torques(factors->model, varied, n, torque);
+    lane_add_formula_torques(factors->model->k, &factors->varied_parts, true,
+                             factors->expansion->series.term, n, torque);
 }
 
 /* Order 0: the lead is made up under the forces that act from here on. A held joint absorbs any

@@ -3,9 +3,8 @@
 #ifndef LANE_EXPANSION_H
 #define LANE_EXPANSION_H
 
-#include "formula/operations_lanes.h"
 #include "model/joints_lanes.h"
-#include "model/series_lanes.h"
+#include "model/torques_lanes.h"
 
 typedef struct {
     const lane_coefficients *k;
@@ -27,7 +26,8 @@ typedef struct {
     lane holding[2][DP_MAX_DEGREE + 1]; /* The series of the torques that hold the joints. */
     bool holds;                         /* Any element holds a joint. */
     lane *pool;                         /* The formula's. */
-    lane fault;                         /* The first node without a finite value, or 0. */
+    lane_torque_parts parts;
+    lane fault; /* The first node without a finite value, or 0. */
 } lane_expansion;
 
 /* One order of a formula's inputs. */
@@ -52,21 +52,6 @@ DPI_INLINE void lane_inputs_at(lane t, const lane y[LANE_VARIABLES], const lane_
     }
     const lane_products products = lane_multiply(&term, &term);
     lane_read_inputs(t, y, pose, &products, input);
-}
-
-/* Order n of one of a formula's outputs. */
-DPI_INLINE lane lane_output(const dpi_tape *tape, const lane *pool, dpi_output output, int n) {
-    const dpi_node *node = &tape->node[tape->output[output]];
-    return n == 0 || node->degree > 0 ? pool[node->at + n] : lane_all(0);
-}
-
-DPI_INLINE void lane_add_formula_torques(const lane_model *model, const lane *pool, int n,
-                                         lane load[LANE_LINKS]) {
-    LANE_FOR_LINKS (i) {
-        load[i] +=
-            model->k->per_inertia[i] * LANE_BY_LINK(i, lane_output(model->tape, pool, DPI_Q1, n),
-                                                    lane_output(model->tape, pool, DPI_Q2, n));
-    }
 }
 
 DPI_INLINE bool lane_is_switch(const dpi_node *node) {
@@ -97,7 +82,13 @@ DPI_INLINE void lane_begin_formula(const lane_model *model, lane t, const lane_s
         expansion->fault =
             lane_select(lane_is_finite(pool[tape->node[n].at]), expansion->fault, lane_all(n));
     }
-    lane_add_formula_torques(model, pool, 0, expansion->series.load);
+    LANE_FOR_LINKS (i) {
+        expansion->series.load[i] +=
+            model->k->per_inertia[i] *
+            LANE_BY_LINK(i, lane_output(tape, pool, DPI_Q1), lane_output(tape, pool, DPI_Q2));
+    }
+    lane_find_parts(tape, pool, &expansion->parts);
+    lane_prepare_rows(tape, pool);
 }
 
 /* While both joints move, the mode needs no solving. */
@@ -240,19 +231,15 @@ DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, int 
     const dpi_tape *tape = model->tape;
     if (tape != NULL) {
         lane *pool = expansion->pool;
-        const dpi_instruction *work = &tape->instruction[tape->clock_end];
         if (tape->given_end > tape->clock_end) {
             lane input[DPI_INPUT_COUNT];
             lane_read_inputs(lane_all(0), angle, &series->term[n].pose, products, input);
-            for (; work != &tape->instruction[tape->given_end]; work++) {
-                pool[work->at + n] = input[work->reach];
+            for (int w = tape->clock_end; w < tape->given_end; w++) {
+                pool[n + (size_t)tape->instruction[w].at] = input[tape->instruction[w].input];
             }
         }
-        for (const dpi_instruction *end = &tape->instruction[tape->instruction_count]; work != end;
-             work++) {
-            pool[work->at + n] = lane_find_order(tape, work, n, lane_reciprocal[n], pool);
-        }
-        lane_add_formula_torques(model, pool, n, load);
+        lane_extend_rows(tape, n, lane_reciprocal[n], pool);
+        lane_add_formula_torques(model->k, &expansion->parts, true, series->term, n, load);
     }
     if (expansion->holds) {
         lane_record_holding(model->k, n, products->rate, expansion);

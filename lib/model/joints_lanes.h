@@ -146,6 +146,9 @@ DPI_INLINE void lane_keep_within_stops(const lane *p, lane angle[2]) {
     for (int side = -1; side <= 1; side += 2) {
         const lane stop = p[side < 0 ? DP_MIN2 : DP_MAX2];
         const lane_bits past = LANE_MASK(((angle[1] - angle[0]) - stop) * (double)side > 0);
+        if (!lane_any(past)) {
+            continue;
+        }
         const lane on = angle[0] + lane_where(past, stop);
         const lane_bits short_of = LANE_MASK(((on - angle[0]) - stop) * (double)side <= 0);
         const lane nudge = side * DBL_EPSILON * lane_max(lane_abs(on), lane_abs(on - angle[0]));

@@ -59,8 +59,8 @@ DPI_OUTLINE void find_formula_slopes(const dpi_tape *tape, const double *pool, d
                                    ? node->input == DPI_THETA1 + v
                                    : lane_find_variation(node, pool, varied, 0);
         }
-        slope[0][v] = lane_output(tape, varied, DPI_Q1, 0);
-        slope[1][v] = lane_output(tape, varied, DPI_Q2, 0);
+        slope[0][v] = lane_output(tape, varied, DPI_Q1);
+        slope[1][v] = lane_output(tape, varied, DPI_Q2);
     }
 }
 
@@ -89,9 +89,9 @@ dp_status dpi_add_formula(const dpi_model *model, const dpi_regime *regime, doub
         }
     }
     for (int i = 0; i < 2; i++) {
-        loads->smooth.torque[i] += lane_output(tape, pool, (dpi_output)(DPI_Q1 + i), 0);
-        loads->smooth.force_x[i] += lane_output(tape, pool, (dpi_output)(DPI_FX1 + i), 0);
-        loads->smooth.force_y[i] += lane_output(tape, pool, (dpi_output)(DPI_FY1 + i), 0);
+        loads->smooth.torque[i] += lane_output(tape, pool, (dpi_output)(DPI_Q1 + i));
+        loads->smooth.force_x[i] += lane_output(tape, pool, (dpi_output)(DPI_FX1 + i));
+        loads->smooth.force_y[i] += lane_output(tape, pool, (dpi_output)(DPI_FY1 + i));
     }
     if (slope != NULL) {
         find_formula_slopes(tape, pool, slope);

@@ -87,15 +87,13 @@ DPI_INLINE lane_four lane_join(lane low, lane high) {
     return (lane_four){low[0], low[1], high[0], high[1]};
 }
 
-DPI_INLINE lane_four lane_rates_twice(const lane_term *term) {
 #ifdef __clang__
-    return lane_join(term->rate[0], term->rate[0]);
-#else
-    return __builtin_ia32_vbroadcastf128_pd256(term->rate); /* GCC would shuffle. */
-#endif
-}
-
+#define LANE_RATES_TWICE(term) lane_join((term)->rate[0], (term)->rate[0])
 #define LANE_HALF(four, half) ((lane){(four)[2 * (half)], (four)[2 * (half) + 1]})
+#else /* GCC would choose slower shuffles. */
+#define LANE_RATES_TWICE(term) __builtin_ia32_vbroadcastf128_pd256((term)->rate)
+#define LANE_HALF(four, half) __builtin_ia32_vextractf128_pd256(four, half)
+#endif
 #define LANE_ANGLES(term) (((lane_four *)(term))[0])
 #define LANE_DIFFERENCE(term) (((lane_four *)(term))[1])
 
@@ -111,15 +109,15 @@ DPI_INLINE lane_products lane_middle_products(const lane_term *term, unsigned n,
     lane exchange = {0};
     if (n % 2 == 0) {
         const lane_term *middle = &term[n / 2];
-        const lane_four rate = lane_rates_twice(middle);
+        const lane_four rate = LANE_RATES_TWICE(middle);
         angles = LANE_ANGLES(middle) * rate;
         difference = LANE_DIFFERENCE(middle) * rate;
         exchange = middle->s_rate1 * LANE_HALF(rate, 0);
     }
     const lane_term *b = &term[n / 2 + 1];
     for (const lane_term *a = &term[(n - 1) / 2]; a != &term[edge - 1]; a--, b++) {
-        const lane_four a_rate = lane_rates_twice(a);
-        const lane_four b_rate = lane_rates_twice(b);
+        const lane_four a_rate = LANE_RATES_TWICE(a);
+        const lane_four b_rate = LANE_RATES_TWICE(b);
         difference += LANE_DIFFERENCE(a) * b_rate + LANE_DIFFERENCE(b) * a_rate;
         exchange += a->s_rate1 * LANE_HALF(b_rate, 0) + b->s_rate1 * LANE_HALF(a_rate, 0);
         angles += LANE_ANGLES(a) * b_rate + LANE_ANGLES(b) * a_rate;

@@ -25,6 +25,7 @@ typedef struct {
     lane gain[LANE_LINKS];       /* Each rate's share of the solution for link 1. */
     lane carried[LANE_LINKS];    /* coupling_i w_j */
     lane exchanging[LANE_LINKS]; /* s w_j */
+    lane_products ahead;         /* When packed: the middle of the next order's products. */
     /* Only with loads. */
     lane keep[LANE_LINKS];     /* Each rate's share of link 2's momentum. */
     lane load[LANE_LINKS];     /* In: order n - 1 of the loads, per inertia. */
@@ -75,8 +76,9 @@ DPI_INLINE void lane_series_torque(const lane_coefficients *k, unsigned terms, i
 }
 
 /* Order n of the products, less the two end terms that hold order n itself. */
-DPI_INLINE lane_products lane_inner_products(const lane_term *term, int n,
+DPI_INLINE lane_products lane_inner_products(const lane_series *series, int n,
                                              const lane_products *last) {
+    const lane_term *term = series->term;
     if (LANE_LINKS == 2 || n == 1) {
         return lane_middle_products(term, (unsigned)n, 1);
     }
@@ -88,7 +90,7 @@ DPI_INLINE lane_products lane_inner_products(const lane_term *term, int n,
     if (n == 2) {
         return lane_multiply(&newest, &newest);
     }
-    lane_products sum = lane_middle_products(term, (unsigned)n, 2);
+    lane_products sum = series->ahead;
     lane_add_both_ways(&term[1], &newest, &sum);
     return sum;
 }
@@ -115,8 +117,7 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, b
     const lane_term *first = &series->term[0];
 
 #ifdef LANE_PACKED
-    /* Placed first, the long sums give the CPU work while it waits for the order before. */
-    lane_products sum = lane_inner_products(series->term, n, products);
+    lane_products sum = lane_inner_products(series, n, products);
 #endif
     lane momentum[LANE_LINKS];
     lane coupled[LANE_LINKS]; /* The terms that wait longest for the order before. */
@@ -135,7 +136,7 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, b
     lane_store_pose(&pose, next);
 #ifndef LANE_PACKED
     /* Placed after the old products are used up, the long sums get every register. */
-    lane_products sum = lane_inner_products(series->term, n, products);
+    lane_products sum = lane_inner_products(series, n, products);
 #endif
 
     /* With the known part of c w_j moved across, the momenta are linear in the new rates. */
@@ -144,6 +145,10 @@ DPI_INLINE void lane_extend_series(const lane_coefficients *k, unsigned terms, b
         if (loaded) {
             series->momentum[i] = momentum[i];
         }
+    }
+    if (LANE_LINKS == 1 && n >= 2) {
+        /* Here the long sums give the CPU work while the solve waits for its input. */
+        series->ahead = lane_middle_products(series->term, (unsigned)n + 1, 2);
     }
     lane rate[LANE_LINKS];
     lane_solve_for_rates(series, loaded, momentum, rate);

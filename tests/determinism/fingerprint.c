@@ -308,7 +308,8 @@ static void go_in_lockstep(const char *set, int loaded) {
     }
     if (loaded) {
         add_loads(1);
-        OK(dp_set_formula(pendulum, "torque1 = 9*sin(2*t) + (theta1 > 1)"));
+        OK(dp_set_formula(pendulum,
+                          "torque1 = 9*sin(2*t) + (theta1 > 1); pivot_ay = 4*cos(t/0.3)"));
     }
     for (int i = 0; i < MEMBERS * (KNOTS - 1); i++) {
         inputs[i] = (i % 7 - 3) / 4.0;

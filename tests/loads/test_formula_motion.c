@@ -29,7 +29,8 @@ static const char *const OPERATIONS[] = {"sin(x)*y",
                                          "(1.5 + sin(x))^-1.3",
                                          "2^sin(y)",
                                          "sin(x)^5",
-                                         "1/(1 + exp(5*x))"};
+                                         "1/(1 + exp(5*x))",
+                                         "x/0.7 + y"};
 
 static double value_of(int operation, double x, double y) {
     const double values[] = {sin(x) * y,
@@ -51,7 +52,8 @@ static double value_of(int operation, double x, double y) {
                              pow(1.5 + sin(x), -1.3),
                              pow(2, sin(y)),
                              pow(sin(x), 5),
-                             1 / (1 + exp(5 * x))};
+                             1 / (1 + exp(5 * x)),
+                             x / 0.7 + y};
     return values[operation];
 }
 
@@ -130,6 +132,51 @@ static dp_system *new_at_rest(const char *settings, const char *formula, const c
     assert_ok(dp_set_method(system, method));
     start_from(system, (dp_state){0, 0, 0, 0});
     return system;
+}
+
+/* Forces at the elbow and the tip, which are the masses' places too. */
+typedef struct {
+    double steady[4];
+    double driven[4];
+    double dragged[4];
+} point_forces;
+
+static int32_t apply_point_forces(double t, const dp_state *state, dp_load *load, void *user) {
+    const point_forces *f = user;
+    double *const force[4] = {&load->fx1, &load->fy1, &load->fx2, &load->fy2};
+    for (int n = 0; n < 4; n++) {
+        *force[n] = f->steady[n] + f->driven[n] * sin(t / 0.3) + f->dragged[n] * state->omega2;
+    }
+    return 0;
+}
+
+TEST(forces_at_points_may_be_steady_on_one_link_and_vary_on_the_other) {
+    const struct {
+        const char *formula;
+        point_forces forces;
+    } cases[] = {
+        {"tip_fx = 1.5; elbow_fy = -2", {.steady = {0, -2, 1.5, 0}}},
+        {"pivot_ay = 4*sin(t/0.3)", {.driven = {0, -4, 0, -4}}},
+        {"elbow_fx = 3*sin(t/0.3); tip_fx = 1.5", {.steady = {0, 0, 1.5, 0}, .driven = {3}}},
+        {"elbow_fy = omega2; pivot_ax = 2*sin(t/0.3)", {.driven = {-2, 0, -2}, .dragged = {0, 1}}}};
+    uint64_t seed = 5;
+    for (size_t n = 0; n < COUNT_OF(cases); n++) {
+        set_context("%s", cases[n].formula);
+        point_forces forces = cases[n].forces;
+        dp_system *system = new_model("", cases[n].formula);
+        dp_system *sampled = new_system();
+        assert_ok(dp_add_force(sampled, apply_point_forces, &forces, NULL));
+        const dp_state starts[2] = {random_state(&seed), random_state(&seed)};
+        const dp_members members = {.size = sizeof members, .count = 2, .starts = starts};
+        dp_state ends[2];
+        start_from(system, starts[1]);
+        start_from(sampled, starts[1]);
+        assert_ok(dp_ensemble_advance(system, &members, 1, ends, NULL));
+        assert_states_close(state_after(system, 1), state_after(sampled, 1), 1e-10, 1e-9);
+        assert_same_state(ends[1], state_now(system));
+        dp_destroy(system);
+        dp_destroy(sampled);
+    }
 }
 
 TEST(a_box_pulse_is_not_stepped_over) {
@@ -301,6 +348,7 @@ TEST(a_root_in_the_noise_holds_no_method_up) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_operation_has_the_series_and_slopes_of_its_callback),
+        cmocka_unit_test(forces_at_points_may_be_steady_on_one_link_and_vary_on_the_other),
         cmocka_unit_test(a_box_pulse_is_not_stepped_over),
         cmocka_unit_test(hidden_forces_give_their_whole_integral),
         cmocka_unit_test(a_fault_names_its_operation_and_time),

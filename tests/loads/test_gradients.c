@@ -98,6 +98,9 @@ TEST(every_parameter_has_its_derivative_through_every_switch) {
         {"",
          "a = 0; n = 1.5; torque1 = a*sin(300*t) + (2 + tip_x)^n; pivot_ax = a",
          {1, 0.5, 0.3, -0.2}},
+        {"",
+         "period = 0.3; f = 2; pivot_ay = 4*cos(t/period); elbow_fx = f*sin(theta2); tip_fx = f",
+         {1, 0.5, 0.3, -0.2}},
         {"", "k = 400; a = 0; torque1 = -k*theta1 + a*sin(90*t)", {0, 0, 0, 0}}};
     for (size_t n = 0; n < COUNT_OF(cases); n++) {
         dp_system *system = new_model(cases[n].settings, cases[n].formula);
