@@ -37,8 +37,23 @@
 #pragma GCC target("no-avx")
 #endif
 
+/* The kernels are fast because they are inlined and unrolled whole. Under a sanitizer that takes
+ * minutes to compile, and without optimisation it gains nothing. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
+#define DPI_SANITIZED
+#endif
+#endif
+#if defined(__OPTIMIZE__) && !defined(DPI_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
+#define DPI_FLATTENS
+#endif
+
 #if defined(__GNUC__)
+#ifdef DPI_FLATTENS
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define DPI_INLINE static inline __attribute__((unused))
+#endif
 #define DPI_OUTLINE static __attribute__((noinline, unused))
 #define DPI_RARE static __attribute__((noinline, unused, cold))
 #define DPI_PREFETCH(address) __builtin_prefetch(address)

@@ -25,7 +25,7 @@
 #define LANE_LINKS 2
 #endif
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && defined(DPI_FLATTENS)
 #define LANE_UNROLL _Pragma("GCC unroll 4")
 #define LANE_UNROLL_FULLY _Pragma("GCC unroll 24")
 #else
