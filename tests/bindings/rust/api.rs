@@ -9,6 +9,7 @@ mod integrators;
 mod joints;
 mod lifetimes;
 mod orbits;
+mod raw;
 mod same_bits;
 mod systems;
 mod tables;

@@ -339,14 +339,14 @@ impl System {
         &self,
         members: Members<'_>,
         row_length: usize,
-        call: impl FnOnce(&sys::dp_members, *mut T, *mut sys::dp_status) -> sys::dp_status,
+        call: impl FnOnce(*const sys::dp_members, *mut T, *mut sys::dp_status) -> sys::dp_status,
     ) -> Result<Batch<T>> {
         let varied = match members.varied {
             Varied::BuiltIn(parameters) => parameters.iter().map(|&id| id as i32).collect(),
             Varied::Named(names) => self.ids_of(names)?,
         };
-        let raw = sys::dp_members {
-            size: size_of::<sys::dp_members>(),
+        let grown = sys::dp_members_1_1 {
+            size: size_of::<sys::dp_members_1_1>(),
             count: members.count,
             starts: members.starts.as_ptr().cast(),
             varied_count: varied.len(),
@@ -359,7 +359,7 @@ impl System {
         let mut values = members.rows(row_length);
         let mut statuses = vec![sys::DP_OK; members.count];
         let (status, report) = enter_raw(None, || {
-            call(&raw, values.as_mut_ptr(), statuses.as_mut_ptr())
+            call((&raw const grown).cast(), values.as_mut_ptr(), statuses.as_mut_ptr())
         });
         // These leave a status for each member.
         if status < 0 && !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {
