@@ -274,6 +274,11 @@ DPI_INLINE void lane_step_members(dpi_batch *batch, lane_members *vector, bool l
     vector->steps += 1.0;
 }
 
+/* Its series have a frame of their own: under a formula's, they would overrun a small stack. */
+DPI_OUTLINE void lane_step_plain_members(dpi_batch *batch, lane_members *vector) {
+    lane_step_members(batch, vector, false);
+}
+
 DPI_INLINE void lane_run_batch(dpi_batch *batch) {
     lane_members vector;
     memset(&vector, 0, offsetof(lane_members, member));
@@ -293,7 +298,7 @@ DPI_INLINE void lane_run_batch(dpi_batch *batch) {
         if (vector.active != 0 && (vector.terms & DPI_LOAD_TERMS)) {
             lane_step_members(batch, &vector, true);
         } else if (vector.active != 0) {
-            lane_step_members(batch, &vector, false);
+            lane_step_plain_members(batch, &vector);
         }
     }
 }
