@@ -60,7 +60,6 @@ MINGW_LIBGCC = tuple(
 PLATFORMS = {
     "gcc": Platform(GCC),
     "gcc-debug": Platform(GCC, meson=("-Dbuildtype=debug",), slow=True),
-    "gcc-native": Platform(GCC, meson=("-Dc_args=-march=native",)),
     "clang": Platform(CLANG),
     "clang-debug": Platform(CLANG, meson=("-Dbuildtype=debug",), slow=True),
     "aarch64": Platform(
