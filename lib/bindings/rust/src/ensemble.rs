@@ -359,7 +359,11 @@ impl System {
         let mut values = members.rows(row_length);
         let mut statuses = vec![sys::DP_OK; members.count];
         let (status, report) = enter_raw(None, || {
-            call((&raw const grown).cast(), values.as_mut_ptr(), statuses.as_mut_ptr())
+            call(
+                (&raw const grown).cast(),
+                values.as_mut_ptr(),
+                statuses.as_mut_ptr(),
+            )
         });
         // These leave a status for each member.
         if status < 0 && !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {
