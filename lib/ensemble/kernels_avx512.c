@@ -1,6 +1,6 @@
 #include "base/exact.h"
 
-#include "ensemble/batch.h"
+#include "ensemble/lockstep.h"
 
 #ifdef DPI_HAVE_AVX
 #include <immintrin.h>
@@ -8,9 +8,14 @@
 DPI_BEGIN_TARGET("avx512f")
 #define LANE_WIDTH 8
 #include "ensemble/batch_lanes.h"
+#include "ensemble/tasks_lanes.h"
 
 void dpi_run_batch_avx512(dpi_batch *batch) {
     lane_run_batch(batch);
+}
+
+void dpi_run_lockstep_avx512(dpi_lockstep *job) {
+    lane_run_task(job);
 }
 DPI_END_TARGET
 #endif
