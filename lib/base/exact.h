@@ -38,13 +38,13 @@
 #endif
 
 /* The kernels are fast because they are inlined and unrolled whole. Under a sanitizer that takes
- * minutes to compile, and without optimisation it gains nothing. */
+ * minutes to compile. Without optimisation, or with -fno-inline, it is not wanted. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
 #define DPI_SANITIZED
 #endif
 #endif
-#if defined(__OPTIMIZE__) && !defined(DPI_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
+#if !defined(__NO_INLINE__) && !defined(DPI_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
 #define DPI_FLATTENS
 #endif
 

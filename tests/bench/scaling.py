@@ -69,10 +69,10 @@ def threads() -> str:
     kinds = (threading.Thread, multiprocessing.get_context("fork").Process)
     threaded, separate = np.min([[run(kind) for kind in kinds] for _ in range(6)], axis=0)
     share = separate / threaded
-    verdict = "as much as" if abs(share - 1) < NOISE else f"{share:.0%} of"
+    verdict = "as fast as" if abs(share - 1) < NOISE else f"{share:.2f} times as fast as"
     return (
-        f"Two threads that share one system get through {verdict} what two independent processes "
-        f"do. Differences below {NOISE:.0%} are noise."
+        f"Two threads that share one system are {verdict} two independent processes. "
+        f"Differences below {NOISE:.0%} are noise."
     )
 
 

@@ -98,7 +98,7 @@ def test_plain_setup_is_optimised_and_needs_no_other_library(repository, tmp_pat
 
 def test_examples_run_from_a_fresh_clone(repository, tmp_path):
     script = repository / "examples" / "run"
-    env = {"DPEND_BUILD": ""}
+    env = {"DPEND_BUILD": "", "CFLAGS": "-fno-inline"}
     output = run(script, "--svg", "my swing.svg", cwd=tmp_path, env=env)
     rows = list(csv.DictReader(output.splitlines()))
     assert float(rows[-1]["theta1"]) == pytest.approx(0.43248633775803674, abs=5e-11)

@@ -49,6 +49,8 @@ QEMU_AARCH64 = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu")
 NODE = ("node", "--no-warnings", "--experimental-wasi-unstable-preview1", str(HERE / "wasi.mjs"))
 # The default is 64 KiB, and nothing guards its end.
 WASM_STACK = ("-Wl,-z,stack-size=262144",)
+# It compiles in a third of the time, for builds that add only a system or a second compiler.
+NO_INLINE = "-fno-inline"
 NATIVE = ("-O3", "-march=native")
 # A disassembler would read the tables as instructions.
 NO_DATA_IN_CODE = "-fno-jump-tables"
@@ -66,11 +68,15 @@ PLATFORMS = {
         AARCH64, ("scalar", "neon"), cross("aarch64"), runner=QEMU_AARCH64, slow=True
     ),
     "aarch64-clang": Platform(
-        CLANG_AARCH64, ("scalar", "neon"), drop_in=("-O2",), runner=QEMU_AARCH64, slow=True
+        CLANG_AARCH64,
+        ("scalar", "neon"),
+        drop_in=("-O2", NO_INLINE),
+        runner=QEMU_AARCH64,
+        slow=True,
     ),
     "i686": Platform(
         ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse"),
-        meson=cross("i686"),
+        meson=(*cross("i686"), f"-Dc_args={NO_INLINE}"),
         link=("-static",),
     ),
     "windows-dll": Platform(("x86_64-w64-mingw32-gcc",), meson=cross("mingw"), runner=("wine",)),
@@ -78,13 +84,13 @@ PLATFORMS = {
         CLANG_MINGW,
         meson=(
             *cross("mingw-clang"),
-            f"-Dc_args={NO_DATA_IN_CODE}",
+            f"-Dc_args={NO_DATA_IN_CODE} {NO_INLINE}",
             f"-Dc_link_args={' '.join(MINGW_LIBGCC)}",
         ),
         runner=("wine",),
         link=("-fuse-ld=lld", *MINGW_LIBGCC),
     ),
-    "wasm": Platform(WASM, ("scalar",), drop_in=("-O2",), runner=NODE, link=WASM_STACK),
+    "wasm": Platform(WASM, ("scalar",), drop_in=("-O2", NO_INLINE), runner=NODE, link=WASM_STACK),
     # Emscripten defines __SSE2__ under -msse2.
     "wasm-simd": Platform(
         WASM,
@@ -99,7 +105,9 @@ PLATFORMS = {
 
 # These are compiled, linked and disassembled, but cannot run here.
 FOREIGN = {
-    "macos": Platform((*ZIG, "-target", "aarch64-macos"), drop_in=("-O2", NO_DATA_IN_CODE)),
+    "macos": Platform(
+        (*ZIG, "-target", "aarch64-macos"), drop_in=("-O2", NO_DATA_IN_CODE, NO_INLINE)
+    ),
 }
 
 

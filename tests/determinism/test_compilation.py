@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from platforms import AARCH64, FOREIGN, GCC, PLATFORMS, write_drop_in
+from platforms import AARCH64, FOREIGN, GCC, NO_INLINE, PLATFORMS, write_drop_in
 from project import ROOT, CommandError, run
 
 X86_FUSED = r"vfn?m(?:add|sub)\w*"
@@ -46,7 +46,7 @@ def test_macos_links_and_fuses_nothing(builds, name):
 
 
 def test_drop_in_fuses_nothing_on_aarch64(drop_in, tmp_path):
-    run(*AARCH64, "-O2", "-c", drop_in, "-o", tmp_path / "dpend.o")
+    run(*AARCH64, "-O2", NO_INLINE, "-c", drop_in, "-o", tmp_path / "dpend.o")
     assert fused(tmp_path / "dpend.o") == set()
 
 

@@ -59,7 +59,7 @@ def api():
 
 @pytest.fixture(scope="module")
 def libraries(tmp_path_factory):
-    return build_library(tmp_path_factory.mktemp("library"), "-Doptimization=1")
+    return build_library(tmp_path_factory.mktemp("library"), "-Dc_args=-fno-inline")
 
 
 def output_of(code, libraries, folder):

@@ -52,7 +52,7 @@ make_repository() {
 export DPEND_REFERENCE=$work/reference.txt
 install_c_library() {
     meson setup "$work/c" "$work/repository" --prefix "$work/prefix" --libdir lib \
-        -Ddefault_library=shared -Dtests=disabled -Dexamples=disabled
+        -Dc_args=-fno-inline -Ddefault_library=shared -Dtests=disabled -Dexamples=disabled
     meson install -C "$work/c"
     "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -ffp-contract=off -I"$work/prefix/include" \
         tests/bindings/common/reference.c -L"$work/prefix/lib" -Wl,-rpath,"$work/prefix/lib" \
