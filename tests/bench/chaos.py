@@ -10,7 +10,7 @@ import numpy as np
 
 from native import DEFAULT_TOLERANCE, Array, System
 from peers import Model, fastest_batch, heyoka_equations
-from timing import duration_text, least_time, ratio_text, table
+from timing import Stopwatch, duration_text, in_turn, least_time, ratio_text, table
 from trajectories import Result, results_table, row
 
 ANGLES = np.linspace(-3, 3, 32)
@@ -21,8 +21,8 @@ PERIODS = np.pi * np.arange(301)
 
 
 @cache
-def heyoka_map(hamiltonian: bool, batch: int, tolerance: float) -> tuple[float, float]:
-    """Seconds, and the mean exponent. It follows one displacement, as dpend does."""
+def heyoka_map(hamiltonian: bool, batch: int, tolerance: float) -> tuple[Stopwatch, float]:
+    """Its time, and the mean exponent. It follows one displacement, as dpend does."""
     equations = heyoka_equations(hamiltonian)
     tangent = heyoka.var_ode_sys(equations, [equations[0][0]])
     solver = heyoka.taylor_adaptive_batch(
@@ -37,11 +37,13 @@ def heyoka_map(hamiltonian: bool, batch: int, tolerance: float) -> tuple[float, 
             solver.propagate_until(MAP_DURATION)
             growth[:] = solver.state[4:]
 
-    return least_time(run, 3), np.log(np.linalg.norm(growths, axis=1)).mean() / MAP_DURATION
+    watch = Stopwatch(run)
+    in_turn([watch], 3)
+    return watch, np.log(np.linalg.norm(growths, axis=1)).mean() / MAP_DURATION
 
 
-def best_heyoka_map(tolerance: float) -> tuple[float, float]:
-    choice = fastest_batch(lambda form, batch: heyoka_map(form, batch, tolerance)[0])
+def best_heyoka_map(tolerance: float) -> tuple[Stopwatch, float]:
+    choice = fastest_batch(lambda form, batch: heyoka_map(form, batch, tolerance)[0].seconds)
     return heyoka_map(*choice, tolerance)
 
 
@@ -50,9 +52,9 @@ def lyapunov_map() -> str:
     for tolerance in (DEFAULT_TOLERANCE, 1e-9):
         system = System(tolerance)
         exponents = partial(system.exponents, GRID, MAP_DURATION)
-        plain = least_time(partial(system.advance_all, GRID, MAP_DURATION, GRID.copy()), 10)
-        mine = least_time(exponents, 10)
-        peer, mean = best_heyoka_map(tolerance)
+        advance = partial(system.advance_all, GRID, MAP_DURATION, GRID.copy())
+        theirs, mean = best_heyoka_map(tolerance)
+        plain, mine, peer = in_turn([Stopwatch(advance), Stopwatch(exponents), theirs], 20)
         rows.append(
             [
                 f"{tolerance:g}",
@@ -125,11 +127,11 @@ def bifurcation_diagram() -> str:
     fastest = heyoka_diagram(*choice)
     exact = exact_after(PERIODS[3])
 
-    def measure(run: Callable[[Array], Array]) -> Result:
+    def error(run: Callable[[Array], Array]) -> float:
         errors = np.abs(run(PERIODS[:4])[::10, 3, :2] - exact).max(axis=1)
-        return Result(
-            least_time(partial(run, PERIODS), 2), float(np.exp(np.log(errors + 1e-17).mean()))
-        )
+        return float(np.exp(np.log(errors + 1e-17).mean()))
 
+    runs = fastest, mine
+    times = in_turn([Stopwatch(partial(run, PERIODS)) for run in runs], 3)
     work = "500 amplitudes for 300 periods; errors after 3"
-    return results_table("work", [row(work, measure(fastest), measure(mine))])
+    return results_table("work", [row(work, *map(Result, times, map(error, runs)))])

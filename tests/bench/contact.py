@@ -10,7 +10,7 @@ import numpy as np
 
 from native import DEFAULT_TOLERANCE, Array, System, c, check
 from peers import GRAVITY
-from timing import duration_text, least_time, table
+from timing import Stopwatch, duration_text, in_turn, least_time, table
 from trajectories import Result, results_table, row
 
 TABLE = Path(__file__).resolve().parents[1] / "data" / "contact.csv"
@@ -27,14 +27,18 @@ def against_plain_ensemble() -> str:
         "dry friction and dead stops": FRICTION | STOPS,
         "dry friction and stops of restitution 0.6": FRICTION | STOPS | {"restitution": 0.6},
     }
-    ends, rows = np.empty_like(STARTS), []
+    ends, rows = np.empty((len(models), *STARTS.shape)), []
     for tolerance in (DEFAULT_TOLERANCE, 1e-9):
-        seconds = {}
-        for name, model in models.items():
-            system = System(tolerance, parameters=model.items())
-            seconds[name] = least_time(partial(system.advance_all, STARTS, 10, ends), 10)
-            each, cost = seconds[name] / len(STARTS) / 10, seconds[name] / seconds["plain"]
-            moving = ends[:, 2:].any(axis=1).mean()
+        watches = [
+            Stopwatch(
+                partial(System(tolerance, parameters=model.items()).advance_all, STARTS, 10, end)
+            )
+            for model, end in zip(models.values(), ends, strict=True)
+        ]
+        times = in_turn(watches, 100)
+        for name, seconds, end in zip(models, times, ends, strict=True):
+            each, cost = seconds / len(STARTS) / 10, seconds / times[0]
+            moving = end[:, 2:].any(axis=1).mean()
             rows.append(
                 [f"{name}, {tolerance:g}", duration_text(each), f"**{cost:.2f}**", f"{moving:.0%}"]
             )

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from frames import COUNT, FRAME, REPEATS, loop_step, scattered_starts
+from frames import COUNT, FRAME, REPEATS, loop_steps, scattered_starts
 from native import DEFAULT_TOLERANCE, Array, System, c, check
-from timing import duration_text, least_time, ratio_text, table
+from timing import Stopwatch, duration_text, in_turn, ratio_text, table
 
 MEMBERS, FRAMES = 1000, 180
 # The same as in handles.c.
@@ -74,13 +74,14 @@ def against_rk4_loop() -> str:
     system, starts = System(1e-8), scattered_starts()
     first, crowd = np.hstack([starts, np.zeros((COUNT, 2))]), np.empty((COUNT, 6))
     moves = np.random.default_rng(1).uniform(-FRAME, FRAME, (COUNT, 2))
-    peer, rows = loop_step(c.bench_textbook, FRAME, starts), []
+    loop, rows = loop_steps(c.bench_textbook, FRAME, starts), []
     for work, extras in {
         "plain": (None, None),
         "with moves and points": (moves, np.empty((COUNT, 4))),
     }.items():
         run = partial(system.carry_all, crowd, FRAME, *extras)
-        mine = least_time(run, REPEATS, partial(np.copyto, crowd, first)) / COUNT
+        watches = [Stopwatch(run, partial(np.copyto, crowd, first)), loop]
+        mine, peer = (seconds / COUNT for seconds in in_turn(watches, REPEATS))
         rows.append([work, duration_text(mine), duration_text(peer), ratio_text(peer, mine)])
     return table(
         [

@@ -9,7 +9,7 @@ from heyoka import cos, sin, tanh
 from native import DEFAULT_START, DEFAULT_TOLERANCE, c, check
 from peers import GRAVITY, Model, heyoka_equations
 from timing import duration_text, least_time, ratio_text, table
-from trajectories import DURATION, alone_and_together, results_table, system_of
+from trajectories import DURATION, alone_and_together, races_table, system_of
 
 
 def springs(theta1: Any, theta2: Any, *_: Any) -> tuple[Any, Any]:
@@ -48,7 +48,7 @@ MODELS = {
 
 def against_heyoka() -> str:
     pairs = [alone_and_together(name, DEFAULT_TOLERANCE, model) for name, model in MODELS.items()]
-    return results_table("work and model", [row for pair in pairs for row in pair])
+    return races_table("work and model", [race for pair in pairs for race in pair])
 
 
 def our_first_result(model: Model) -> None:

@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 
 from native import DEFAULT_START, Array, System, c, check
-from timing import duration_text, least_time, ratio_text, table
+from timing import Stopwatch, duration_text, in_turn, ratio_text, table
 
 FRAME = 1 / 60
 COUNT = 10_000
-REPEATS = 200
+REPEATS = 1000
 
 
-def loop_step(loop: Any, dt: float, starts: Array) -> float:
+def loop_steps(loop: Any, dt: float, starts: Array) -> Stopwatch:
     y = np.empty_like(starts)
     run = partial(loop, dt, COUNT // len(y), len(y), y.ctypes.data)
-    return least_time(run, REPEATS, partial(np.copyto, y, starts)) / COUNT
+    return Stopwatch(run, partial(np.copyto, y, starts))
 
 
-def row(work: str, seconds: float, dt: float, starts: Array) -> list[str]:
-    peers = [loop_step(loop, dt, starts) for loop in (c.bench_textbook, c.bench_tutorial)]
-    cells = [f"{duration_text(peer)}: {ratio_text(peer, seconds)}" for peer in peers]
-    return [work, duration_text(seconds), *cells]
+def row(work: str, mine: Stopwatch, dt: float, starts: Array) -> list[str]:
+    loops = [loop_steps(loop, dt, starts) for loop in (c.bench_textbook, c.bench_tutorial)]
+    seconds, *peers = in_turn([mine, *loops], REPEATS)
+    cells = [f"{duration_text(peer / COUNT)}: {ratio_text(peer, seconds)}" for peer in peers]
+    return [work, duration_text(seconds / COUNT), *cells]
 
 
 def scattered_starts() -> Array:
@@ -35,13 +36,13 @@ def scattered_starts() -> Array:
 def against_rk4_loops() -> str:
     rk4, precise, crowd = System(method="rk4"), System(), System(1e-8)
     restart = partial(precise.start, DEFAULT_START)
-    step = least_time(
-        lambda: check(c.bench_steps(rk4.handle, COUNT)), REPEATS, partial(rk4.start, DEFAULT_START)
+    step = Stopwatch(
+        lambda: check(c.bench_steps(rk4.handle, COUNT)), partial(rk4.start, DEFAULT_START)
     )
-    frame = least_time(lambda: check(c.bench_frames(precise.handle, COUNT, None)), REPEATS, restart)
+    frame = Stopwatch(lambda: check(c.bench_frames(precise.handle, COUNT, None)), restart)
 
     starts = scattered_starts()
-    crowd_frame = least_time(partial(crowd.advance_all, starts, FRAME, starts.copy()), REPEATS)
+    crowd_frame = Stopwatch(partial(crowd.advance_all, starts, FRAME, starts.copy()))
 
     costs = np.empty((5, COUNT))
     for run in costs:
@@ -50,9 +51,9 @@ def against_rk4_loops() -> str:
 
     one = DEFAULT_START[np.newaxis]
     rows = [
-        row("one `rk4` step by `dp_step`", step / COUNT, 1e-3, one),
-        row("one frame at full precision, mean", frame / COUNT, 1e-3, one),
-        row("one frame of 10,000 pendulums at 1e-8, each", crowd_frame / COUNT, FRAME, starts),
+        row("one `rk4` step by `dp_step`", step, 1e-3, one),
+        row("one frame at full precision, mean", frame, 1e-3, one),
+        row("one frame of 10,000 pendulums at 1e-8, each", crowd_frame, FRAME, starts),
     ]
     return (
         table(["work", "dpend", "a textbook RK4 step", "a tutorial RK4 step"], rows)

@@ -5,17 +5,33 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 
+class Stopwatch:
+    """Keeps the least time of some work: the run that the machine disturbed least."""
+
+    def __init__(
+        self, work: Callable[[], object], prepare: Callable[[], object] = lambda: None
+    ) -> None:
+        self.work, self.prepare, self.seconds = work, prepare, math.inf
+
+    def run(self) -> None:
+        self.prepare()
+        start = time.perf_counter()
+        self.work()
+        self.seconds = min(self.seconds, time.perf_counter() - start)
+
+
+def in_turn(watches: Sequence[Stopwatch], rounds: int) -> list[float]:
+    """The least seconds of each. They take turns, so that a slow spell hits them all alike."""
+    for _ in range(rounds):
+        for watch in watches:
+            watch.run()
+    return [watch.seconds for watch in watches]
+
+
 def least_time(
     work: Callable[[], object], repeats: int, prepare: Callable[[], object] = lambda: None
 ) -> float:
-    """Seconds. The least of several runs is the one that the machine disturbed least."""
-    best = math.inf
-    for _ in range(repeats):
-        prepare()
-        start = time.perf_counter()
-        work()
-        best = min(best, time.perf_counter() - start)
-    return best
+    return in_turn([Stopwatch(work, prepare)], repeats)[0]
 
 
 def duration_text(seconds: float) -> str:

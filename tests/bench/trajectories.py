@@ -1,6 +1,6 @@
 """Ten chaotic seconds from many starts: time against error, for dpend and every peer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from scipy.integrate import solve_ivp
 
 from native import DEFAULT_START, DEFAULT_TOLERANCE, Array, System, c, check
-from peers import FORMULATIONS, PLAIN, Model, fastest_batch, heyoka_equations, scipy_equations
-from timing import duration_text, least_time, ratio_text, table
+from peers import FORMULATIONS, PLAIN, WIDTH, Model, heyoka_equations, scipy_equations
+from timing import Stopwatch, duration_text, in_turn, ratio_text, table
 
 DURATION = 10.0
 TOLERANCES = (DEFAULT_TOLERANCE, 1e-12, 1e-9)
@@ -41,27 +41,45 @@ def exact_angles(model: Model) -> Array:
     return np.array(ends)
 
 
-def measure(
-    prepare: Callable[[Array], object],
-    run: Callable[[], object],
-    read: Callable[[], Array],
-    group: int = 1,
-    repeats: int = 6,
-    count: int | None = None,
-    model: Model = PLAIN,
-) -> Result:
+class Trial:
     """Runs the starts `group` at a time. The error is a geometric mean: chaos spreads it."""
-    count = count or len(starts_of(model))
-    groups = STARTS[:count] if group == 1 else STARTS[:count].reshape(-1, group, 4)
-    seconds, ends = np.full(len(groups), np.inf), []
-    # Each start's runs are spread out in time, so that a busy spell cannot spoil them all.
-    for _ in range(repeats):
+
+    def __init__(
+        self,
+        prepare: Callable[[Array], object],
+        run: Callable[[], object],
+        read: Callable[[], Array],
+        group: int = 1,
+        count: int | None = None,
+        model: Model = PLAIN,
+    ) -> None:
+        self.count = count or len(starts_of(model))
+        starts = STARTS[: self.count]
+        groups = starts if group == 1 else starts.reshape(-1, group, 4)
+        self.watches = [Stopwatch(run, partial(prepare, each)) for each in groups]
         ends = []
-        for n, starts in enumerate(groups):
-            seconds[n] = min(seconds[n], least_time(run, 1, partial(prepare, starts)))
+        for watch in self.watches:
+            watch.run()
             ends.append(np.array(read()))
-    errors = np.abs(np.vstack(ends)[:, :2] - exact_angles(model)[:count]).max(axis=1)
-    return Result(float(seconds.sum()) / count, float(np.exp(np.log(errors + 1e-17).mean())))
+        errors = np.abs(np.vstack(ends)[:, :2] - exact_angles(model)[: self.count]).max(axis=1)
+        self.error = float(np.exp(np.log(errors + 1e-17).mean()))
+
+    def result(self) -> Result:
+        return Result(sum(watch.seconds for watch in self.watches) / self.count, self.error)
+
+
+class Race(NamedTuple):
+    work: str
+    peers: list[Trial]
+    mine: Trial
+
+
+def repeat(trials: Iterable[Trial], rounds: int) -> None:
+    in_turn([watch for trial in dict.fromkeys(trials) for watch in trial.watches], rounds)
+
+
+def fastest(trials: list[Trial]) -> Result:
+    return min(trial.result() for trial in trials)
 
 
 def system_of(tolerance: float, model: Model, instruction_set: str = "auto") -> System:
@@ -71,22 +89,22 @@ def system_of(tolerance: float, model: Model, instruction_set: str = "auto") -> 
 
 
 @cache
-def ours(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Result:
+def ours(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Trial:
     system = system_of(tolerance, model, instruction_set)
     run = partial(c.dp_advance_to, system.handle, DURATION)
-    return measure(system.start, lambda: check(run()), system.state, model=model)
+    return Trial(system.start, lambda: check(run()), system.state, model=model)
 
 
 @cache
-def our_ensemble(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Result:
+def our_ensemble(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Trial:
     system = system_of(tolerance, model, instruction_set)
     starts, ends = np.empty((2, min(128, len(starts_of(model))), 4))
     run = partial(system.advance_all, starts, DURATION, ends)
-    return measure(partial(np.copyto, starts), run, lambda: ends, len(starts), 20, model=model)
+    return Trial(partial(np.copyto, starts), run, lambda: ends, len(starts), model=model)
 
 
 @cache
-def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) -> Result:
+def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) -> Trial:
     make = heyoka.taylor_adaptive if batch == 1 else heyoka.taylor_adaptive_batch
     state = np.zeros(4 if batch == 1 else (4, batch))
     solver = make(heyoka_equations(hamiltonian, model), state, tol=tolerance, fast_math=True)
@@ -98,7 +116,7 @@ def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) ->
         else:
             solver.set_time(0.0)
 
-    return measure(
+    return Trial(
         prepare,
         partial(solver.propagate_until, DURATION),
         lambda: solver.state.T,
@@ -107,26 +125,25 @@ def run_heyoka(hamiltonian: bool, tolerance: float, batch: int, model: Model) ->
     )
 
 
-def best_heyoka(tolerance: float, batch: int = 1, model: Model = PLAIN) -> Result:
-    return min(run_heyoka(form, tolerance, batch, model) for form in FORMULATIONS)
+def heyokas(tolerance: float, batch: int = 1, model: Model = PLAIN) -> list[Trial]:
+    return [run_heyoka(form, tolerance, batch, model) for form in FORMULATIONS]
 
 
-def alone_and_together(work: str, tolerance: float, model: Model = PLAIN) -> list[list[str]]:
-    form, size = fastest_batch(lambda form, size: run_heyoka(form, tolerance, size, model).seconds)
-    batch = run_heyoka(form, tolerance, size, model)
+def alone_and_together(work: str, tolerance: float, model: Model = PLAIN) -> list[Race]:
+    batches = heyokas(tolerance, WIDTH, model) + heyokas(tolerance, 2 * WIDTH, model)
     return [
-        row(f"one trajectory, {work}", best_heyoka(tolerance, 1, model), ours(tolerance, model)),
-        row(f"ensemble, {work}", batch, our_ensemble(tolerance, model)),
+        Race(f"one trajectory, {work}", heyokas(tolerance, 1, model), ours(tolerance, model)),
+        Race(f"ensemble, {work}", batches, our_ensemble(tolerance, model)),
     ]
 
 
-def run_native(solver: Any, hamiltonian: bool, tolerance: float) -> Result:
+def run_native(solver: Any, hamiltonian: bool, tolerance: float) -> Trial:
     y = np.empty(4)
     run = partial(solver, hamiltonian, tolerance, DURATION, y.ctypes.data)
-    return measure(partial(np.copyto, y), lambda: check(run()), lambda: y, repeats=2)
+    return Trial(partial(np.copyto, y), lambda: check(run()), lambda: y)
 
 
-def run_scipy(hamiltonian: bool, tolerance: float) -> Result:
+def run_scipy(hamiltonian: bool, tolerance: float) -> Trial:
     y, equations = np.empty(4), scipy_equations(hamiltonian)
 
     def run() -> None:
@@ -134,33 +151,35 @@ def run_scipy(hamiltonian: bool, tolerance: float) -> Result:
             :, -1
         ]
 
-    return measure(partial(np.copyto, y), run, lambda: y, repeats=2, count=12)
+    return Trial(partial(np.copyto, y), run, lambda: y, count=12)
 
 
-def run_textbook(dt: float) -> Result:
+def run_textbook(dt: float) -> Trial:
     y = np.empty(4)
     run = partial(c.bench_textbook, dt, round(DURATION / dt), 1, y.ctypes.data)
-    return measure(partial(np.copyto, y), run, lambda: y, repeats=2, count=64)
+    return Trial(partial(np.copyto, y), run, lambda: y, count=64)
 
 
 @cache
 def curves() -> dict[str, list[Result]]:
     """Each solver from loose to its tightest setting, on its faster formulation."""
 
-    def sweep(run: Callable[[bool, float], Result], tolerances: list[float]) -> list[Result]:
-        return [min(run(form, tolerance) for form in FORMULATIONS) for tolerance in tolerances]
+    def sweep(run: Callable[[bool, float], Trial], tolerances: list[float]) -> list[list[Trial]]:
+        return [[run(form, tolerance) for form in FORMULATIONS] for tolerance in tolerances]
 
     tight = [1e-9, 1e-11, 1e-13, 1e-15]
     full = [1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-13, 1e-14, DEFAULT_TOLERANCE]
-    return {
-        "dpend": [ours(tolerance) for tolerance in full],
-        "heyoka": [best_heyoka(tolerance, 1, PLAIN) for tolerance in full[::3]],
+    solvers = {
+        "dpend": [[ours(tolerance)] for tolerance in full],
+        "heyoka": [heyokas(tolerance) for tolerance in full[::3]],
         "GSL rk8pd": sweep(partial(run_native, c.bench_gsl), tight),
         "Boost Fehlberg 7(8)": sweep(partial(run_native, c.bench_boost_fehlberg), tight),
         "Boost Bulirsch-Stoer": sweep(partial(run_native, c.bench_boost_bulirsch), tight),
         "SciPy DOP853": sweep(run_scipy, tight[:3]),
-        "textbook RK4": [run_textbook(dt) for dt in (4e-3, 1e-3, 2.5e-4, 1e-4)],
+        "textbook RK4": [[run_textbook(dt)] for dt in (4e-3, 1e-3, 2.5e-4, 1e-4)],
     }
+    repeat((trial for curve in solvers.values() for point in curve for trial in point), 4)
+    return {name: [fastest(point) for point in curve] for name, curve in solvers.items()}
 
 
 def row(work: str, peer: Result, mine: Result) -> list[str]:
@@ -172,25 +191,23 @@ def results_table(first_column: str, rows: list[list[str]]) -> str:
     return table([first_column, "dpend", "its error", "peer", "its error", "ratio"], rows)
 
 
+def races_table(first_column: str, races: list[Race]) -> str:
+    repeat((trial for race in races for trial in (*race.peers, race.mine)), 30)
+    rows = [row(race.work, fastest(race.peers), race.mine.result()) for race in races]
+    return results_table(first_column, rows)
+
+
 def by_instruction_set() -> str:
     """heyoka's batch fills one vector of the same width, but it keeps all of the CPU's features."""
-    rows = []
+    races = []
     for name, width in {"avx512": 8, "avx2": 4, "sse2": 2, "neon": 2}.items():
         for tolerance in TOLERANCES if System().use(name) else ():
             alone, together = (run(tolerance, PLAIN, name) for run in (ours, our_ensemble))
-            rows += [
-                row(
-                    f"{name}, one trajectory, {tolerance:g}",
-                    best_heyoka(tolerance, 1, PLAIN),
-                    alone,
-                ),
-                row(
-                    f"{name}, ensemble, {tolerance:g}",
-                    best_heyoka(tolerance, width, PLAIN),
-                    together,
-                ),
+            races += [
+                Race(f"{name}, one trajectory, {tolerance:g}", heyokas(tolerance), alone),
+                Race(f"{name}, ensemble, {tolerance:g}", heyokas(tolerance, width), together),
             ]
-    return results_table("instruction set, work and tolerance", rows)
+    return races_table("instruction set, work and tolerance", races)
 
 
 def against_general_solvers() -> str:
