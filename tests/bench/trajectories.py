@@ -178,7 +178,7 @@ def curves() -> dict[str, list[Result]]:
         "SciPy DOP853": sweep(run_scipy, tight[:3]),
         "textbook RK4": [[run_textbook(dt)] for dt in (4e-3, 1e-3, 2.5e-4, 1e-4)],
     }
-    repeat((trial for curve in solvers.values() for point in curve for trial in point), 4)
+    repeat((trial for curve in solvers.values() for point in curve for trial in point), 15)
     return {name: [fastest(point) for point in curve] for name, curve in solvers.items()}
 
 
