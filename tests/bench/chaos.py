@@ -11,7 +11,7 @@ import numpy as np
 from native import DEFAULT_TOLERANCE, Array, System
 from peers import Model, fastest_batch, heyoka_equations
 from timing import Stopwatch, duration_text, in_turn, least_time, ratio_text, table
-from trajectories import Result, results_table, row
+from trajectories import Result, results_table, row, typical_error
 
 ANGLES = np.linspace(-3, 3, 32)
 GRID = np.array([(first, second, 0, 0) for first, second in product(ANGLES, ANGLES)])
@@ -126,12 +126,8 @@ def bifurcation_diagram() -> str:
     )
     fastest = heyoka_diagram(*choice)
     exact = exact_after(PERIODS[3])
-
-    def error(run: Callable[[Array], Array]) -> float:
-        errors = np.abs(run(PERIODS[:4])[::10, 3, :2] - exact).max(axis=1)
-        return float(np.exp(np.log(errors + 1e-17).mean()))
-
     runs = fastest, mine
+    errors = [typical_error(run(PERIODS[:4])[::10, 3, :2], exact) for run in runs]
     times = in_turn([Stopwatch(partial(run, PERIODS)) for run in runs], 3)
     work = "500 amplitudes for 300 periods; errors after 3"
-    return results_table("work", [row(work, *map(Result, times, map(error, runs)))])
+    return results_table("work", [row(work, *map(Result, times, errors))])

@@ -41,8 +41,13 @@ def exact_angles(model: Model) -> Array:
     return np.array(ends)
 
 
+def typical_error(angles: Array, exact: Array) -> float:
+    """A geometric mean over the starts: chaos spreads their errors."""
+    return float(np.exp(np.log(np.abs(angles - exact).max(axis=1) + 1e-17).mean()))
+
+
 class Trial:
-    """Runs the starts `group` at a time. The error is a geometric mean: chaos spreads it."""
+    """Runs the starts `group` at a time."""
 
     def __init__(
         self,
@@ -61,8 +66,7 @@ class Trial:
         for watch in self.watches:
             watch.run()
             ends.append(np.array(read()))
-        errors = np.abs(np.vstack(ends)[:, :2] - exact_angles(model)[: self.count]).max(axis=1)
-        self.error = float(np.exp(np.log(errors + 1e-17).mean()))
+        self.error = typical_error(np.vstack(ends)[:, :2], exact_angles(model)[: self.count])
 
     def result(self) -> Result:
         return Result(sum(watch.seconds for watch in self.watches) / self.count, self.error)
