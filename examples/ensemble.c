@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char SUMMARY[] =
     "Usage: dp-ensemble [FLAGS]\n\n"
@@ -14,24 +15,25 @@ static const char SUMMARY[] =
 
 /* A thread takes a slice at a time. Each batch of slices is printed before the next one starts, so
  * memory does not grow with the members. */
-enum { LEAST_SLICE = 16, MOST_SLICE = 512, BATCH_SLICES = 256, ROW_SIZE = 112 };
+enum { LEAST_SLICE = 16, MOST_SLICE = 512, BATCH_SLICES = 256, CELL_SIZE = 26 };
 
 typedef struct slice {
     size_t first, count;
     size_t failures, first_failure;
-    char rows[MOST_SLICE * ROW_SIZE];
+    char *rows;
 } slice;
 
 typedef struct batch {
     const dp_system *system;
-    dp_state start;
+    size_t width;
+    whole_state start;
     double spread, duration;
     slice *slices;
 } batch;
 
-static dp_state start_of(const batch *shared, size_t member) {
-    dp_state start = shared->start;
-    start.theta1 += (double)member * shared->spread;
+static whole_state start_of(const batch *shared, size_t member) {
+    whole_state start = shared->start;
+    start.links.theta1 += (double)member * shared->spread;
     return start;
 }
 
@@ -39,25 +41,33 @@ static dp_state start_of(const batch *shared, size_t member) {
 static void advance_slice(size_t job, void *user) {
     const batch *shared = user;
     slice *mine = &shared->slices[job];
-    dp_state states[MOST_SLICE];
+    const size_t width = shared->width;
+    double *rows = allocate(mine->count * width, sizeof *rows);
     dp_status statuses[MOST_SLICE];
     for (size_t i = 0; i < mine->count; i++) {
-        states[i] = start_of(shared, mine->first + i);
+        const whole_state start = start_of(shared, mine->first + i);
+        memcpy(&rows[i * width], start.y, width * sizeof *rows);
     }
-    const dp_members members = {.size = sizeof members, .count = mine->count, .starts = states};
+    dp_state *states = (dp_state *)rows;
+    const dp_members members = {
+        .size = sizeof members, .count = mine->count, .starts = states, .width = (int32_t)width};
     const dp_status status =
         dp_ensemble_advance(shared->system, &members, shared->duration, states, statuses);
 
-    char *text = mine->rows;
+    char *text = mine->rows = allocate(mine->count * (width + 1), CELL_SIZE);
     mine->failures = 0;
     for (size_t i = 0; i < mine->count; i++) {
-        if (status != DP_OK && (status != DP_ERROR_MEMBER || statuses[i] != DP_OK)) {
-            states[i] = (dp_state){NAN, NAN, NAN, NAN};
+        const bool failed = status != DP_OK && (status != DP_ERROR_MEMBER || statuses[i] != DP_OK);
+        if (failed) {
             mine->first_failure = mine->failures++ ? mine->first_failure : mine->first + i;
         }
-        text += snprintf(text, ROW_SIZE, "%ld,%.17g,%.17g,%.17g,%.17g\n", (long)(mine->first + i),
-                         states[i].theta1, states[i].theta2, states[i].omega1, states[i].omega2);
+        text += snprintf(text, CELL_SIZE, "%ld", (long)(mine->first + i));
+        for (size_t v = 0; v < width; v++) {
+            text += snprintf(text, CELL_SIZE, ",%.17g", failed ? (double)NAN : rows[i * width + v]);
+        }
+        text += snprintf(text, CELL_SIZE, "\n");
     }
+    free(rows);
 }
 
 /* Prints every member's row. Returns how many failed, and stores the first of those. */
@@ -79,9 +89,10 @@ static size_t advance_all(batch *shared, size_t count, const flag *threads, size
 
         for (const slice *done = shared->slices; done < shared->slices + list.count; done++) {
             if (done->first == 0) {
-                print_text("member,theta1,theta2,omega1,omega2\n");
+                print_header("member,theta1,theta2,omega1,omega2", shared->system);
             }
             print_text(done->rows);
+            free(done->rows);
             *first_failure = failures ? *first_failure : done->first_failure;
             failures += done->failures;
         }
@@ -91,7 +102,7 @@ static size_t advance_all(batch *shared, size_t count, const flag *threads, size
 
 /* The first member, the last, and some evenly between. */
 static void audit_members(const setup *flags, const batch *shared, size_t count) {
-    dp_state starts[16];
+    whole_state starts[16];
     const size_t audited = count < COUNT(starts) ? count : COUNT(starts);
     for (size_t i = 0; i < audited; i++) {
         starts[i] = start_of(shared, i ? i * (count - 1) / (audited - 1) : 0);
@@ -118,14 +129,15 @@ int main(int argc, char **argv) {
     dp_system *system = create_pendulum(&flags);
     const size_t count = (size_t)members.value;
     batch shared = {.system = system, .spread = spread.value, .duration = flags.duration.value};
-    require(dp_get_state(system, &shared.start));
-    const dp_state last = start_of(&shared, count - 1);
-    if (dp_set_state(system, &last) < 0) {
+    shared.start = state_now(system, DP_LAGRANGIAN);
+    shared.width = width_of(system);
+    const whole_state last = start_of(&shared, count - 1);
+    if (start_from(system, &last) < 0) {
         refuse("--spread takes the last member too far: %s", dp_get_message(system));
     }
     note_doubtful_flags(&flags);
     note_flags_unused_by_method(&flags);
-    if (count > 1 && spread.value != 0 && start_of(&shared, 1).theta1 == shared.start.theta1) {
+    if (count > 1 && spread.value != 0 && start_of(&shared, 1).y[0] == shared.start.y[0]) {
         note("--spread %g is below the rounding of theta1, so neighbours share a start",
              spread.value);
     }
@@ -136,7 +148,7 @@ int main(int argc, char **argv) {
     free(shared.slices);
     finish_printing();
     if (failures) {
-        const dp_state start = start_of(&shared, first_failure);
+        const whole_state start = start_of(&shared, first_failure);
         fail("%ld of %ld members failed, and their rows are nan; member %ld: %s", (long)failures,
              (long)count, (long)first_failure, explain_failure(system, &start, shared.duration));
     }

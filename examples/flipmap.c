@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char SUMMARY[] =
     "Usage: dp-flipmap [FLAGS]\n\n"
@@ -33,7 +34,8 @@ typedef struct map {
     const dp_system *system;
     int quantity;
     range theta1, theta2;
-    dp_state rates;
+    whole_state others; /* Every start, but for its angles. */
+    size_t width;
     double duration;
     bool conservative;
     size_t size;
@@ -47,13 +49,13 @@ static double angle_at(range side, double halves, double size) {
 }
 
 /* The start at a pixel's centre. */
-static dp_state start_of(const map *plane, size_t pixel) {
+static whole_state start_of(const map *plane, size_t pixel) {
     const size_t row = pixel / plane->size;
     const size_t column = pixel % plane->size;
     const double size = (double)plane->size;
-    dp_state start = plane->rates;
-    start.theta1 = angle_at(plane->theta1, 2 * (double)column + 1 - size, size);
-    start.theta2 = angle_at(plane->theta2, size - 2 * (double)row - 1, size);
+    whole_state start = plane->others;
+    start.links.theta1 = angle_at(plane->theta1, 2 * (double)column + 1 - size, size);
+    start.links.theta2 = angle_at(plane->theta2, size - 2 * (double)row - 1, size);
     return start;
 }
 
@@ -62,7 +64,6 @@ typedef struct slice {
     map *plane;
     size_t count;
     size_t pixels[SLICE];
-    dp_state starts[SLICE];
     double times[SLICE];
     dp_indicators indicators[SLICE];
     dp_status statuses[SLICE];
@@ -83,7 +84,8 @@ static int32_t look_for_failure(size_t finished, void *user) {
 static bool needs_a_run(const map *plane, const dp_state *start) {
     int32_t possible = is_within_stops(plane->flags, start);
     /* Going backward, drag adds energy, so the bound does not hold. */
-    if (possible && plane->quantity == SHOW_FLIP && (plane->duration > 0 || plane->conservative)) {
+    const bool is_bounded = plane->width == 4 && (plane->duration > 0 || plane->conservative);
+    if (possible && plane->quantity == SHOW_FLIP && is_bounded) {
         require(dp_can_flip(plane->system, start, &possible));
     }
     return possible;
@@ -104,25 +106,28 @@ static void map_slice(size_t job, void *user) {
         return;
     }
     slice mine = {.plane = plane};
+    double *starts = allocate(SLICE * plane->width, sizeof *starts);
     for (size_t pixel = job * SLICE; pixel < (job + 1) * SLICE && pixel < plane->size * plane->size;
          pixel++) {
-        const dp_state start = start_of(plane, pixel);
+        const whole_state start = start_of(plane, pixel);
         plane->values[pixel] = NAN;
-        if (needs_a_run(plane, &start)) {
-            mine.starts[mine.count] = start;
+        if (needs_a_run(plane, &start.links)) {
+            memcpy(&starts[mine.count * plane->width], start.y, plane->width * sizeof *starts);
             mine.pixels[mine.count++] = pixel;
         }
     }
     const dp_members members = {.size = sizeof members,
                                 .count = mine.count,
-                                .starts = mine.starts,
+                                .starts = (const dp_state *)starts,
                                 .progress = look_for_failure,
-                                .user = &mine};
+                                .user = &mine,
+                                .width = (int32_t)plane->width};
     const dp_status status = plane->quantity == SHOW_FLIP
                                  ? dp_ensemble_first_flip(plane->system, &members, plane->duration,
                                                           mine.times, mine.statuses)
                                  : dp_ensemble_indicators(plane->system, &members, plane->duration,
                                                           mine.indicators, mine.statuses);
+    free(starts);
     if (!look_for_failure(mine.count, &mine) && status < 0) {
         fail("%s", latest_cause());
     }
@@ -135,7 +140,7 @@ static void map_slice(size_t job, void *user) {
 static void audit_pixels(const setup *flags, const map *plane) {
     enum { MOST_ACROSS = 8 };
     const size_t across = plane->size < MOST_ACROSS ? plane->size : MOST_ACROSS;
-    dp_state starts[MOST_ACROSS * MOST_ACROSS];
+    whole_state starts[MOST_ACROSS * MOST_ACROSS];
     size_t count = 0;
     for (size_t cell = 0; cell < across * across; cell++) {
         const size_t row = (2 * (cell / across) + 1) * plane->size / (2 * across);
@@ -164,20 +169,21 @@ static range side_between(const flag *low, const flag *high) {
 }
 
 static void check_indicators(const map *plane) {
-    const dp_members nobody = {.size = sizeof nobody};
+    const dp_members nobody = {.size = sizeof nobody, .width = (int32_t)plane->width};
     if (dp_ensemble_indicators(plane->system, &nobody, plane->duration, NULL, NULL) < 0) {
         refuse("--show %s: %s", quantity_name(plane->quantity), latest_cause());
     }
 }
 
 static _Noreturn void fail_at_pixel(dp_system *system, const map *plane) {
-    const dp_state start = start_of(plane, plane->failed);
-    const dp_members alone = {.size = sizeof alone, .count = 1, .starts = &start};
+    const whole_state start = start_of(plane, plane->failed);
+    const dp_members alone = {
+        .size = sizeof alone, .count = 1, .starts = &start.links, .width = (int32_t)plane->width};
     dp_indicators unused;
     const bool reported =
         plane->quantity != SHOW_FLIP &&
         dp_ensemble_indicators(system, &alone, plane->duration, &unused, NULL) < 0;
-    fail("no picture, because the start (%g, %g) failed: %s", start.theta1, start.theta2,
+    fail("no picture, because the start (%g, %g) failed: %s", start.y[0], start.y[1],
          reported ? latest_cause() : explain_failure(system, &start, plane->duration));
 }
 
@@ -232,8 +238,9 @@ int main(int argc, char **argv) {
                  .theta1 = side_between(&left, &right),
                  .theta2 = side_between(&bottom, &top),
                  .duration = flags.duration.value,
-                 .conservative = conserves_energy(&flags),
+                 .conservative = conserves_energy(system),
                  .size = (size_t)size.value,
+                 .width = width_of(system),
                  .failed = NO_PIXEL};
     if (plane.quantity != SHOW_FLIP) {
         check_indicators(&plane);
@@ -251,7 +258,7 @@ int main(int argc, char **argv) {
     note_image_format(&out);
 
     const size_t pixels = plane.size * plane.size;
-    require(dp_get_state(system, &plane.rates));
+    plane.others = state_now(system, DP_LAGRANGIAN);
     plane.values = allocate(pixels, sizeof(float));
     const jobs slices = {.count = (pixels + SLICE - 1) / SLICE,
                          .work = map_slice,

@@ -44,24 +44,23 @@ static void follow_orbit(run *motion, size_t orbit, section *plane) {
     for (size_t found = 0; reach_crossing(motion, plane->labels.period, found); found++) {
         double t = 0;
         dp_state state;
-        dp_canonical canonical;
+        const whole_state canonical = state_now(motion->system, DP_HAMILTONIAN);
         require(dp_get_time(motion->system, &t));
         require(dp_get_state(motion->system, &state));
-        require(dp_get_canonical(motion->system, &canonical));
         const double row[] = {t,
                               state.theta1,
                               state.theta2,
                               state.omega1,
                               state.omega2,
-                              canonical.p1,
-                              canonical.p2,
+                              canonical.y[2],
+                              canonical.y[3],
                               (double)orbit};
-        print_row(plane->starts ? COUNT(row) : COUNT(row) - 1, row);
+        print_with_further_states(COUNT(row) - !plane->starts, row, motion->system);
         plane->crossings++;
         if (found < MAX_DOTS / plane->orbits) {
             const double wrapped = plane->middle + remainder(state.theta2 - plane->middle, 2 * PI);
             plane->dots[plane->dot_count++] =
-                (dot){plane->labels.wrapped ? wrapped : state.theta2, canonical.p2, orbit};
+                (dot){plane->labels.wrapped ? wrapped : state.theta2, canonical.y[3], orbit};
         }
     }
 }
@@ -79,7 +78,8 @@ static dp_state *choose_starts(const setup *flags, const flag *energy, size_t co
     const double duration =
         fmax(DBL_EPSILON, fmin(fabs(flags->duration.value), WHOLE_SECTION_DURATION));
     dp_section_box box;
-    if (dp_section_bounds(system, energy->value, &box) != DP_OK) {
+    const dp_status bounded = dp_section_bounds(system, energy->value, &box);
+    if (bounded != DP_OK && bounded != DP_ERROR_UNSUPPORTED) {
         dp_energy now;
         require(dp_get_energy(system, &now));
         dp_destroy(system);
@@ -88,9 +88,13 @@ static dp_state *choose_starts(const setup *flags, const flag *energy, size_t co
                energy->text ? "energy" : "orbits", energy->value, now.total - now.above_rest);
     }
     dp_state *starts = allocate(count, sizeof *starts);
-    if (dp_section_starts(system, energy->value, duration, count, starts) != DP_OK) {
+    const dp_status status = dp_section_starts(system, energy->value, duration, count, starts);
+    if (status != DP_OK) {
         dp_destroy(system);
         free(starts);
+        if (status == DP_ERROR_UNSUPPORTED) {
+            refuse("--%s: %s", energy->text ? "energy" : "orbits", latest_cause());
+        }
         fail("found no starts for the section: %s", latest_cause());
     }
     dp_destroy(system);
@@ -172,16 +176,14 @@ int main(int argc, char **argv) {
     if (energy.text) {
         note_unused_start(&flags);
     }
-    if (whole && !conserves_energy(&flags)) {
-        note("these forces can do work, so the orbits only start at %g J", energy.value);
-    }
 
-    print_text(whole ? "t,theta1,theta2,omega1,omega2,p1,p2,orbit\n"
-                     : "t,theta1,theta2,omega1,omega2,p1,p2\n");
+    print_header(whole ? "t,theta1,theta2,omega1,omega2,p1,p2,orbit"
+                       : "t,theta1,theta2,omega1,omega2,p1,p2",
+                 motion.system);
     motion.progress_share = 1 / (double)plane.orbits;
     for (size_t orbit = 0; orbit < plane.orbits; orbit++) {
         if (plane.starts) {
-            restart_run(&motion, &plane.starts[orbit]);
+            restart_run(&motion, &(whole_state){plane.starts[orbit]});
         }
         motion.progress_from = (double)orbit * motion.progress_share;
         follow_orbit(&motion, orbit, &plane);

@@ -12,13 +12,13 @@ LIB = Path(__file__).resolve().parent
 ROOT = LIB.parent
 PUBLIC = ROOT / "include"
 LAYERS = (
-    *("base", "math", "formula", "model", "methods", "driver", "system", "snapshot"),
-    *("ensemble", "analysis"),
+    *("base", "math", "formula", "model", "surfaces", "taylor", "methods", "driver"),
+    *("system", "snapshot", "ensemble", "analysis", "exact"),
 )
 
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<(dpend/.+)>).*\n', re.MULTILINE)
 MACRO = re.compile(r"^#define (\w+)", re.MULTILINE)
-KERNEL = re.compile(r"^#define LANE_(?:WIDTH|PACKED)\b", re.MULTILINE)
+LAYOUT = re.compile(r"^#define LANE_LAYOUT (\w+)", re.MULTILINE)
 LANE_NAME = re.compile(r"lane(_\w+)?|LANE_\w+")
 COMMENT_OR_LITERAL = r"/\*.*?\*/|//[^\n]*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])*'"
 DIRECTIVE = re.compile(r"^#(?:.*\\\n)*.*", re.MULTILINE)
@@ -82,13 +82,17 @@ class Amalgamation:
             self.names.update(declared_names(text))
             self.parts.append(titled(path, text))
 
-    def add_source(self, path: Path) -> None:
-        suffix = f"{path.parent.name}_{path.stem}"
-        if KERNEL.search(read(path)):
-            text = add_suffix(self.resolve_includes(path, set()), suffix, LANE_NAME.fullmatch)
-        else:
-            text = self.resolve_includes(path, None)
+    def add_kernels(self, layout: str, paths: list[Path]) -> None:
+        """The files of one layout call each other, so they share one copy of the templates."""
+        templates: set[Path] = set()
+        text = "".join(titled(path, self.resolve_includes(path, templates)) for path in paths)
+        self.add_private(add_suffix(text, layout, LANE_NAME.fullmatch), layout)
 
+    def add_source(self, path: Path) -> None:
+        text = titled(path, self.resolve_includes(path, None))
+        self.add_private(text, f"{path.parent.name}_{path.stem}")
+
+    def add_private(self, text: str, suffix: str) -> None:
         # What was private to a file must stay so: its static names, and its macros.
         names = set(declared_names(text))
         # A public name here completes an opaque type.
@@ -96,7 +100,7 @@ class Amalgamation:
         self.names |= names
         text = add_suffix(text, suffix, clashes.__contains__)
         text += "".join(f"#undef {name}\n" for name in dict.fromkeys(MACRO.findall(text)))
-        self.parts.append(titled(path, text))
+        self.parts.append(text)
 
     def resolve_includes(self, path: Path, kernel_templates: set[Path] | None) -> str:
         """The text of a file without its includes. A kernel gets its own copy of each template."""
@@ -133,9 +137,15 @@ def write_pair(folder: Path) -> None:
     # Its pragmas must come before any other code.
     whole.add_header(LIB / "base" / "exact.h")
     whole.parts.append('\n#include "dpend.h"\n')
-    for layer in LAYERS:
-        for source in sorted((LIB / layer).glob("*.c")):
+    sources = [source for layer in LAYERS for source in sorted((LIB / layer).glob("*.c"))]
+    kernels: dict[str, list[Path]] = {}
+    for source in sources:
+        if layout := LAYOUT.search(read(source)):
+            kernels.setdefault(layout[1], []).append(source)
+        else:
             whole.add_source(source)
+    for name, paths in kernels.items():
+        whole.add_kernels(name, paths)
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "dpend.h").write_text(banner() + header, encoding="utf-8")

@@ -42,7 +42,7 @@ run start_run(const setup *flags) {
 
     /* Once forces do work, only the ledger can tell that from error. It costs time, which Taylor
      * at full precision need not spend. */
-    if (!conserves_energy(flags)) {
+    if (!conserves_energy(started.system)) {
         const bool trusted = is_at_full_precision(started.system, flags);
         started.audit = trusted ? AUDIT_NOTHING : AUDIT_LEDGER;
         require(dp_set_ledger(started.system, !trusted));
@@ -51,9 +51,9 @@ run start_run(const setup *flags) {
     return started;
 }
 
-void restart_run(run *current, const dp_state *start) {
+void restart_run(run *current, const whole_state *start) {
     require(dp_set_time(current->system, 0));
-    require(dp_set_state(current->system, start));
+    require(start_from(current->system, start));
 }
 
 bool run_to(run *current, double t) {
@@ -85,7 +85,7 @@ void finish_run(run *current) {
     current->system = NULL;
 }
 
-void audit_starts(const setup *flags, size_t count, const dp_state *starts, bool until_flip) {
+void audit_starts(const setup *flags, size_t count, const whole_state *starts, bool until_flip) {
     run replay = start_run(flags);
     replay.progress_from = 1;
     replay.progress_share = 0;

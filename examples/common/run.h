@@ -21,7 +21,7 @@ typedef struct run {
 run start_run(const setup *flags);
 
 /* Puts the pendulum at another start, at time 0. */
-void restart_run(run *current, const dp_state *start);
+void restart_run(run *current, const whole_state *start);
 
 /* Advances to `t` and returns true, or to an earlier event and returns false. Failure exits. */
 bool run_to(run *current, double t);
@@ -31,6 +31,6 @@ void finish_run(run *current);
 
 /* Ensembles keep no account of energy. This replays some of their starts, and gives finish_run's
  * warning for the first that earns it. */
-void audit_starts(const setup *flags, size_t count, const dp_state *starts, bool until_flip);
+void audit_starts(const setup *flags, size_t count, const whole_state *starts, bool until_flip);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "console.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -69,11 +68,14 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
     add(flags, &flags->theta2, "theta2", FLAG_ANGLE, "start angle of link 2 [-30deg]");
     add(flags, &flags->omega1, "omega1", FLAG_RATE, "start rate of link 1 [0]");
     add(flags, &flags->omega2, "omega2", FLAG_RATE, "start rate of link 2 [0]");
+    add(flags, &flags->cart_x, "cart_x", FLAG_NUMBER, "start position of the cart, m [0]");
+    add(flags, &flags->cart_v, "cart_v", FLAG_NUMBER, "start velocity of the cart, m/s [0]");
     add(flags, &flags->model, "model", FLAG_CHOICE, "how mass is spread [point-masses]");
     add_parameters(flags);
     add(flags, &flags->formula, "formula", FLAG_TEXT,
         "forces of your own, such as 'a = 4; torque1 = a*sin(2*t)'");
-    add(flags, &flags->set, "set", FLAG_SETTING, "a parameter of the formula; may be repeated");
+    add(flags, &flags->set, "set", FLAG_SETTING,
+        "a parameter or a state of the formula; may be repeated");
     add(flags, &flags->method, "method", FLAG_CHOICE, "the integrator [auto]");
     add(flags, &flags->formulation, "formulation", FLAG_CHOICE,
         "the variables of rk4 and dop853 [lagrangian]");
@@ -97,39 +99,33 @@ void read_setup(setup *flags, int argc, char **argv, const char *summary, size_t
     read_flags(argc, argv, summary, flags->count, flags->all);
 }
 
-static bool mentions(const char *message, const flag *suspect) {
-    char field[MAX_FLAG_NAME];
-    snprintf(field, sizeof field, "%s", suspect->name);
-    for (char *c = strchr(field, '-'); c; c = strchr(c, '-')) {
-        *c = '_';
+static bool is_flag_of(const char *field, const flag *suspect) {
+    size_t n = 0;
+    while (field[n] && suspect->name[n] == (field[n] == '_' ? '-' : field[n])) {
+        n++;
     }
-    for (const char *at = strstr(message, field); at; at = strstr(at + 1, field)) {
-        if ((at == message || !isalnum((unsigned char)at[-1])) &&
-            !isalnum((unsigned char)at[strlen(field)])) {
-            return true;
-        }
-    }
-    return false;
+    return !field[n] && !suspect->name[n];
 }
 
-/* On failure, blames the suspects that the library's message mentions, or else all of them. */
+/* On failure, blames the suspect that the library's record names, or else all of them. */
 static void check(const dp_system *system, dp_status status, size_t count,
                   const flag *const *suspects) {
     if (status >= 0) {
         return;
     }
-    const char *message = dp_get_message(system);
+    dp_failure failure;
+    require(dp_get_failure(system, &failure));
     char blamed[512] = "";
     for (int all = 0; all <= 1 && !blamed[0]; all++) {
         for (size_t i = 0; i < count; i++) {
-            if (suspects[i]->text && (all || mentions(message, suspects[i]))) {
+            if (suspects[i]->text && (all || is_flag_of(failure.field, suspects[i]))) {
                 const size_t used = strlen(blamed);
                 snprintf(blamed + used, sizeof blamed - used, "%s--%s", used ? ", " : "",
                          suspects[i]->name);
             }
         }
     }
-    refuse("%s: %s", blamed, message);
+    refuse("%s: %s", blamed, failure.text);
 }
 
 static void set_model(dp_system *system, const setup *flags) {
@@ -155,7 +151,11 @@ static _Noreturn void refuse_setting(const dp_system *system, const char *name) 
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", own);
     }
-    refuse("--set: '%s' is no parameter of --formula, which has %s", name,
+    for (int32_t i = 4; dp_get_state_name(system, i, &own) == DP_OK && own; i++) {
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", own);
+    }
+    refuse("--set: '%s' is no parameter or state of --formula, which has %s", name,
            known[0] ? known : "none");
 }
 
@@ -170,6 +170,9 @@ static void set_formula(dp_system *system, const setup *flags) {
     for (size_t i = 0; i < (size_t)set->value; i++) {
         const setting *given = &flags->settings[i];
         int32_t id = 0;
+        if (find_further_state(system, given->name) >= 0) {
+            continue; /* It is part of the start. */
+        }
         if (dp_find_parameter(system, given->name, &id) < 0 || id < DP_FORMULA_PARAMETER) {
             refuse_setting(system, given->name);
         }
@@ -189,23 +192,34 @@ bool is_within_stops(const setup *flags, const dp_state *state) {
            within_stops(flags, 1, elbow) == elbow;
 }
 
+static bool has_cart(const setup *flags) {
+    return isfinite(flags->parameters[DP_CART_MASS].value);
+}
+
 static void set_start(dp_system *system, const setup *flags) {
-    dp_state start;
-    require(dp_get_state(system, &start));
+    whole_state start = state_now(system, DP_LAGRANGIAN);
     const flag *model = flags->parameters;
-    const flag *given[] = {&flags->theta1,  &flags->theta2,  &flags->omega1,  &flags->omega2,
-                           &model[DP_MIN1], &model[DP_MAX1], &model[DP_MIN2], &model[DP_MAX2]};
-    double *fields[] = {&start.theta1, &start.theta2, &start.omega1, &start.omega2};
-    for (size_t i = 0; i < COUNT(fields); i++) {
-        if (given[i]->text) {
-            *fields[i] = given[i]->value;
+    const flag *given[] = {
+        &flags->theta1,  &flags->theta2,      &flags->omega1,     &flags->omega2,  &flags->cart_x,
+        &flags->cart_v,  &flags->set,         &model[DP_MIN1],    &model[DP_MAX1], &model[DP_MIN2],
+        &model[DP_MAX2], &model[DP_CART_MIN], &model[DP_CART_MAX]};
+    for (size_t v = 0; v <= CART_V; v++) {
+        if (given[v]->text && v >= CART_X && !has_cart(flags)) {
+            refuse("--%s needs a cart: give --cart-mass", given[v]->name);
+        }
+        start.y[v] = given[v]->text ? given[v]->value : start.y[v];
+    }
+    for (size_t i = 0; i < (size_t)flags->set.value; i++) {
+        const int32_t v = find_further_state(system, flags->settings[i].name);
+        if (v >= 0) {
+            start.y[v] = flags->settings[i].value;
         }
     }
-    if (flags->chooses_starts && !is_within_stops(flags, &start)) {
-        start.theta1 = within_stops(flags, 0, 0);
-        start.theta2 = start.theta1 + within_stops(flags, 1, 0);
+    if (flags->chooses_starts && !is_within_stops(flags, &start.links)) {
+        start.links.theta1 = within_stops(flags, 0, 0);
+        start.links.theta2 = start.links.theta1 + within_stops(flags, 1, 0);
     }
-    check(system, dp_set_state(system, &start), COUNT(given), given);
+    check(system, start_from(system, &start), COUNT(given), given);
 }
 
 static void set_option(dp_system *system, int32_t option, const flag *given) {
@@ -273,34 +287,26 @@ dp_system *create_pendulum(const setup *flags) {
     return system;
 }
 
-const char *explain_failure(dp_system *system, const dp_state *start, double duration) {
-    if (dp_set_state(system, start) == DP_OK) {
+const char *explain_failure(dp_system *system, const whole_state *start, double duration) {
+    if (start_from(system, start) == DP_OK) {
         dp_advance_to(system, duration);
     }
     return dp_get_message(system);
 }
 
-/* Any parameter that is not named here is taken to do work, which at worst costs a ledger. */
-static bool does_no_work(int32_t id, const dp_parameter_info *info) {
-    return strcmp(info->group, "links") == 0 || id == DP_GRAVITY || id == DP_WIND_ANGLE ||
-           id == DP_CHARGE1 || id == DP_CHARGE2 || id == DP_BZ ||
-           (id >= DP_SPRING1 && id <= DP_ARMATURE12);
-}
-
-bool conserves_energy(const setup *flags) {
-    dp_parameter_info info;
-    for (int32_t id = 0; id < MAX_PARAMETERS && dp_describe_parameter(id, &info) == DP_OK; id++) {
-        if (flags->parameters[id].value != info.initial && !does_no_work(id, &info)) {
-            return false;
-        }
-    }
-    return !flags->formula.text &&
-           (!flags->damping_factor.text || flags->damping_factor.value == 1);
+/* Only such a model has surfaces of constant energy. */
+bool conserves_energy(const dp_system *system) {
+    double factor = 1;
+    require(dp_get_option(system, DP_OPTION_DAMPING_FACTOR, &factor));
+    return factor == 1 && dp_surface_starts(system, 0, 0, 0, NULL) != DP_ERROR_UNSUPPORTED;
 }
 
 void note_doubtful_flags(const setup *flags) {
     for (size_t i = 0; i < flags->count; i++) {
         note_doubts(flags->all[i]);
+    }
+    for (int32_t id = DP_CART_FORCE; id <= DP_CART_MAX && !has_cart(flags); id++) {
+        note_unused(&flags->parameters[id], "there is no cart without --cart-mass");
     }
 }
 

@@ -3,21 +3,20 @@
 #define EXAMPLES_SETUP_H
 
 #include "flags.h"
-
-#include <dpend/dpend.h>
+#include "rows.h"
 
 enum { MAX_PARAMETERS = 96, MAX_FLAGS = 128, MAX_FLAG_NAME = 32, MAX_FLAG_HELP = 128 };
 
 typedef struct setup {
-    flag theta1, theta2, omega1, omega2;
+    flag theta1, theta2, omega1, omega2, cart_x, cart_v;
     flag duration;
     flag model;
     flag parameters[MAX_PARAMETERS]; /* By their DP_ ids. */
     flag formula, set;
     flag method, formulation;
     flag tol, dt, max_step, damping_factor, crawl_limit;
-    bool
-        chooses_starts; /* The program's to set: the start's angles then need not suit the stops. */
+    /* The program's to set: the start's angles then need not suit the stops. */
+    bool chooses_starts;
 
     setting settings[MAX_SETTINGS];
     flag *all[MAX_FLAGS]; /* The program's own flags, and then the ones above. */
@@ -40,10 +39,9 @@ const char *latest_cause(void);
 bool is_within_stops(const setup *flags, const dp_state *state);
 
 /* Ensembles give a status alone. This replays a failed member on `system`, for the full message. */
-const char *explain_failure(dp_system *system, const dp_state *start, double duration);
+const char *explain_failure(dp_system *system, const whole_state *start, double duration);
 
-/* Whether the flags are known to bring in no force that does work. */
-bool conserves_energy(const setup *flags);
+bool conserves_energy(const dp_system *system);
 
 /* Points out doubtful flags. Call these once all input has passed, so that an error stands alone.
  */

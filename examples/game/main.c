@@ -9,6 +9,7 @@ static const char USAGE[] = "Usage: dp-game\n"
                             "\n"
                             "  left, right       run\n"
                             "  up                jump\n"
+                            "  down              lower the flail to the floor\n"
                             "  left button       drag the flail's head\n"
                             "  K                 kick the flail\n"
                             "  R, held           rewind, by up to 20 s\n"
@@ -47,6 +48,7 @@ static bool run_tick(world *game, controls *player) {
                         .hold_tip = player->holding,
                         .kick = player->kick,
                         .jump = keys[SDL_SCANCODE_UP] != 0,
+                        .stoop = keys[SDL_SCANCODE_DOWN] != 0,
                         .run = keys[SDL_SCANCODE_RIGHT] - keys[SDL_SCANCODE_LEFT],
                         .mouse = player->mouse};
     if (player->paused && !move.rewind && !player->holding) {

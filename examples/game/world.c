@@ -3,10 +3,11 @@
 #include <math.h>
 
 static const double TICK = 1.0 / TICKS_PER_SECOND;
-static const double TOP_SPEED = 4;     /* m/s */
-static const double ACCELERATION = 20; /* m/s^2 */
-static const double JUMP_SPEED = 5;    /* m/s */
-static const double FALL = 15;         /* m/s^2; games fall faster than things do. */
+static const double TOP_SPEED = 4;      /* m/s */
+static const double ACCELERATION = 20;  /* m/s^2 */
+static const double JUMP_SPEED = 5;     /* m/s */
+static const double FALL = 15;          /* m/s^2; games fall faster than things do. */
+static const double HEAD_RADIUS = 0.12; /* m */
 
 const moment *world_at(const world *game, long tick) {
     return &game->history[tick % HISTORY_TICKS];
@@ -14,7 +15,8 @@ const moment *world_at(const world *game, long tick) {
 
 /* From the feet. It bobs with each step. */
 static place reach_of(const runner *hero) {
-    return (place){0.65, 1.6 + 0.03 * hero->velocity.x / TOP_SPEED * sin(2 * hero->stride)};
+    return (place){0.65,
+                   1.6 - hero->stoop + 0.03 * hero->velocity.x / TOP_SPEED * sin(2 * hero->stride)};
 }
 
 static place hand_of(const runner *hero) {
@@ -89,6 +91,7 @@ static place move_runner(runner *hero, const input *player) {
     }
     hero->feet.x += hero->velocity.x * TICK;
     hero->feet.y = fmax(0, hero->feet.y + hero->velocity.y * TICK);
+    hero->stoop = fmax(0, fmin(hero->stoop + (player->stoop ? 2 : -2) * TICK, 0.7));
     const place after = hand_of(hero);
     /* This teleport is no part of the move, so the flail feels no jolt. */
     hero->feet.x = remainder(hero->feet.x, ROOM_WIDTH);
@@ -116,13 +119,18 @@ static dp_status hold_tip(moment *now, const dp_system *before, place mouse) {
 }
 
 static dp_status play(moment *now, const dp_system *before, const input *player) {
+    const dp_surface floor = {.y = -hand_of(&now->hero).y,
+                              .normal_y = 1,
+                              .restitution = 0.4,
+                              .friction = 0.6,
+                              .radius = HEAD_RADIUS};
     const place move = move_runner(&now->hero, player);
     dp_status status = dp_copy(now->flail, before);
     if (status == DP_OK && player->kick) {
         status = dp_apply_impulse(now->flail, 1, 0.7, 9, 0);
     }
     if (status == DP_OK) {
-        status = dp_carry(now->flail, move.x, move.y, TICK);
+        status = dp_carry_among(now->flail, move.x, move.y, 0, TICK, 1, &floor, NULL, NULL);
     }
     return status == DP_OK && player->hold_tip ? hold_tip(now, before, player->mouse) : status;
 }

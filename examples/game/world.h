@@ -22,6 +22,7 @@ typedef struct {
     place feet;
     place velocity;
     double stride; /* The phase of the legs, rad. */
+    double stoop;  /* How far the hand is lowered. */
 } runner;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     bool hold_tip; /* At `mouse`. */
     bool kick;
     bool jump;
+    bool stoop;
     int run; /* -1 to the left, 1 to the right, or 0. */
     place mouse;
 } input;

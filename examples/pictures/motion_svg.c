@@ -12,6 +12,7 @@
 
 static const char *const LINK_COLOURS[] = {"#1f6fc5", "#e2571e"};
 static const char ENERGY_COLOUR[] = "#23855b";
+static const char CART_COLOUR[] = "#8a94a6";
 static const double TRAIL_PIXELS = 420;
 
 typedef struct scene {
@@ -20,6 +21,8 @@ typedef struct scene {
     double seconds; /* How long the film takes to play. */
     double length[2], centre[2], mass[2];
     int32_t shape;
+    bool has_cart;
+    range rail;
 } scene;
 
 static const sample *last_frame(const scene *view) {
@@ -87,6 +90,17 @@ static void draw_links(const scene *view, const panel *area) {
     const double scale = area->width / (area->x.high - area->x.low);
     const bool rods = view->shape == DP_SHAPE_RODS;
     fprintf(svg, "<g transform=\"translate(%g %g)\">\n", pixel_x(area, 0), pixel_y(area, 0));
+    fprintf(svg, "<g transform=\"translate(%.1f)\">\n", scale * last_frame(view)->cart_x);
+    if (view->has_cart) {
+        begin_values(view, "animateTransform attributeName=\"transform\" type=\"translate\"");
+        for (size_t k = 0; k < view->film.count; k++) {
+            add_value(view, k, scale * view->film.samples[k].cart_x);
+        }
+        fprintf(svg,
+                "<rect class=\"cart\" x=\"-18\" y=\"-9\" width=\"36\" height=\"18\" rx=\"3\" "
+                "fill=\"%s\"/>\n",
+                CART_COLOUR);
+    }
     for (int link = 0; link < 2; link++) {
         const double length = scale * view->length[link];
         const double centre = scale * view->centre[link];
@@ -108,7 +122,7 @@ static void draw_links(const scene *view, const panel *area) {
                 "<g transform=\"translate(0 %.1f)\">\n",
                 length);
     }
-    fputs("</g></g></g></g></g>\n", svg);
+    fputs("</g></g></g></g></g></g>\n", svg);
 }
 
 /* Adds to a title what part of the run the film covers, unless that is all of it. */
@@ -123,13 +137,25 @@ static void film_title(const scene *view, const char *name, size_t size, char *t
 static void draw_motion(const scene *view, panel area) {
     const double reach =
         fmax(fabs(view->centre[0]), view->length[0] + fmax(view->length[1], fabs(view->centre[1])));
-    area.x = area.y = padded((range){-reach, reach});
+    range travel = empty_range();
+    for (size_t k = 0; k < view->film.count; k++) {
+        widen(&travel, view->film.samples[k].cart_x);
+    }
+    const double half = reach + (travel.high - travel.low) / 2;
+    area.x = padded((range){travel.low - reach, travel.high + reach});
+    area.y = padded((range){-half, half});
     char title[64];
     film_title(view, "Motion", sizeof title, title);
     draw_axes(&area, title, "x (m)", "y (m)");
     if (view->film.end != 0 && view->seconds != view->film.end) {
         fprintf(view->svg, "<text x=\"%g\" y=\"%g\" text-anchor=\"end\">speed &#215; %.3g</text>\n",
                 area.left + area.width, area.top - 9, view->film.end / view->seconds);
+    }
+    if (view->has_cart) {
+        begin_path(&area, CART_COLOUR, 3, 1);
+        move_to(&area, fmax(view->rail.low, area.x.low), 0);
+        line_to(&area, fmin(view->rail.high, area.x.high), 0);
+        end_path(&area);
     }
     draw_trail(view, &area);
     draw_links(view, &area);
@@ -282,11 +308,14 @@ static void read_model(scene *view, const setup *flags) {
         require(dp_get_parameter(system, link ? DP_M2 : DP_M1, &view->mass[link]));
     }
     require(dp_get_shape(system, &view->shape));
+    view->has_cart = find_further_state(system, "cart_x") >= 0;
+    require(dp_get_parameter(system, DP_CART_MIN, &view->rail.low));
+    require(dp_get_parameter(system, DP_CART_MAX, &view->rail.high));
     dp_destroy(system);
 }
 
-void write_motion_svg(const flag *path, const setup *flags, double end) {
-    scene view = {.overview = record_overview(flags, end)};
+void write_motion_svg(const flag *path, const setup *flags, double end, bool is_exact) {
+    scene view = {.overview = record_overview(flags, end, is_exact)};
     view.film = record_film(flags, &view.overview);
     read_model(&view, flags);
 

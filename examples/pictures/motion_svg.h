@@ -4,7 +4,8 @@
 
 #include "../common/setup.h"
 
-/* Replays the run up to time `end`, and draws it in the file that `path` names. */
-void write_motion_svg(const flag *path, const setup *flags, double end);
+/* Replays the run, or the true motion, up to time `end`, and draws it in the file that `path`
+ * names. */
+void write_motion_svg(const flag *path, const setup *flags, double end, bool is_exact);
 
 #endif

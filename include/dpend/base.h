@@ -26,9 +26,9 @@
 DP_BEGIN_DECLS
 
 /** The version of these headers. */
-enum { DP_VERSION_MAJOR = 1, DP_VERSION_MINOR = 1, DP_VERSION_PATCH = 0 };
+enum { DP_VERSION_MAJOR = 1, DP_VERSION_MINOR = 2, DP_VERSION_PATCH = 0 };
 
-/** The version of the library that is running, such as "1.1.0". A static string. */
+/** The version of the library that is running, such as "1.2.0". A static string. */
 DP_API const char *dp_version(void);
 
 /** The outcome of a call: 0 is success, negative is failure, positive is a normal early stop. */
@@ -63,7 +63,27 @@ DP_API const char *dp_status_text(dp_status status);
 /** A buffer of this many bytes holds any message. */
 enum { DP_MESSAGE_SIZE = 320 };
 
-/** A source of memory. The library allocates only in functions whose names end in `create`. */
+/** A buffer of this many bytes holds the name of any field. */
+enum { DP_FIELD_SIZE = 32 };
+
+/** Why a call failed. Programs should act on the fields; the wording of `text` may change. */
+typedef struct dp_failure {
+    double t;       /**< The time at which the motion failed, s. NaN if the cause has none. */
+    int64_t member; /**< The index of the ensemble's member that failed, or -1. */
+    int32_t status; /**< The cause's status: for a member its own. DP_OK if nothing has failed. */
+    int32_t line;   /**< The place in the formula, counting from 1. 0 if the cause is not there. */
+    int32_t column; /**< In characters, counting from 1. 0 if `line` is. */
+    int32_t reserved; /**< 0. */
+    /** The parameter, option, state variable or argument that is at fault, such as "m2", or "". */
+    char field[DP_FIELD_SIZE];
+    char text[DP_MESSAGE_SIZE]; /**< The message, for people. */
+} dp_failure;
+
+/** Hears which share of a long call is `done`, from 0 to 1. Failing cancels the call. */
+typedef int32_t (*dp_monitor_fn)(double done, void *user);
+
+/** A source of memory. The library allocates in functions whose names end in `create`, once
+ * more when a system takes its first formula or cart, and during dp_exact. */
 typedef struct dp_allocator {
     /** Returns `size` bytes, aligned as malloc's are, or NULL. */
     void *(*allocate)(size_t size, void *user);

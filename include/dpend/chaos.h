@@ -8,7 +8,8 @@ DP_BEGIN_DECLS
 
 /** The Jacobian of dp_derivative_of: entry 4 i + j is d(derivative[i]) / d(y[j]). It is exact for
  * the built-in forces and a formula, and uses finite differences for callbacks. There is none for a
- * joint that is on a stop, or still under dry friction: DP_ERROR_UNSUPPORTED. */
+ * joint that is on a stop or still under dry friction, or on a jump or kink of the formula:
+ * DP_ERROR_UNSUPPORTED. */
 DP_API dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t,
                                 const double y[4], double jacobian[16]);
 
@@ -42,8 +43,8 @@ typedef struct dp_spectrum {
     int32_t reserved;    /**< 0. */
 } dp_spectrum;
 
-/** Starts an estimate from a copy of the system's model, state, time, force callbacks, tolerance
- * and budget. It uses the system's allocator, and may outlive the system. Free it with
+/** Starts an estimate from a copy of the system's model, state, time, force callbacks, monitor,
+ * tolerance and budget. It uses the system's allocator, and may outlive the system. Free it with
  * dp_lyapunov_destroy. `message` is as in dp_create. It refuses what dp_transition_matrix does,
  * and also dry friction and lossy stops, under which an exponent is -infinity. */
 DP_API dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapunov,
@@ -67,6 +68,9 @@ DP_API dp_status dp_lyapunov_get_transient(const dp_lyapunov *lyapunov, double *
 /** As dp_get_message, for dp_lyapunov_advance_to. */
 DP_API const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov);
 
+/** As dp_get_failure, for dp_lyapunov_advance_to. */
+DP_API dp_status dp_lyapunov_get_failure(const dp_lyapunov *lyapunov, dp_failure *failure);
+
 /** The time (s) in which `start_error` grows to `allowed_error` (both rad) at the largest exponent.
  * A start error of 0 means rounding alone. A regular motion has no such horizon, and gives
  * infinity; an undecided one gives DP_ERROR_NO_SOLUTION. */
@@ -81,12 +85,14 @@ DP_API dp_status dp_measure_horizon(const dp_system *system, double start_error,
 
 /** `count` random states with total energy `energy` (J), spread evenly in the natural (Liouville)
  * measure of that surface. The same `seed` gives the same states everywhere. DP_ERROR_NO_SOLUTION
- * if no state has that energy. */
+ * if no state has that energy. DP_ERROR_UNSUPPORTED unless the model conserves its energy.
+ * Lengths: states[count]. */
 DP_API dp_status dp_surface_starts(const dp_system *system, double energy, uint64_t seed,
                                    size_t count, dp_state *states);
 
 /** The state with total energy `energy` (J) at the point (theta2 in rad, p2 in kg m^2/s) of the
- * section theta1 = 0, omega1 > 0. DP_ERROR_NO_SOLUTION if that point needs more energy. */
+ * section theta1 = 0, omega1 > 0. DP_ERROR_NO_SOLUTION if that point needs more energy.
+ * DP_ERROR_UNSUPPORTED with a force callback, or a formula that is not just a `potential`. */
 DP_API dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
                                   dp_state *state);
 
@@ -101,7 +107,9 @@ typedef struct dp_section_box {
 DP_API dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_box *box);
 
 /** `count` starts that fill that section: each lies in the largest gap that the crossings of those
- * before it leave within a positive `duration` (s). So it finds small islands too. */
+ * before it leave within a positive `duration` (s). So it finds small islands too.
+ * DP_ERROR_UNSUPPORTED unless the model conserves its energy.
+ * Lengths: starts[count]. */
 DP_API dp_status dp_section_starts(const dp_system *system, double energy, double duration,
                                    size_t count, dp_state *starts);
 

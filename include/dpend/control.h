@@ -40,10 +40,11 @@ typedef struct dp_modes {
     int32_t reserved;    /**< 0. */
 } dp_modes;
 
-/** The normal modes at one of the four equilibria, under gravity and springs, which move it.
+/** The normal modes at one of the four equilibria, under gravity, springs and a
+ * `potential`, which move it.
  * DP_ERROR_NO_SOLUTION if they leave none there. With other forces, use the eigenvalues of A from
- * dp_linearisation_of: DP_ERROR_UNSUPPORTED with a formula, dry friction, the pivot's airspeed, or
- * a stop in the way. */
+ * dp_linearisation_of: DP_ERROR_UNSUPPORTED with any other formula, dry friction, the pivot's
+ * airspeed, or a stop in the way. */
 DP_API dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes);
 
 /** Takes a robot's joint-space inertias (kg m^2): each link's about its own joint, and that of the

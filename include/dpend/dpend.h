@@ -30,6 +30,7 @@
 #include "control.h"
 #include "ensemble.h"
 #include "events.h"
+#include "exact.h"
 #include "forces.h"
 #include "formula.h"
 #include "integrator.h"
@@ -39,7 +40,9 @@
 #include "orbits.h"
 #include "rollout.h"
 #include "snapshot.h"
+#include "states.h"
 #include "stepping.h"
+#include "surfaces.h"
 #include "system.h"
 
 #endif

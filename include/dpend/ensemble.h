@@ -38,33 +38,57 @@ typedef struct dp_members {
     dp_progress_fn progress;
     void *user;        /**< Passed to `progress`. */
     double start_time; /**< The time at which every member starts, s. */
+    /** The width of a row, as in states.h; 0 means 4. Each dp_state of the call, the starts too, is
+     * then a row of so many doubles, and each 4 in the shape of a matrix is this number. */
+    int32_t width;
+    int32_t reserved; /**< 0. */
 } dp_members;
 
 /** Advances every member by `duration` (s, of either sign). `ends` may be the array of starts. A
- * member that does not get there keeps its start. */
+ * member that does not get there keeps its start.
+ * Lengths: ends[members.count], statuses[members.count]. */
 DP_API dp_status dp_ensemble_advance(const dp_system *system, const dp_members *members,
                                      double duration, dp_state *ends, dp_status *statuses);
 
 /** Samples every member at `times` (s), which lead away from the start time as in dp_sample.
  * `samples` has one row of `time_count` states a member. States that a member does not reach are
- * NaN. */
+ * NaN.
+ * Lengths: times[time_count], samples[members.count * time_count], statuses[members.count]. */
 DP_API dp_status dp_ensemble_sample(const dp_system *system, const dp_members *members,
                                     size_t time_count, const double *times, dp_state *samples,
                                     dp_status *statuses);
 
 /** The time (s) on each member's clock at its first flip, within `duration` (s, of either sign):
  * infinity if it has none, and NaN if it failed or ran out of steps. Taylor skips the members that
- * dp_can_flip rules out. */
+ * dp_can_flip rules out.
+ * Lengths: times[members.count], statuses[members.count]. */
 DP_API dp_status dp_ensemble_first_flip(const dp_system *system, const dp_members *members,
                                         double duration, double *times, dp_status *statuses);
 
 /** Each member's first `capacity` crossings, within `duration` (s, of either sign), of the section
  * that dp_add_angle_event's `link`, `angle` and `direction` describe. `times` and `states` have one
- * row of `capacity` a member, and NaN past its last crossing. */
+ * row of `capacity` a member, and NaN past its last crossing.
+ * Lengths: times[members.count * capacity], states[members.count * capacity],
+ * statuses[members.count]. */
 DP_API dp_status dp_ensemble_section(const dp_system *system, const dp_members *members,
                                      int32_t link, double angle, int32_t direction, double duration,
                                      size_t capacity, double *times, dp_state *states,
                                      dp_status *statuses);
+
+/** A stroboscopic section: each member at the end of `count` periods, after `skip` in which it
+ * settles. `periods` has one positive time (s) a member, and `states` one row of `count` a member.
+ * States that a member does not reach are NaN.
+ * Lengths: periods[members.count], states[members.count * count], statuses[members.count]. */
+DP_API dp_status dp_ensemble_strobe(const dp_system *system, const dp_members *members,
+                                    const double *periods, size_t skip, size_t count,
+                                    dp_state *states, dp_status *statuses);
+
+/** Moves each member's start within its stops, if it is past them by no more than `rounding` times
+ * the size of its angles; any other stays as it is. Use 1.2e-7 for states that were stored as
+ * floats, and infinity to move them all. The rates stay, and so does the elbow's angle if only the
+ * pivot is past a stop. `states` may be the array of starts. Lengths: states[members.count]. */
+DP_API dp_status dp_ensemble_confine(const dp_system *system, const dp_members *members,
+                                     double rounding, dp_state *states);
 
 /** How fast a small displacement of a member's start grew. */
 typedef struct dp_indicators {
@@ -74,7 +98,8 @@ typedef struct dp_indicators {
 } dp_indicators;
 
 /** Each member's indicators of chaos over a positive `duration` (s); NaN if it failed. It takes
- * derivatives, so it refuses what dp_ensemble_sensitivities does. */
+ * derivatives, so it refuses what dp_ensemble_sensitivities does.
+ * Lengths: indicators[members.count], statuses[members.count]. */
 DP_API dp_status dp_ensemble_indicators(const dp_system *system, const dp_members *members,
                                         double duration, dp_indicators *indicators,
                                         dp_status *statuses);
@@ -88,14 +113,16 @@ typedef struct dp_carried {
 
 /** dp_carry for a crowd, in place; `members->starts` is not used. `moves` has each member's dx and
  * dy (m), or is NULL for none. `points` (may be NULL) receives x and y of each member's elbow and
- * tip (m), from its pivot. A member that fails stays as it was. Only Taylor carries a crowd. */
+ * tip (m), from its pivot. A member that fails stays as it was. Only Taylor carries a crowd.
+ * Lengths: moves[members.count * 2], crowd[members.count], points[members.count * 4],
+ * statuses[members.count]. */
 DP_API dp_status dp_ensemble_carry(const dp_system *system, const dp_members *members,
                                    double duration, const double *moves, dp_carried *crowd,
                                    double *points, dp_status *statuses);
 
 /** Stores 0 in `possible` if `state` lacks the energy ever to bring a link upright as time goes
- * forward, and else 1. With motor torques, a formula or force callbacks there is no such bound, and
- * it stores 1. */
+ * forward, and else 1. With motor torques, force callbacks, or a formula other than a potential
+ * with a lower bound, there is no such bound, and it stores 1. */
 DP_API dp_status dp_can_flip(const dp_system *system, const dp_state *state, int32_t *possible);
 
 DP_END_DECLS

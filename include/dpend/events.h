@@ -30,7 +30,7 @@ typedef struct dp_hit {
     double t;          /**< s. */
     dp_state state;    /**< The state at that time. */
     int32_t event;     /**< The event's id. */
-    int32_t link;      /**< 1 or 2 for an angle, flip or joint; 0 for a function. */
+    int32_t link;      /**< 1 or 2 for an angle, flip or joint; 3 for the cart; 0 for a function. */
     int32_t direction; /**< DP_RISING or DP_FALLING; DP_EITHER for a contact event. */
     int32_t reserved;  /**< 0. */
 } dp_hit;
@@ -65,15 +65,16 @@ enum {
     DP_RELEASE = 4 /**< It starts to move again. */
 };
 
-/** As dp_add_angle_event, for any of `kinds` in either joint. Joint 1 is the pivot. */
+/** As dp_add_angle_event, for any of `kinds` in any joint. Joint 1 is the pivot, and joint 3
+ * the cart on its rail. */
 DP_API dp_status dp_add_contact_event(dp_system *system, int32_t kinds, int32_t action,
                                       int32_t *id);
 
 /** More about the hit of a contact event. */
 typedef struct dp_contact {
-    double impulse; /**< Of an impact, toward larger angles of the joint, N m s. Otherwise 0. */
+    double impulse; /**< Of an impact, toward larger angles (N m s) or cart_x (N s). Else 0. */
     int32_t kind;   /**< DP_IMPACT, DP_STICK or DP_RELEASE. */
-    int32_t joint;  /**< 1 or 2. */
+    int32_t joint;  /**< 1, 2 or 3. */
 } dp_contact;
 
 /** Describes the latest hit. DP_ERROR_NO_SOLUTION unless that was of a contact event. */

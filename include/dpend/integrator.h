@@ -29,12 +29,21 @@ typedef struct dp_attempt {
     /** The method's memory between attempts, rejected ones too. It is zeroed whenever `restarted`
      * is 1. Copies and snapshots include it. */
     double workspace[DP_WORKSPACE_SIZE];
+    /** In: the number of states. A method that `takes_rows` uses the next five in place of `y`,
+     * `change`, `error`, `dense` and `workspace`. They last until its function returns. */
+    size_t width;
+    const double *row;     /**< `width` numbers. */
+    double *row_change;    /**< `width` numbers. */
+    double *row_error;     /**< `width` numbers. */
+    double *row_dense;     /**< DP_MAX_DEGREE rows of `width`. */
+    double *row_workspace; /**< 16 rows of `width`. */
 } dp_attempt;
 
 /** For use inside a method, on the attempt that it was given: the derivative of `y` at time `t`,
- * in the method's variables. If this fails, return its status. */
-DP_API dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double y[4],
-                                       double derivative[4]);
+ * in the method's variables. If this fails, return its status.
+ * Lengths: y[attempt.width], derivative[attempt.width]. */
+DP_API dp_status dp_attempt_derivative(dp_attempt *attempt, double t, const double *y,
+                                       double *derivative);
 
 /** A method's work on one attempt. */
 typedef int32_t (*dp_attempt_fn)(dp_attempt *attempt, void *user);
@@ -69,6 +78,10 @@ typedef struct dp_integrator {
     /** Fills in `dense` and `degree` for the accepted step, when they are first needed. May be
      * NULL; `attempt` may also fill them in itself. */
     dp_attempt_fn interpolate;
+    /** 1 if it works on rows of any width. Otherwise a system with over four states refuses to
+     * step. */
+    int32_t takes_rows;
+    int32_t reserved; /**< 0. */
 } dp_integrator;
 
 /** Makes `integrator`, which is copied, the system's method until the next dp_set_method. `user`

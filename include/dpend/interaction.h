@@ -16,7 +16,8 @@ DP_API dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, do
 /** One frame of a carried pendulum: moves the pivot by (dx, dy) (m) at a steady speed, over a
  * positive `duration` (s). It sets DP_PIVOT_VX and DP_PIVOT_VY, applies the jolt of their change as
  * an impulse, and calls dp_advance_by. To teleport, leave that part out of the displacement; to
- * change the speed without a jolt, set the two parameters first. */
+ * change the speed without a jolt, set the two parameters first. A frame of no length and no
+ * displacement does nothing. */
 DP_API dp_status dp_carry(dp_system *system, double dx, double dy, double duration);
 
 /** The two poses, at rest, that put the tip at (x, y) (m); pass either to dp_set_state. In the
@@ -36,7 +37,8 @@ typedef struct dp_reactions {
     double elbow_y; /**< On link 2 from link 1, along y. */
 } dp_reactions;
 
-/** The current joint forces, with every force and the pivot's acceleration counted. It calls each
+/** The current joint forces, with every force and the pivot's acceleration counted: after dp_carry,
+ * that is the frame's jolt spread over the frame. It calls each
  * force callback once, so it must not be called from one. DP_ERROR_DIVERGED if a force overflows.
  */
 DP_API dp_status dp_get_reactions(const dp_system *system, dp_reactions *reactions);

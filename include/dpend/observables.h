@@ -6,7 +6,8 @@
 
 DP_BEGIN_DECLS
 
-/** Energies, J. The potential is that of gravity and springs: other forces count as work. */
+/** Energies, J. The potential is that of gravity, springs and a formula's `potential`: other
+ * forces count as work. */
 typedef struct dp_energy {
     double kinetic;    /**< T. */
     double potential;  /**< V, zero at the pivot's height with slack springs. */
@@ -15,7 +16,7 @@ typedef struct dp_energy {
     double above_rest; /**< The total less the lowest V, with full precision for tiny swings. */
 } dp_energy;
 
-/** The momentum of both links together. */
+/** The momentum of both links together, with any cart. */
 typedef struct dp_momentum {
     double angular;  /**< About the pivot, kg m^2/s. It equals p1 + p2. */
     double linear_x; /**< kg m/s. */
@@ -47,15 +48,18 @@ DP_API dp_status dp_get_momentum(const dp_system *system, dp_momentum *momentum)
 /** The current positions and velocities. */
 DP_API dp_status dp_get_points(const dp_system *system, dp_points *points);
 
-/** The energies at each state. */
+/** The energies at each state.
+ * Lengths: states[count], energies[count]. */
 DP_API dp_status dp_energy_of(const dp_system *system, size_t count, const dp_state *states,
                               dp_energy *energies);
 
-/** The momentum at each state. */
+/** The momentum at each state.
+ * Lengths: states[count], momenta[count]. */
 DP_API dp_status dp_momentum_of(const dp_system *system, size_t count, const dp_state *states,
                                 dp_momentum *momenta);
 
-/** The positions and velocities at each state. */
+/** The positions and velocities at each state.
+ * Lengths: states[count], points[count]. */
 DP_API dp_status dp_points_of(const dp_system *system, size_t count, const dp_state *states,
                               dp_points *points);
 

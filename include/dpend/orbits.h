@@ -1,5 +1,6 @@
 /* Periodic orbits, by multiple shooting, and their families. These calls work at the default
- * tolerance, and refuse what dp_ensemble_sensitivities does. */
+ * tolerance, and refuse what dp_ensemble_sensitivities does. The system's budget applies to each
+ * twelfth of an orbit: DP_ERROR_TOO_MANY_STEPS beyond it. */
 #ifndef DPEND_ORBITS_H
 #define DPEND_ORBITS_H
 
@@ -22,9 +23,9 @@ typedef struct dp_orbit {
 
 /** Finds the periodic orbit near `guess`, whose period is about `period` (s).
  *
- * Under a drive, `period` is exact: the drive's, or a multiple of it. A system that conserves
- * energy gives the orbit at `energy` (J), or at the guess's if that is NaN; any other needs NaN
- * there. `turns` are as in dp_orbit; NULL takes them from the guess's own motion.
+ * Under a drive, `period` is exact: that of dp_get_drive_period, or a multiple of it. A system that
+ * conserves energy gives the orbit at `energy` (J), or at the guess's if that is NaN; any other
+ * needs NaN there. `turns` are as in dp_orbit; NULL takes them from the guess's own motion.
  *
  * DP_ERROR_NO_SOLUTION if none is found. An equilibrium does not count as one. */
 DP_API dp_status dp_find_orbit(const dp_system *system, const dp_state *guess, double period,
@@ -39,7 +40,8 @@ enum { DP_BY_ENERGY = -5 };
  *
  * `count` receives how many of `family` were stored, the start being the first, whatever the
  * status: DP_BUDGET_SPENT if `capacity` ran out, DP_ERROR_NO_SOLUTION if the family ends before the
- * limit. */
+ * limit.
+ * Lengths: family[capacity]. */
 DP_API dp_status dp_follow_orbit(const dp_system *system, const dp_orbit *start, int32_t by,
                                  double limit, double step, size_t capacity, dp_orbit *family,
                                  size_t *count);

@@ -30,7 +30,8 @@ DP_API dp_status dp_step(dp_system *system);
 /** Advances through `times` (s) and stores the state at each. They must lead away from the current
  * time in one direction; repeats are allowed. `filled` (may be NULL) receives how many states were
  * stored, also after an early stop or a failure. One budget covers the whole call. To go on after a
- * stop, call it again for the times that are left. */
+ * stop, call it again for the times that are left.
+ * Lengths: times[count], states[count]. */
 DP_API dp_status dp_sample(dp_system *system, size_t count, const double *times, dp_state *states,
                            size_t *filled);
 

@@ -40,6 +40,9 @@ DP_API dp_status dp_destroy(dp_system *system);
  * The system owns the text, and its next failure overwrites it. Never NULL. */
 DP_API const char *dp_get_message(const dp_system *system);
 
+/** The whole record of the failure that dp_get_message describes. */
+DP_API dp_status dp_get_failure(const dp_system *system, dp_failure *failure);
+
 /** Hears why a const call failed. `message` lasts until it returns. Its result is ignored. */
 typedef int32_t (*dp_report_fn)(const char *message, void *user);
 
@@ -47,6 +50,19 @@ typedef int32_t (*dp_report_fn)(const char *message, void *user);
  * `reporter`, on the caller's thread, just before they return. An ensemble reports its first failed
  * member. NULL removes it; `user` may be NULL. dp_copy and dp_restore leave it alone. */
 DP_API dp_status dp_set_reporter(dp_system *system, dp_report_fn reporter, void *user);
+
+/** As dp_report_fn, with the whole record. */
+typedef int32_t (*dp_failure_fn)(const dp_failure *failure, void *user);
+
+/** As dp_set_reporter, for the whole record. A system has one reporter, so each of the two calls
+ * replaces what the other set. */
+DP_API dp_status dp_set_failure_reporter(dp_system *system, dp_failure_fn reporter, void *user);
+
+/** Sets the hook of every long call on this system: advancing, ensembles and analyses.
+ * It is called on the caller's thread, every few milliseconds of work. If it fails, the
+ * call ends with DP_ERROR_CALLBACK and leaves the last good state. NULL removes it; `user` may be
+ * NULL. dp_copy and dp_restore leave it alone. */
+DP_API dp_status dp_set_monitor(dp_system *system, dp_monitor_fn monitor, void *user);
 
 /** Starts a new motion from `state` at the current time. The energy variation starts from zero. It
  * always restarts the steps, so to roll back bit for bit, use dp_copy. */

@@ -14,8 +14,9 @@ dp_status dp_mass_matrix_of(const dp_system *system, const dp_state *state, doub
     const dpi_model *model = &system->run.model;
     dpi_state point;
     dpi_pose pose;
+    DPI_TRY_REPORTING(system, dpi_check_no_cart(model, "the mass matrix of the links", cause));
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
-    lane_find_pose(point.y, 0, &pose);
+    dpi_find_pose(point.y, &pose);
     matrix[0] = model->coefficients.inertia[0];
     matrix[1] = matrix[2] = model->coupling * pose.c + model->rotor;
     matrix[3] = model->coefficients.inertia[1];
@@ -28,9 +29,10 @@ dp_status dp_bias_of(const dp_system *system, double t, const dp_state *state, d
     dpi_state point;
     dpi_pose pose;
     dpi_loads loads;
+    DPI_TRY_REPORTING(system, dpi_check_narrow(model, "the bias of a dp_state", cause));
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
-    lane_find_pose(point.y, 0, &pose);
+    dpi_find_pose(point.y, &pose);
     DPI_TRY_REPORTING(system, dpi_find_loads(model, NULL, t, &point, &pose, &loads, cause));
     const double *dry = &model->parameters.value[DP_DRY1];
     const double friction[2] = {-dry[0] * lane_sign(point.y[2]),
@@ -60,7 +62,7 @@ dp_status dp_inverse_dynamics_of(const dp_system *system, double t, const dp_sta
     for (int i = 0; i < 2; i++) {
         needed[i] += mass[2 * i] * accelerations[0] + mass[2 * i + 1] * accelerations[1];
     }
-    DPI_REQUIRE(system, isfinite(needed[0] + needed[1]), DP_ERROR_ARGUMENT,
+    DPI_REQUIRE(system, isfinite(needed[0] + needed[1]), DP_ERROR_ARGUMENT, "accelerations",
                 "accelerations = (%.15g, %.15g): the torques for them are not finite",
                 accelerations[0], accelerations[1]);
     const double *dry = &system->run.model.parameters.value[DP_DRY1];
@@ -77,6 +79,7 @@ dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state 
     DPI_NEED_POINTERS(system != NULL && torques != NULL && a != NULL && b != NULL);
     dpi_model driven = system->run.model;
     dpi_state point;
+    DPI_TRY_REPORTING(system, dpi_check_width(&driven, 4, cause));
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
     DPI_TRY_REPORTING(system, dpi_read_state(state, &point, cause));
     for (int i = 0; i < 2; i++) {
@@ -91,12 +94,12 @@ dp_status dp_linearisation_of(const dp_system *system, double t, const dp_state 
     memcpy(a, &jacobian, sizeof jacobian);
 
     /* The elbow motor turns link 2 by pushing against link 1. */
-    static const double couple[2][2] = {{1, 0}, {-1, 1}};
+    static const double couple[2][3] = {{1, 0, 0}, {-1, 1, 0}};
     dpi_pose pose;
-    lane_find_pose(point.y, 0, &pose);
+    dpi_find_pose(point.y, &pose);
     for (int motor = 0; motor < 2; motor++) {
-        double acceleration[2];
-        dpi_solve_mass_matrix(&driven, &pose, couple[motor], acceleration);
+        double acceleration[3];
+        dpi_solve_masses(&driven, &pose, couple[motor], acceleration);
         b[motor] = b[2 + motor] = 0;
         b[4 + motor] = acceleration[0];
         b[6 + motor] = acceleration[1];

@@ -1,7 +1,7 @@
 /* Other people's coordinates and inertias. */
 #include "base/exact.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 #include "math/elementary.h"
 #include "system/system.h"
 
@@ -78,7 +78,7 @@ dp_status dp_set_joint_inertias(dp_system *system, double inertia1, double inert
                                 double rotor_inertia, double gear_ratio) {
     DPI_TRY(dpi_check_changeable(system));
     if (!isfinite(inertia1 + inertia2 + rotor_inertia + gear_ratio)) {
-        return DPI_REFUSE(system, DP_ERROR_PARAMETER,
+        return DPI_REFUSE(system, DP_ERROR_PARAMETER, "inertia1",
                           "inertia1 = %.15g, inertia2 = %.15g, rotor_inertia = %.15g and "
                           "gear_ratio = %.15g: must be finite",
                           inertia1, inertia2, rotor_inertia, gear_ratio);

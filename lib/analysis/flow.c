@@ -17,18 +17,13 @@ enum { MOST_STEPS_IN_A_WHIP = 1000 };
 #define SMALLEST_DET_FOR_CALLBACKS 1e-8
 
 static dp_status check_flow_possible(dpi_run *run) {
-    const double factor = run->settings.option[DP_OPTION_DAMPING_FACTOR];
-    if (factor != 1) {
-        return DPI_FAIL(run->message, DP_ERROR_UNSUPPORTED,
-                        "damping_factor = %.15g belongs to a fixed step, which the tangent "
-                        "equations do not take: use drag1 and drag2",
-                        factor);
-    }
-    const dpi_tape *tape = dpi_tape_of(&run->model);
+    DPI_TRY(dpi_check_narrow(&run->model, "a transition matrix", &run->failure));
+    DPI_TRY(dpi_check_differentiable(&run->model, &run->settings, true, &run->failure));
+    const dpi_formula *formula = run->model.parameters.formula;
     if (!run->model.traits.has_series &&
-        ((run->model.terms & DPI_CONTACT_TERMS) || (tape != NULL && tape->jumps))) {
+        (run->model.traits.has_rows || (formula != NULL && formula->jumps))) {
         return DPI_FAIL(
-            run->message, DP_ERROR_UNSUPPORTED,
+            &run->failure, DP_ERROR_UNSUPPORTED,
             "the tangent equations cannot take a force callback together with dry friction, "
             "stops or a formula that jumps: give the force as a formula");
     }
@@ -36,32 +31,29 @@ static dp_status check_flow_possible(dpi_run *run) {
     const double smallest =
         run->model.traits.has_series ? SMALLEST_DET_FOR_SERIES : SMALLEST_DET_FOR_CALLBACKS;
     if (det < 0.99 * smallest) {
-        return DPI_FAIL(run->message, DP_ERROR_UNSUPPORTED,
-                        "m1 = %.15g: link 1 has %.2g of the inertia, and the tangent equations "
-                        "lose their digits below %g",
-                        run->model.parameters.value[DP_M1], det, smallest);
+        return DPI_FAIL_ON(&run->failure, DP_ERROR_UNSUPPORTED, "m1",
+                           "m1 = %.15g: link 1 has %.2g of the inertia, and the tangent equations "
+                           "lose their digits below %g",
+                           run->model.parameters.value[DP_M1], det, smallest);
     }
     return DP_OK;
 }
 
 /* The rigid body alone has a faster kernel, with the four columns across a vector. */
-static bool is_rigid_body(const dpi_model *model) {
-    return !(model->terms & (DPI_LOAD_TERMS | DPI_ROTOR_TERMS));
-}
-
-static int32_t attempt_with_tangent(dp_attempt *attempt, void *displacements) {
+static int32_t attempt_with_tangent(dp_attempt *attempt, void *transition) {
     static void (*const kernels[])(dpi_stepper *, dpi_matrix *) = {
-        DPI_BY_INSTRUCTION_SET(dpi_tangent_step_scalar, dpi_tangent_step_vector128,
-                               dpi_tangent_step_avx2, dpi_tangent_step_avx2)};
-    kernels[dpi_stepper_of(attempt)->instruction_set](
-        dpi_stepper_of(attempt), &((dpi_displacements *)displacements)->matrix);
+        DPI_BY_WIDE_SET(dpi_tangent_step_scalar, dpi_tangent_step_vector128, dpi_tangent_step_avx2,
+                        dpi_tangent_step_avx2)};
+    dpi_stepper *stepper = dpi_stepper_of(attempt);
+    (dpi_has_loads(stepper->model) ? dpi_loaded_tangent_step
+                                   : kernels[stepper->instruction_set])(stepper, transition);
     return DP_OK;
 }
 
 dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction) {
-    *flow = (dpi_flow){.run = system->run};
+    *flow = (dpi_flow){.run = system->run, .monitor = system->monitor};
     dpi_run *run = &flow->run;
-    run->message[0] = '\0';
+    dpi_clear_failure(&run->failure);
     DPI_TRY(check_flow_possible(run));
     dpi_settings settings = run->settings;
     settings.method = DPI_AUTO;
@@ -71,12 +63,16 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
     }
     DPI_TRY(dpi_apply_settings(run, &settings));
     if (run->model.traits.has_series) {
-        run->integrator.attempt =
-            is_rigid_body(&run->model) ? attempt_with_tangent : dpi_attempt_with_displacements;
+        run->integrator.attempt = attempt_with_tangent;
+    }
+    const dpi_formula *formula = run->model.parameters.formula;
+    dpi_taylor_plan *plan = &run->step.stepper.taylor;
+    if (formula != NULL && formula->varied.order < plan->order) {
+        *plan = dpi_plan_taylor(plan->tolerance, plan->max_step, formula->varied.order);
     }
     run->has_tangent = true;
     run->events.count = 0;
-    run->step.stepper.callback_rate = 0;
+    run->step.stepper.load_rate = 0;
     /* A clock that starts at zero has the most digits. */
     flow->origin = run->model.traits.depends_on_time ? run->now.hi : 0;
     dpi_set_time(run, flow->origin);
@@ -89,23 +85,17 @@ static bool has_reached(const dpi_run *run, dpi_clock time, dpi_clock end) {
     return run->step.direction * dpi_time_between(time, end) <= 0;
 }
 
-/* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. A switch is complete
- * only once the next step has begun, so then it goes on. */
+/* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. */
 static dp_status take_series_step(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
-    dpi_displacements carried = {.matrix = dpi_identity()};
-    const bool first = step->parts == 0;
-    do {
-        run->settings.custom_user = &carried;
-        const dp_status status = dpi_open_step(run, end);
-        run->settings.custom_user = NULL;
-        DPI_TRY(status);
-        dpi_close_step(&run->step);
-        step->length += fabs(run->step.stepper.attempt.h);
-        step->parts++;
-    } while (lane_largest(carried.lead) + lane_largest(&carried.lead[2]) > 0 &&
-             !has_reached(run, run->step.start_time, end));
+    dpi_matrix transition;
+    run->settings.custom_user = &transition;
+    const dp_status status = dpi_open_step(run, end);
+    run->settings.custom_user = NULL;
+    DPI_TRY(status);
+    dpi_close_step(&run->step, 4);
+    step->length += fabs(run->step.stepper.attempt.h);
     step->transition =
-        first ? carried.matrix : dpi_matrix_product(&carried.matrix, &step->transition);
+        step->parts++ == 0 ? transition : dpi_matrix_product(&transition, &step->transition);
     return DP_OK;
 }
 
@@ -184,6 +174,11 @@ dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_
     step->parts = 0;
     if (has_reached(&flow->run, flow->run.now, end)) {
         return DP_OK;
+    }
+    /* A step with four variations costs about four plain ones. */
+    if (++flow->steps % (DPI_MONITOR_INTERVAL / 4) == 0) {
+        DPI_TRY(
+            dpi_ask_monitor(&flow->monitor, dpi_flow_elapsed(flow) / duration, &flow->run.failure));
     }
     return flow->run.model.traits.has_series ? step_by_series(&flow->run, end, ending, step)
                                              : dpi_step_sampled(flow, end, ending, step);

@@ -8,15 +8,17 @@
 
 /* Assignment copies it. */
 typedef struct {
-    dpi_run run;   /* Its `state` and `now` are at the end of the latest step. */
+    dpi_run run; /* Its `state` and `now` are at the end of the latest step. */
+    dpi_monitor monitor;
+    uint32_t steps;
     double origin; /* The system's time at the start. */
 
     /* For callbacks only. */
-    int32_t substeps;     /* Taken within the open step. */
-    bool sampled;         /* `jacobian` is known. */
-    dpi_matrix jacobian;  /* At `now`. */
-    double next_length;   /* The proposal for the tangent's next step. */
-    double callback_rate; /* The rate that the callbacks' forces set at `now`, 1/s. */
+    int32_t substeps;    /* Taken within the open step. */
+    bool sampled;        /* `jacobian` is known. */
+    dpi_matrix jacobian; /* At `now`. */
+    double next_length;  /* The proposal for the tangent's next step. */
+    double load_rate;    /* The rate that the callbacks' forces set at `now`, 1/s. */
 } dpi_flow;
 
 typedef struct {

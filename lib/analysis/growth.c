@@ -2,7 +2,7 @@
 
 #include "analysis/growth.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 #include "math/elementary.h"
 #include "math/lane.h"
 
@@ -16,6 +16,7 @@
 #define CHAOTIC_TOTAL 50 /* Leaving an unstable orbit from rounding distance gives 37. */
 #define CHAOTIC_QUARTER 5
 #define LINEAR_RISE 1.5 /* Linear separation gives ln 2. */
+#define BEYOND_LINEAR 2 /* Runs that stay together by their measured horizon reach 1.6. */
 #define CONVERGING_RISE (-3)
 #define CONTRACTED_VOLUME (-10)
 
@@ -56,8 +57,8 @@ void dpi_record_interval(dpi_growth *growth, const dpi_interval *interval) {
     if (after > growth->peak) {
         growth->peak = after;
         growth->peak_time = growth->elapsed;
-        growth->peak_phase = growth->phase;
     }
+    growth->excess = lane_max(growth->excess, after - dpi_log(1 + growth->phase));
     dpi_growth_batch *open = &growth->batch[growth->count];
     const dpi_growth_batch pair[2] = {
         *open, {interval->duration, after - before, after, interval->travel}};
@@ -93,6 +94,11 @@ static bool keeps_growing(const dpi_growth_batch quarter[4]) {
     return fastest < STEADY_TRAVEL_RATIO * slowest;
 }
 
+static bool has_contracted(const dpi_growth *growth) {
+    const double *logarithm = growth->logarithm;
+    return logarithm[0] + logarithm[1] + logarithm[2] + logarithm[3] < CONTRACTED_VOLUME;
+}
+
 static int32_t verdict_of(const dpi_growth *growth, bool integrable) {
     if (integrable && (growth->phase >= SHORTEST_RUN || growth->phase == 0)) {
         return DP_REGULAR;
@@ -105,13 +111,11 @@ static int32_t verdict_of(const dpi_growth *growth, bool integrable) {
         const int end = q < 3 ? (q + 1) * growth->count / 4 : growth->count + 1;
         quarter[q] = join_batches(growth->batch, q * growth->count / 4, end);
     }
-    const double *logarithm = growth->logarithm;
-    if (logarithm[0] >= CHAOTIC_TOTAL && keeps_growing(quarter)) {
+    if (growth->logarithm[0] >= CHAOTIC_TOTAL && keeps_growing(quarter)) {
         return DP_CHAOTIC;
     }
     /* Without damping, a motion that was once chaotic only pauses. With it, it may settle. */
-    const bool contracts =
-        logarithm[0] + logarithm[1] + logarithm[2] + logarithm[3] < CONTRACTED_VOLUME;
+    const bool contracts = has_contracted(growth);
     const bool always_slow = join_batches(quarter, 0, 4).peak <= 2 * dpi_log(growth->phase);
     const double rise = quarter[3].peak - lane_min(quarter[1].peak, quarter[2].peak);
     const bool levels_off = growth->phase >= SHORTEST_REGULAR_RUN && rise <= LINEAR_RISE;
@@ -137,10 +141,11 @@ dp_spectrum dpi_judge_growth(const dpi_growth *growth, bool integrable) {
     return spectrum;
 }
 
-/* Regular motions part in proportion to the time, and the rule allows its square. */
+/* Regular motions part in proportion to the time. Only a damped one can have been chaotic before.
+ */
 double dpi_transient_of(const dpi_growth *growth, int32_t verdict, bool integrable) {
     const bool was_fast =
-        growth->peak > CHAOTIC_QUARTER && growth->peak > 2 * dpi_log(1 + growth->peak_phase);
+        growth->peak > CHAOTIC_QUARTER && growth->excess > BEYOND_LINEAR && has_contracted(growth);
     return verdict == DP_REGULAR && !integrable && was_fast ? growth->peak_time : 0;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     double phase; /* The length of the run in the motion's own time. */
     double peak;  /* The highest growth so far, and when it was reached. */
     double peak_time;
-    double peak_phase;
+    double excess; /* The most by which growth has outrun linear separation. */
     dpi_growth_batch batch[DPI_MOST_BATCHES];
     int count;           /* Of full batches. The one after them is being filled. */
     double batch_length; /* The length that batches aim at. It doubles as they merge. */

@@ -37,14 +37,15 @@ dp_status dp_measure_horizon(const dp_system *system, double start_error, double
                              double duration, double *horizon) {
     DPI_NEED_POINTERS(system != NULL && horizon != NULL);
     const dpi_run *run = &system->run;
+    DPI_TRY_REPORTING(system, dpi_check_narrow(&run->model, "a measured horizon", cause));
     DPI_REQUIRE(system,
                 start_error > 0 && allowed_error > 0 && isfinite(start_error + allowed_error),
-                DP_ERROR_ARGUMENT,
+                DP_ERROR_ARGUMENT, "start_error",
                 "start_error = %.15g and allowed_error = %.15g: must be positive and finite",
                 start_error, allowed_error);
     DPI_TRY_REPORTING(system, dpi_check_frame(duration, cause));
     const double rate = lane_max(dpi_motion_rate(run), SAMPLES / duration);
-    DPI_REQUIRE(system, duration * rate <= LONGEST_SEARCH, DP_ERROR_ARGUMENT,
+    DPI_REQUIRE(system, duration * rate <= LONGEST_SEARCH, DP_ERROR_ARGUMENT, "duration",
                 "duration = %.15g: must be at most %g natural times of this motion, or %.3g",
                 duration, LONGEST_SEARCH, LONGEST_SEARCH / rate);
     const double interval = duration / (SAMPLES * ceil(duration * rate * 16 / SAMPLES));
@@ -56,12 +57,16 @@ dp_status dp_measure_horizon(const dp_system *system, double start_error, double
     double before = start_error;
     for (int64_t taken = 0; before < allowed_error && ((double)taken + 0.5) * interval < duration;
          taken += SAMPLES) {
+        dp_system part;
+        dpi_view_for_part(system, (double)taken * interval / duration,
+                          (double)(taken + SAMPLES) * interval / duration, &part);
+        DPI_TRY_REPORTING(system, dpi_ask_monitor(&part.monitor, 0, cause));
         double times[SAMPLES];
         dp_state samples[MEMBERS][SAMPLES];
         for (int n = 0; n < SAMPLES; n++) {
             times[n] = origin + (double)(taken + n + 1) * interval;
         }
-        DPI_TRY(dp_ensemble_sample(system, &members, SAMPLES, times, (dp_state *)samples, NULL));
+        DPI_TRY(dp_ensemble_sample(&part, &members, SAMPLES, times, (dp_state *)samples, NULL));
         for (int n = 0; n < SAMPLES; n++) {
             const double spread = spread_at(samples, n);
             if (spread >= allowed_error) {

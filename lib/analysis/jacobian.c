@@ -2,80 +2,89 @@
 
 #include "analysis/jacobian.h"
 
-#include "model/joints_lanes.h"
+#include "model/formula.h"
 #include "system/system.h"
+#include "taylor/variation_lanes.h"
 
 #include <dpend/chaos.h>
-
 #include <math.h>
 
 /* Near the cube root of rounding, where a central difference has its ten good digits. */
 #define DIFFERENCE_STEP 0x1p-17
 
-static dp_status torques_of_callbacks(const dpi_model *model, double t, const dpi_state *state,
-                                      double torque[2], char *message) {
+/* The torques are per inertia. */
+static dp_status loads_of_callbacks(const dpi_model *model, double t, const dpi_state *state,
+                                    double load[3], dp_failure *failure) {
     dpi_pose pose;
-    lane_find_pose(state->y, 0, &pose);
-    dpi_total_load load;
-    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &load, message));
-    for (int i = 0; i < 2; i++) {
-        torque[i] = load.torque[i] / model->coefficients.inertia[i];
+    dpi_find_pose(state->y, &pose);
+    dpi_total_load total;
+    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &total, failure));
+    for (int i = 0; i < 3; i++) {
+        load[i] = i < 2 ? total.torque[i] / model->coefficients.inertia[i] : total.torque[i];
     }
     return DP_OK;
 }
 
-/* The distance over which variable v is differenced, once the slopes before it are known. */
-static double difference_step(const dpi_model *model, const dpi_state *state,
-                              const dpi_load_slopes *slopes, int v) {
-    double scale = 0;
-    if (v < 2) {
-        /* A callback sees unwrapped angles, which have fewer digits. */
-        scale = lane_max(1, 0x1p-16 * fabs(state->turns[v]));
-    } else {
-        scale = lane_max(lane_largest(&state->y[2]), model->coefficients.force_rate[0]);
-        for (int i = 0; i < 2; i++) {
-            scale = lane_max(scale, sqrt(fabs(slopes->torque[i]) + lane_largest(slopes->slope[i])));
-        }
-    }
+/* The distance over which state v is differenced. */
+static double difference_step(const dpi_model *model, const dpi_state *state, int v, double rate) {
+    const bool of_cart = dpi_has_cart(model) && (v == DPI_CART_X || v == DPI_CART_V);
+    const double length = model->parameters.value[DP_L1];
+    /* A callback sees unwrapped angles, which have fewer digits. */
+    const double scale =
+        v < 2   ? lane_max(1, 0x1p-16 * fabs(state->turns[v]))
+        : v < 4 ? rate
+                : lane_max(of_cart ? length * (v == DPI_CART_V ? rate : 1) : 0, fabs(state->y[v]));
     return scale > DPI_SMALLEST_VALUE ? DIFFERENCE_STEP / lane_reciprocal_power(scale)
                                       : DIFFERENCE_STEP;
 }
 
+dp_status dpi_difference_callbacks(const dpi_model *model, double t, const dpi_state *state, int v,
+                                   double rate, double slope[3], dp_failure *failure) {
+    const double step = difference_step(model, state, v, rate);
+    dpi_state above = *state;
+    dpi_state below = *state;
+    above.y[v] += step;
+    below.y[v] -= step;
+    double high[3];
+    double low[3];
+    DPI_TRY(loads_of_callbacks(model, t, &above, high, failure));
+    DPI_TRY(loads_of_callbacks(model, t, &below, low, failure));
+    for (int i = 0; i < 3; i++) {
+        slope[i] = (high[i] - low[i]) / (above.y[v] - below.y[v]);
+    }
+    return DP_OK;
+}
+
+/* The slopes by the angles come first, and tell how fast the rates change. */
 static dp_status difference_callbacks(const dpi_model *model, double t, const dpi_state *state,
-                                      dpi_load_slopes *slopes, char *message) {
-    DPI_TRY(torques_of_callbacks(model, t, state, slopes->torque, message));
+                                      dpi_load_slopes *slopes, dp_failure *failure) {
+    double load[3];
+    DPI_TRY(loads_of_callbacks(model, t, state, load, failure));
+    memcpy(slopes->torque, load, sizeof slopes->torque);
+    double rate = lane_max(lane_largest(&state->y[2]), model->coefficients.force_rate[0]);
     for (int v = 0; v < 4; v++) {
-        const double step = difference_step(model, state, slopes, v);
-        dpi_state above = *state;
-        dpi_state below = *state;
-        above.y[v] += step;
-        below.y[v] -= step;
-        double high[2];
-        double low[2];
-        DPI_TRY(torques_of_callbacks(model, t, &above, high, message));
-        DPI_TRY(torques_of_callbacks(model, t, &below, low, message));
+        DPI_TRY(dpi_difference_callbacks(model, t, state, v, rate, load, failure));
         for (int i = 0; i < 2; i++) {
-            slopes->slope[i][v] = (high[i] - low[i]) / (above.y[v] - below.y[v]);
+            slopes->slope[i][v] = load[i];
+            rate = lane_max(rate, sqrt(fabs(slopes->torque[i]) + lane_largest(slopes->slope[i])));
         }
     }
     return DP_OK;
 }
 
 dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state *state,
-                               dpi_load_slopes *slopes, char *message) {
+                               dpi_load_slopes *slopes, dp_failure *failure) {
     *slopes = (dpi_load_slopes){0};
-    DPI_TRY(model->callback_count > 0 ? difference_callbacks(model, t, state, slopes, message)
+    DPI_TRY(model->callback_count > 0 ? difference_callbacks(model, t, state, slopes, failure)
                                       : DP_OK);
     if (!(model->terms & DPI_LOAD_TERMS)) {
         return DP_OK;
     }
     const double *p = model->parameters.value;
-    dpi_pose pose;
-    dpi_loads loads = {0};
+    double total[2] = {0, 0};
     double slope[2][4] = {{0}};
-    lane_find_pose(state->y, 0, &pose);
     if (model->terms & DPI_FORMULA_TERMS) {
-        DPI_TRY(dpi_add_formula(model, NULL, t, state, &pose, &loads, slope, message));
+        DPI_TRY(dpi_formula_slopes(model, t, state, total, slope, failure));
     }
     lane_joints joints;
     double torque[2];
@@ -83,11 +92,11 @@ dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state
     for (int j = 0; j < 2; j++) {
         torque[j] = lane_spring_torque(p, &joints, j) - p[DP_DRY1 + j] * lane_sign(joints.rate[j]);
     }
-    lane_add_joint_torques(torque, (const double[2]){1, 1}, loads.smooth.torque);
+    lane_add_joint_torques(torque, (const double[2]){1, 1}, total);
     for (int i = 0; i < 2; i++) {
         slope[i][i] -= i == 0 ? p[DP_SPRING1] + p[DP_SPRING2] : p[DP_SPRING2];
         slope[i][1 - i] += p[DP_SPRING2];
-        slopes->torque[i] += loads.smooth.torque[i] / model->coefficients.inertia[i];
+        slopes->torque[i] += total[i] / model->coefficients.inertia[i];
         for (int v = 0; v < 4; v++) {
             slopes->slope[i][v] += slope[i][v] / model->coefficients.inertia[i];
         }
@@ -95,130 +104,90 @@ dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state
     return DP_OK;
 }
 
-dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, char *message) {
+dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, dp_failure *failure) {
     const double *p = model->parameters.value;
     lane_joints joints;
-    lane_find_joints(p, state, &joints);
-    for (int j = 0; j < 2; j++) {
+    const int count = lane_find_all_joints(p, dpi_has_cart(model), state, &joints);
+    for (int j = 0; j < count; j++) {
         const bool on_stop = joints.above_min[j] == 0 || joints.below_max[j] == 0;
-        if (on_stop || (p[DP_DRY1 + j] > 0 && joints.rate[j] == 0)) {
+        if (on_stop || (p[lane_of_joint(DP_DRY1, j)] > 0 && joints.rate[j] == 0)) {
             return DPI_FAIL(
-                message, DP_ERROR_UNSUPPORTED,
-                "joint %d is %s, where the forces jump, so there is no Jacobian. Sensitivities "
+                failure, DP_ERROR_UNSUPPORTED,
+                "%s is %s, where the forces jump, so there is no Jacobian. Sensitivities "
                 "over a span of time do exist",
-                j + 1,
-                on_stop ? "on or past a stop (min, max)" : "still under dry friction (dry1, dry2)");
+                j == 0   ? "joint 1"
+                : j == 1 ? "joint 2"
+                         : "the cart",
+                on_stop ? "on or past a stop (min, max)"
+                        : "still under dry friction (dry1, dry2, cart_dry)");
         }
     }
     return DP_OK;
 }
 
-/* The point at which the equations are differentiated, and a displacement of it. */
-typedef struct {
-    const dpi_coefficients *k;
-    const dpi_load_slopes *loads;
-    dpi_pose pose;
-    double rate[2];
-    double d_angle[2];
-    double d_rate[2];
-    double d_s;
-    double d_c;
-    double d_applied[2];
-} displaced_point;
-
-static displaced_point point_at(const dpi_model *model, const double y[4],
-                                const dpi_load_slopes *loads) {
-    displaced_point point = {.k = &model->coefficients, .loads = loads, .rate = {y[2], y[3]}};
-    lane_find_pose(y, 0, &point.pose);
-    return point;
-}
-
-static void displace(displaced_point *p, const dpi_matrix *displacements, int column) {
+/* A Jacobian is order 1 of the series of a variation, in a unit of 1 s. `rates` receives the
+ * derivative of each displacement, and `torques` that of its momenta, per inertia. */
+static void vary_once(const dpi_model *model, const double y[4], const dpi_load_slopes *loads,
+                      const dpi_matrix *displacements, dpi_matrix *rates, double torques[2][4]) {
+    const dpi_coefficients *k = &model->coefficients;
+    lane_series series;
+    lane_factors factors = {.k = k, .terms = model->terms};
+    double first[4];
+    lane_products products =
+        lane_begin_series(k, &(dpi_state){.y = {y[0], y[1], y[2], y[3]}}, &series);
+    lane_record_products(&products, &factors.at[0]);
+    series.unit = 1;
     for (int i = 0; i < 2; i++) {
-        p->d_angle[i] = displacements->at[i][column];
-        p->d_rate[i] = displacements->at[2 + i][column];
+        series.load[i] = loads->torque[i];
+        series.keep[i] = i;
     }
-    p->d_s = p->pose.c * (p->d_angle[0] - p->d_angle[1]);
-    p->d_c = p->pose.s * (p->d_angle[1] - p->d_angle[0]);
-    for (int i = 0; i < 2; i++) {
-        const int j = 1 - i;
-        p->d_applied[i] = lane_velocity_torque(p->k, i, p->d_rate[i], p->d_rate[j],
-                                               p->d_s * p->rate[j] + p->pose.s * p->d_rate[j],
-                                               p->d_c * p->rate[j] + p->pose.c * p->d_rate[j]);
+    lane_extend_series(k, model->terms, true, 1, &series, &products, &series.term[1], first);
+    lane_record_products(&products, &factors.at[1]);
+    lane_complete_factors(&series, true, 1, &factors);
+    for (int column = 0; column < 4; column++) {
+        lane_varied_term x[2];
+        lane_varied_sums sum = {0};
+        double torque[2];
         for (int v = 0; v < 4; v++) {
-            p->d_applied[i] += p->loads->slope[i][v] * displacements->at[v][column];
+            x[0][v] = displacements->at[v][column];
+        }
+        lane_add_varied(&factors.at[0], x[0], &sum);
+        lane_vary_torques(&factors, 0, x, &sum, torque);
+        for (int n = 0; n < 8; n++) {
+            torque[n / 4] += loads->slope[n / 4][n % 4] * x[0][n % 4];
+        }
+        lane_extend_variation(&factors, 1, torque, NULL, x, &sum);
+        for (int v = 0; v < 4; v++) {
+            rates->at[v][column] = x[1][v];
+            torques[v % 2][column] = torque[v % 2];
         }
     }
-}
-
-/* Differentiates lane_accelerations term by term, which keeps its freedom from cancellation. */
-static double acceleration_change(const displaced_point *p, const double applied[2],
-                                  const double acceleration[2], int i) {
-    const dpi_coefficients *k = p->k;
-    const dpi_pose *pose = &p->pose;
-    const double *w = p->rate;
-    const int j = 1 - i;
-    const double outward = (k->force_x[j] * pose->sin[j] - k->force_y[j] * pose->cos[j]) +
-                           (w[j] * w[j] + k->coupling[j] * pose->c * w[i] * w[i]);
-    const double d_outward = lane_steady_torque(k, j, pose->sin[j], pose->cos[j]) * p->d_angle[j] +
-                             2 * w[j] * p->d_rate[j] +
-                             k->coupling[j] * w[i] * (p->d_c * w[i] + 2 * pose->c * p->d_rate[i]);
-    const double d_steady =
-        (k->unshared_y[i] * pose->cos[i] - k->unshared_x[i] * pose->sin[i]) * p->d_angle[i];
-    const double d_driven =
-        p->d_applied[i] - k->coupling[i] * (p->d_c * applied[j] + pose->c * p->d_applied[j]);
-    const double d_pulled = k->twist[i] * (p->d_s * outward + pose->s * d_outward);
-    const double d_other = lane_steady_torque(k, j, pose->cos[j], -pose->sin[j]) * p->d_angle[j] +
-                           p->d_applied[j] -
-                           k->twist[j] * w[i] * (p->d_s * w[i] + 2 * pose->s * p->d_rate[i]);
-    const double d_det = 2 * k->det_growth[0] * pose->s * p->d_s - k->det_skew[0] * p->d_c;
-    return (d_steady + d_driven - d_pulled - k->rotor[i] * d_other - acceleration[i] * d_det) /
-           lane_determinant(k, pose);
 }
 
 dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],
                              const dpi_load_slopes *loads) {
-    displaced_point point = point_at(model, y, loads);
-    double applied[2] = {loads->torque[0], loads->torque[1]};
-    double acceleration[2];
-    lane_add_applied(point.k, &point.pose, point.rate, applied);
-    lane_accelerations(point.k, model->terms, &point.pose, point.rate, applied, acceleration);
-
     const dpi_matrix displacements = dpi_identity();
     dpi_matrix jacobian;
-    for (int column = 0; column < 4; column++) {
-        displace(&point, &displacements, column);
-        for (int i = 0; i < 2; i++) {
-            jacobian.at[i][column] = point.d_rate[i];
-            jacobian.at[2 + i][column] = acceleration_change(&point, applied, acceleration, i);
-        }
-    }
+    double unused[2][4];
+    vary_once(model, y, loads, &displacements, &jacobian, unused);
     return jacobian;
 }
 
 static dpi_matrix momentum_jacobian(const dpi_model *model, const double y[4],
                                     const dpi_load_slopes *loads) {
-    displaced_point p = point_at(model, y, loads);
     const dpi_matrix displacements = dpi_rates_by_momenta(model, y);
     dpi_matrix jacobian;
-    for (int column = 0; column < 4; column++) {
-        displace(&p, &displacements, column);
-        const double d_exchange = p.d_s * p.rate[0] * p.rate[1] +
-                                  p.pose.s * (p.d_rate[0] * p.rate[1] + p.rate[0] * p.d_rate[1]);
-        for (int i = 0; i < 2; i++) {
-            const double d_steady =
-                lane_steady_torque(p.k, i, p.pose.cos[i], -p.pose.sin[i]) * p.d_angle[i];
-            jacobian.at[i][column] = p.d_rate[i];
-            jacobian.at[2 + i][column] = model->coefficients.inertia[i] *
-                                         (d_steady + p.d_applied[i] - p.k->twist[i] * d_exchange);
-        }
+    double torques[2][4];
+    vary_once(model, y, loads, &displacements, &jacobian, torques);
+    for (int n = 0; n < 8; n++) {
+        jacobian.at[2 + n / 4][n % 4] = model->coefficients.inertia[n / 4] * torques[n / 4][n % 4];
     }
     return jacobian;
 }
 
 dpi_matrix dpi_momenta_by_rates(const dpi_model *model, const double y[4]) {
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     dpi_matrix slope = dpi_identity();
     for (int i = 0; i < 2; i++) {
         slope.at[2 + i][1] = model->coupling * pose.s * y[3 - i];
@@ -231,16 +200,16 @@ dpi_matrix dpi_momenta_by_rates(const dpi_model *model, const double y[4]) {
 
 dpi_matrix dpi_rates_by_momenta(const dpi_model *model, const double y[4]) {
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     const dpi_matrix forward = dpi_momenta_by_rates(model, y);
     dpi_matrix slope = dpi_identity();
     for (int column = 0; column < 4; column++) {
-        double momentum[2];
-        double rate[2];
+        double momentum[3] = {0, 0, 0};
+        double rate[3];
         for (int i = 0; i < 2; i++) {
             momentum[i] = column < 2 ? -forward.at[2 + i][column] : slope.at[2 + i][column];
         }
-        dpi_solve_mass_matrix(model, &pose, momentum, rate);
+        dpi_solve_masses(model, &pose, momentum, rate);
         slope.at[2][column] = rate[0];
         slope.at[3][column] = rate[1];
     }
@@ -256,6 +225,7 @@ dp_status dp_jacobian_of(const dp_system *system, int32_t formulation, double t,
     dpi_load_slopes loads;
     DPI_TRY_REPORTING(system, dpi_variables_of(formulation, &variables, cause));
     DPI_TRY_REPORTING(system, dpi_check_time("t", t, cause));
+    DPI_TRY_REPORTING(system, dpi_check_width(model, 4, cause));
     DPI_TRY_REPORTING(system, dpi_read_vector(model, variables, y, &state, cause));
     dpi_convert_to_rates(model, variables, state.y);
     DPI_TRY_REPORTING(system, dpi_check_smooth(model, &state, cause));

@@ -13,10 +13,15 @@ typedef struct {
 
 /* `state` holds angles and rates, here and below. Without loads, all is zero. */
 dp_status dpi_find_load_slopes(const dpi_model *model, double t, const dpi_state *state,
-                               dpi_load_slopes *slopes, char *message);
+                               dpi_load_slopes *slopes, dp_failure *failure);
+
+/* The derivatives by state v of the callbacks' torques, per inertia, and of their force on a cart.
+ * `rate` is about how fast the forces change the motion, 1/s. */
+dp_status dpi_difference_callbacks(const dpi_model *model, double t, const dpi_state *state, int v,
+                                   double rate, double slope[3], dp_failure *failure);
 
 /* Refuses a state at which a joint could be held, where the derivative jumps. */
-dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, char *message);
+dp_status dpi_check_smooth(const dpi_model *model, const dpi_state *state, dp_failure *failure);
 
 /* The Jacobian in the Lagrangian variables. */
 dpi_matrix dpi_rate_jacobian(const dpi_model *model, const double y[4],

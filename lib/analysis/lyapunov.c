@@ -28,16 +28,16 @@ struct dp_lyapunov {
     bool busy;
     double transient;
     dp_allocator allocator;
-    dpi_formula formula; /* The system may not last. */
+    size_t size;
+    dpi_stored_formula formula[]; /* One, if the system has one: that may not last. */
 };
 
 /* The rate that turns seconds into the motion's own time. */
 static double natural_rate_of(const dpi_flow *flow) {
     const dpi_coefficients *k = &flow->run.model.coefficients;
     const double speed = lane_largest(&flow->run.state.y[2]);
-    return lane_max(speed, k->force_rate[0] > 0
-                               ? k->force_rate[0]
-                               : lane_max(k->damping_rate[0], flow->callback_rate));
+    return lane_max(speed, k->force_rate[0] > 0 ? k->force_rate[0]
+                                                : lane_max(k->damping_rate[0], flow->load_rate));
 }
 
 static double mean_rate_of(const tangent_run *tangent) {
@@ -147,10 +147,10 @@ static dp_status end_interval(tangent_run *tangent) {
     dpi_matrix frame = tangent->frame;
     to_cartesian(&metric, &frame);
     if (!orthonormalise(&frame, tangent->interval.stretch)) {
-        return DPI_FAIL(motion->message, DP_ERROR_DIVERGED,
-                        "the tangent equations lost their digits at t = %.15g: a force changes "
-                        "too abruptly with the state",
-                        motion->now.hi);
+        return DPI_FAIL_AT(&motion->failure, DP_ERROR_DIVERGED, motion->now.hi,
+                           "the tangent equations lost their digits at t = %.15g: a force changes "
+                           "too abruptly with the state",
+                           motion->now.hi);
     }
     from_cartesian(&metric, &frame);
     tangent->frame = frame;
@@ -158,6 +158,28 @@ static dp_status end_interval(tangent_run *tangent) {
     tangent->interval = (dpi_interval){0};
     tangent->interval_steps = 0;
     return DP_OK;
+}
+
+/* A joint on an elastic stop wipes out a displacement of its own, though nothing is lost: a real
+ * one would rattle, and neither grow nor shrink. So it is carried along unchanged. With P
+ * projecting on what the joints allow, the transition T becomes T P + 1 - P. */
+static void carry_held_displacements(const dpi_run *run, dpi_matrix *transition) {
+    const double *p = run->model.parameters.value;
+    const int32_t held = run->step.stepper.switching.held;
+    const bool pivot = held % 2 == 1 || p[DP_MIN1] == p[DP_MAX1];
+    const bool elbow = held >= 2 || p[DP_MIN2] == p[DP_MAX2];
+    if (!pivot && !elbow) {
+        return;
+    }
+    dpi_matrix allowed = {0};
+    for (int first = 0; first < 4; first += 2) {
+        allowed.at[first][first] = allowed.at[first + 1][first] = !pivot;
+        allowed.at[first + 1][first + 1] = !elbow;
+    }
+    *transition = dpi_matrix_product(transition, &allowed);
+    for (int n = 0; n < 16; n++) {
+        transition->at[n / 4][n % 4] += (n / 4 == n % 4) - allowed.at[n / 4][n % 4];
+    }
 }
 
 static dp_status follow_run(tangent_run *tangent, double duration, dpi_ending ending,
@@ -180,6 +202,7 @@ static dp_status follow_run(tangent_run *tangent, double duration, dpi_ending en
         if (tangent->interval_steps++ == 0 && tangent->growth.elapsed == 0) {
             tangent->frame = first_frame(tangent, before);
         }
+        carry_held_displacements(&tangent->flow.run, &step.transition);
         tangent->frame = dpi_matrix_product(&step.transition, &tangent->frame);
     }
     return DP_BUDGET_SPENT;
@@ -208,7 +231,7 @@ static dp_status extend_run(dp_lyapunov *lyapunov, double duration) {
     if (status == DP_OK) {
         status = close_run(lyapunov, duration, true);
         if (status != DP_OK) {
-            memcpy(flow->run.message, lyapunov->closing.flow.run.message, DP_MESSAGE_SIZE);
+            flow->run.failure = lyapunov->closing.flow.run.failure;
         }
     }
     /* After an early end, the spectrum covers the whole steps so far. */
@@ -221,14 +244,14 @@ static dp_status extend_run(dp_lyapunov *lyapunov, double duration) {
 
 dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
     DPI_NEED_POINTERS(lyapunov != NULL);
-    char *message = lyapunov->whole.flow.run.message;
+    dp_failure *failure = &lyapunov->whole.flow.run.failure;
     if (lyapunov->busy) {
-        return DPI_FAIL(message, DP_ERROR_BUSY,
+        return DPI_FAIL(failure, DP_ERROR_BUSY,
                         "a callback may not change the estimate that runs it");
     }
     if (!(duration >= 0 && duration <= DPI_MAX_TIME)) {
-        return DPI_FAIL(message, DP_ERROR_ARGUMENT, "duration = %.15g: must be from 0 to %g",
-                        duration, DPI_MAX_TIME);
+        return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "duration",
+                           "duration = %.15g: must be from 0 to %g", duration, DPI_MAX_TIME);
     }
     if (duration <= lyapunov->spectrum.duration) {
         return DP_OK;
@@ -239,28 +262,34 @@ dp_status dp_lyapunov_advance_to(dp_lyapunov *lyapunov, double duration) {
     return status;
 }
 
-static dp_status create_estimate(const dp_system *system, dp_lyapunov **created, char *message) {
-    DPI_NEED(message, system);
+static dp_status create_estimate(const dp_system *system, dp_lyapunov **created,
+                                 dp_failure *failure) {
+    DPI_NEED(failure, system);
+    DPI_TRY(dpi_check_narrow(&system->run.model, "a spectrum", failure));
     if (!system->run.model.traits.is_reversible) {
         return DPI_FAIL(
-            message, DP_ERROR_UNSUPPORTED,
+            failure, DP_ERROR_UNSUPPORTED,
             "dry friction (dry1, dry2) and stops with a restitution below 1 can hold a joint, "
             "which leaves no finite spectrum. An ensemble's indicators give the largest exponent");
     }
     void *block = NULL;
-    DPI_TRY(dpi_allocate(&system->allocator, sizeof(dp_lyapunov), &block, message));
-    dp_lyapunov *lyapunov = memset(block, 0, offsetof(dp_lyapunov, formula));
+    const size_t size =
+        sizeof(dp_lyapunov) +
+        (system->run.model.parameters.formula != NULL ? sizeof(dpi_stored_formula) : 0);
+    DPI_TRY(dpi_allocate(&system->allocator, size, &block, failure));
+    dp_lyapunov *lyapunov = memset(block, 0, sizeof(dp_lyapunov));
+    lyapunov->size = size;
     lyapunov->allocator = system->allocator;
     const dp_status status = dpi_begin_flow(&lyapunov->whole.flow, system, 1);
     if (status != DP_OK) {
-        memcpy(message, lyapunov->whole.flow.run.message, DP_MESSAGE_SIZE);
+        *failure = lyapunov->whole.flow.run.failure;
         (void)dp_lyapunov_destroy(lyapunov);
         return status;
     }
     const dpi_formula **formula = &lyapunov->whole.flow.run.model.parameters.formula;
     if (*formula != NULL) {
-        dpi_copy_formula(&lyapunov->formula, *formula);
-        *formula = &lyapunov->formula;
+        dpi_copy_formula(lyapunov->formula, *formula);
+        *formula = &lyapunov->formula->formula;
     }
     lyapunov->spectrum = dpi_judge_growth(&lyapunov->whole.growth, false);
     *created = lyapunov;
@@ -270,26 +299,27 @@ static dp_status create_estimate(const dp_system *system, dp_lyapunov **created,
 dp_status dp_lyapunov_create(const dp_system *system, dp_lyapunov **lyapunov, size_t message_size,
                              char *message) {
     if (lyapunov == NULL) {
-        dpi_hand_over_message("lyapunov is NULL", message_size, message);
+        dpi_copy_text("lyapunov is NULL", message_size, message);
         return DP_ERROR_NULL;
     }
     *lyapunov = NULL;
-    char cause[DP_MESSAGE_SIZE] = "";
-    const dp_status status = create_estimate(system, lyapunov, cause);
-    dpi_hand_over_message(cause, message_size, message);
-    return status;
+    dp_failure cause;
+    dpi_clear_failure(&cause);
+    const dp_status status = create_estimate(system, lyapunov, &cause);
+    dpi_copy_text(cause.text, message_size, message);
+    return system != NULL ? dpi_report(system, status, &cause) : status;
 }
 
 dp_status dp_lyapunov_destroy(dp_lyapunov *lyapunov) {
     if (lyapunov == NULL) {
         return DP_OK;
     }
-    char *message = lyapunov->whole.flow.run.message;
+    dp_failure *failure = &lyapunov->whole.flow.run.failure;
     if (lyapunov->busy) {
-        return DPI_FAIL(message, DP_ERROR_BUSY,
+        return DPI_FAIL(failure, DP_ERROR_BUSY,
                         "a callback may not destroy the estimate that runs it");
     }
-    lyapunov->allocator.release(lyapunov, sizeof(dp_lyapunov), lyapunov->allocator.user);
+    lyapunov->allocator.release(lyapunov, lyapunov->size, lyapunov->allocator.user);
     return DP_OK;
 }
 
@@ -306,5 +336,11 @@ dp_status dp_lyapunov_get_transient(const dp_lyapunov *lyapunov, double *duratio
 }
 
 const char *dp_lyapunov_get_message(const dp_lyapunov *lyapunov) {
-    return lyapunov != NULL ? lyapunov->whole.flow.run.message : "lyapunov is NULL";
+    return lyapunov != NULL ? lyapunov->whole.flow.run.failure.text : "lyapunov is NULL";
+}
+
+dp_status dp_lyapunov_get_failure(const dp_lyapunov *lyapunov, dp_failure *failure) {
+    DPI_NEED_POINTERS(lyapunov != NULL && failure != NULL);
+    *failure = lyapunov->whole.flow.run.failure;
+    return DP_OK;
 }

@@ -1,12 +1,16 @@
-lib_sources += files(
+fast_sources += files(
+  'lyapunov.c',
+  'tangent_avx2.c',
+  'tangent_loaded.c',
+)
+compact_sources += files(
   'control.c',
   'conventions.c',
-  'displacements.c',
   'flow.c',
   'growth.c',
   'horizon.c',
   'jacobian.c',
-  'lyapunov.c',
+  'linearisation.c',
   'modes.c',
   'multipliers.c',
   'orbit.c',
@@ -15,8 +19,6 @@ lib_sources += files(
   'shooting.c',
   'surface.c',
   'survey.c',
-  'tangent_avx2.c',
-  'tangent_scalar.c',
-  'tangent_vector128.c',
   'transition.c',
 )
+narrow_sources += files('tangent_scalar.c', 'tangent_vector128.c')

@@ -4,6 +4,7 @@
 
 #include "analysis/jacobian.h"
 #include "math/elementary.h"
+#include "model/formula.h"
 #include "model/joints_lanes.h"
 #include "system/system.h"
 
@@ -38,7 +39,7 @@ static void find_mode_shape(const dpi_coefficients *k, const double a[2], double
     shape[1 - i] = sign / length;
 }
 
-/* With springs or rotors: det(K - omega^2 M) = 0, for full matrices K and M. */
+/* With springs, rotors or a potential: det(K - omega^2 M) = 0, for full matrices K and M. */
 static void find_general_modes(const dpi_model *model, const double angle[2], dp_modes *modes) {
     const dpi_coefficients *k = &model->coefficients;
     const dpi_potential potential = dpi_potential_at(model, angle);
@@ -71,43 +72,50 @@ static void find_general_modes(const dpi_model *model, const double angle[2], dp
 }
 
 static dp_status find_equilibrium(const dpi_model *model, int32_t equilibrium, double angle[2],
-                                  char *message) {
+                                  dp_failure *failure) {
     const double *p = model->parameters.value;
+    DPI_TRY(dpi_check_narrow(model, "normal modes", failure));
     const bool airspeed = lane_largest(&p[DP_PIVOT_VX]) > 0 && (model->terms & DPI_VELOCITY_TERMS);
-    if (airspeed || model->parameters.formula != NULL || p[DP_DRY1] + p[DP_DRY2] > 0) {
-        return DPI_FAIL(message, DP_ERROR_UNSUPPORTED,
+    const dpi_formula *formula = model->parameters.formula;
+    const bool has_forces = formula != NULL && !formula->only_potential;
+    if (airspeed || has_forces || p[DP_DRY1] + p[DP_DRY2] > 0) {
+        return DPI_FAIL(failure, DP_ERROR_UNSUPPORTED,
                         "normal modes cannot take %s: use the linearisation",
-                        airspeed                            ? "pivot_vx and pivot_vy"
-                        : model->parameters.formula != NULL ? "a formula"
-                                                            : "dry friction (dry1, dry2)");
+                        airspeed     ? "pivot_vx and pivot_vy"
+                        : has_forces ? "a formula, unless it is a potential"
+                                     : "dry friction (dry1, dry2)");
     }
     const double pose[2] = {equilibrium >= DP_UP_DOWN ? DPI_PI : 0,
                             equilibrium % 2 == 1 ? DPI_PI : 0};
     memcpy(angle, pose, sizeof pose);
-    if (model->terms & DPI_SPRING_TERMS) {
+    if (model->terms & (DPI_SPRING_TERMS | DPI_FORMULA_TERMS)) {
         const bool hangs = equilibrium == DP_DOWN_DOWN;
         if (!dpi_find_equilibrium(model, hangs, angle) ||
             (!hangs &&
              lane_max(fabs(angle[0] - pose[0]), fabs(angle[1] - pose[1])) >= DPI_PI / 2)) {
-            return DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
-                            "the springs leave no equilibrium near that pose");
+            return DPI_FAIL(failure, DP_ERROR_NO_SOLUTION, "the %s no equilibrium near that pose",
+                            formula != NULL ? "potential leaves" : "springs leave");
         }
     }
     const dpi_state still = {.y = {angle[0], angle[1]}};
+    double torque[2];
+    double slope[2][4];
+    DPI_TRY(formula != NULL ? dpi_formula_slopes(model, 0, &still, torque, slope, failure) : DP_OK);
     return dpi_check_smooth(model, &still, NULL) == DP_OK
                ? DP_OK
-               : DPI_FAIL(message, DP_ERROR_UNSUPPORTED,
+               : DPI_FAIL(failure, DP_ERROR_UNSUPPORTED,
                           "that equilibrium is on or past a stop (min, max)");
 }
 
 dp_status dp_normal_modes(const dp_system *system, int32_t equilibrium, dp_modes *modes) {
     DPI_NEED_POINTERS(system != NULL && modes != NULL);
     DPI_REQUIRE(system, equilibrium >= DP_DOWN_DOWN && equilibrium <= DP_UP_UP, DP_ERROR_ARGUMENT,
-                "equilibrium = %d: must be from DP_DOWN_DOWN to DP_UP_UP", (int)equilibrium);
+                "equilibrium", "equilibrium = %d: must be from DP_DOWN_DOWN to DP_UP_UP",
+                (int)equilibrium);
     const dpi_model *model = &system->run.model;
     double angle[2];
     DPI_TRY_REPORTING(system, find_equilibrium(model, equilibrium, angle, cause));
-    if (model->terms & (DPI_SPRING_TERMS | DPI_ROTOR_TERMS)) {
+    if (model->terms & (DPI_SPRING_TERMS | DPI_ROTOR_TERMS | DPI_FORMULA_TERMS)) {
         find_general_modes(model, angle, modes);
         return DP_OK;
     }

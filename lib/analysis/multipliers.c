@@ -19,35 +19,54 @@ static double size_of(complex_number z) {
     return sqrt(z.re * z.re + z.im * z.im);
 }
 
-static double minor_of(const dpi_matrix *m, int row, int a, int b) {
-    return m->at[row][a] * m->at[row + 1][b] - m->at[row][b] * m->at[row + 1][a];
-}
+/* The sets of k rows or columns, as bit flags, lie from first_set[k - 1] to first_set[k]. */
+static const unsigned index_sets[15] = {1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
+static const int first_set[5] = {0, 4, 10, 14, 15};
 
-double dpi_determinant(const dpi_matrix *matrix) {
-    static const int pairs[6][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
+/* NOLINTNEXTLINE(misc-no-recursion): it goes four deep. */
+static double minor_of(const dpi_matrix *m, unsigned rows, unsigned columns) {
+    if (rows == 0) {
+        return 1;
+    }
+    unsigned row = 0;
+    while (!(rows >> row & 1U)) {
+        row++;
+    }
     double sum = 0;
-    for (int n = 0; n < 6; n++) {
-        sum += (n % 3 == 1 ? -1 : 1) * minor_of(matrix, 0, pairs[n][0], pairs[n][1]) *
-               minor_of(matrix, 2, pairs[5 - n][0], pairs[5 - n][1]);
+    double sign = 1;
+    for (unsigned column = 0; column < 4; column++) {
+        if (columns >> column & 1U) {
+            sum +=
+                sign * m->at[row][column] * minor_of(m, rows ^ 1U << row, columns ^ 1U << column);
+            sign = -sign;
+        }
     }
     return sum;
 }
 
-/* The sum of the principal minors of a size. */
-static double sum_of_minors(const dp_orbit *orbit, int size) {
-    double sum = 0;
-    for (unsigned chosen = 1; chosen < 15; chosen++) {
-        dpi_matrix part = dpi_identity();
-        int count = 0;
-        for (unsigned n = 0; n < 16; n++) {
-            if (chosen >> n / 4 & chosen >> n % 4 & 1U) {
-                part.at[n / 4][n % 4] = orbit->monodromy[n];
-                count++;
+/* The sum of the principal minors of size k of the segments' product. The matrix of a product's
+ * minors is the product of those of its factors (Cauchy and Binet), so the product itself, in which
+ * a large multiplier swamps the small ones, is never formed. */
+static double sum_of_minors(const dpi_matrix segment[DPI_SEGMENTS], int k) {
+    const unsigned *sets = &index_sets[first_set[k - 1]];
+    const int size = first_set[k] - first_set[k - 1];
+    double product[6][6] = {{1},          {0, 1},          {0, 0, 1},
+                            {0, 0, 0, 1}, {0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 1}};
+    for (int n = 0; n < DPI_SEGMENTS; n++) {
+        double next[6][6] = {{0}};
+        for (int entry = 0; entry < size * size; entry++) {
+            const double minor = minor_of(&segment[n], sets[entry / size], sets[entry % size]);
+            for (int column = 0; column < size; column++) {
+                next[entry / size][column] += minor * product[entry % size][column];
             }
         }
-        sum += count == size * size ? dpi_determinant(&part) : 0;
+        memcpy(product, next, sizeof product);
     }
-    return sum;
+    double trace = 0;
+    for (int n = 0; n < size; n++) {
+        trace += product[n][n];
+    }
+    return trace;
 }
 
 /* By Durand and Kerner's iteration. `coefficient` follows the leading 1. */
@@ -74,16 +93,21 @@ static void find_roots(const double *coefficient, int degree, complex_number *ro
     }
 }
 
-void dpi_find_multipliers(double determinant, int trivial, dp_orbit *orbit) {
-    double coefficient[4] = {-sum_of_minors(orbit, 1), sum_of_minors(orbit, 2),
-                             -sum_of_minors(orbit, 3), determinant};
+void dpi_find_multipliers(const dpi_matrix segment[DPI_SEGMENTS], int trivial, dp_orbit *orbit) {
+    double coefficient[4];
+    for (int k = 1; k <= 4; k++) {
+        coefficient[k - 1] = (k % 2 == 1 ? -1 : 1) * sum_of_minors(segment, k);
+    }
     if (trivial == 2) { /* The other two are each other's reciprocals. */
         coefficient[0] += 2;
         coefficient[1] = 1;
     } else if (trivial == 1) {
         coefficient[0] += 1;
-        coefficient[1] += coefficient[0];
-        coefficient[2] = -determinant;
+        /* The middle one follows from either end. The smaller end cancels less. */
+        coefficient[1] = fabs(coefficient[0]) < fabs(coefficient[3])
+                             ? coefficient[1] + coefficient[0]
+                             : -coefficient[2] - coefficient[3];
+        coefficient[2] = -coefficient[3];
     }
     complex_number root[4] = {{1, 0}, {1, 0}, {1, 0}, {1, 0}};
     find_roots(coefficient, 4 - trivial, root);

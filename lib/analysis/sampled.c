@@ -19,19 +19,19 @@ enum { LOBATTO_NODES = 5, MOST_SERIES_TERMS = 60, MOST_SUBSTEPS = 16 };
 typedef struct {
     dpi_matrix jacobian[LOBATTO_NODES];
 
-    double callback_rate; /* At the end. */
+    double load_rate; /* At the end. */
 } step_samples;
 
 static dp_status sample_jacobian(dpi_run *run, double t, const dpi_state *state,
-                                 dpi_matrix *jacobian, double *callback_rate) {
+                                 dpi_matrix *jacobian, double *load_rate) {
 
     dpi_load_slopes slopes;
-    DPI_TRY(dpi_find_load_slopes(&run->model, t, state, &slopes, run->message));
+    DPI_TRY(dpi_find_load_slopes(&run->model, t, state, &slopes, &run->failure));
     *jacobian = dpi_rate_jacobian(&run->model, state->y, &slopes);
-    *callback_rate = 0;
+    *load_rate = 0;
     for (int i = 0; i < 2; i++) {
-        *callback_rate = lane_max(*callback_rate, lane_max(sqrt(lane_largest(slopes.slope[i])),
-                                                           lane_largest(&slopes.slope[i][2])));
+        *load_rate = lane_max(*load_rate, lane_max(sqrt(lane_largest(slopes.slope[i])),
+                                                   lane_largest(&slopes.slope[i][2])));
     }
     return DP_OK;
 }
@@ -56,7 +56,7 @@ static dp_status sample_step(dpi_flow *flow, double x_to, step_samples *samples)
         dpi_state state;
         DPI_TRY(dpi_state_at(run, x, &state));
         DPI_TRY(sample_jacobian(run, dpi_time_at(&run->step, x).hi, &state, &samples->jacobian[n],
-                                &samples->callback_rate));
+                                &samples->load_rate));
     }
     return DP_OK;
 }
@@ -151,7 +151,7 @@ static dp_status step_within_motion(dpi_flow *flow, dpi_flow_step *step) {
         *step = (dpi_flow_step){length, 1, solve_for_quartic(power, motion->direction * length)};
         flow->next_length = lane_min(0.8 * room * length, 4 * lane_max(length, proposal));
         flow->jacobian = samples.jacobian[LOBATTO_NODES - 1];
-        flow->callback_rate = samples.callback_rate;
+        flow->load_rate = samples.load_rate;
         DPI_TRY(dpi_stand_at(run, x_to, dpi_time_at(&run->step, x_to)));
         /* The watchdog counts the motion's steps, so the tangent may not crawl within one. */
         return ++flow->substeps < MOST_SUBSTEPS ? DP_OK : dpi_truncate_step(run, x_to, run->now);
@@ -160,7 +160,7 @@ static dp_status step_within_motion(dpi_flow *flow, dpi_flow_step *step) {
 
 static dp_status take_first_sample(dpi_flow *flow) {
     dpi_run *run = &flow->run;
-    DPI_TRY(sample_jacobian(run, run->now.hi, &run->state, &flow->jacobian, &flow->callback_rate));
+    DPI_TRY(sample_jacobian(run, run->now.hi, &run->state, &flow->jacobian, &flow->load_rate));
     const double rate = lane_max(fastest_rate(&flow->jacobian), lane_largest(&run->state.y[2]));
     flow->next_length = run->control.next_length =
         rate > 1 / DPI_MAX_TIME ? 0.01 / rate : run->settings.option[DP_OPTION_DT];
@@ -175,7 +175,7 @@ dp_status dpi_step_sampled(dpi_flow *flow, dpi_clock end, dpi_ending ending, dpi
         DPI_TRY(take_first_sample(flow));
     }
     if (motion->open && motion->x_now == motion->x_end) {
-        dpi_close_step(&run->step);
+        dpi_close_step(&run->step, 4);
         flow->substeps = 0;
         /* At an equilibrium the motion's steps would outgrow any budget. */
         run->control.next_length = lane_min(run->control.next_length, 4 * flow->next_length);

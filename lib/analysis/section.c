@@ -19,21 +19,25 @@ typedef struct {
 } section_energy;
 
 static dp_status split_energy(const dpi_model *model, double energy, section_energy *split,
-                              char *message) {
+                              dp_failure *failure) {
+    DPI_TRY(dpi_check_narrow(model, "a section of one energy", failure));
+    /* Built-in forces only move a motion off the surface. A formula's may belong in the energy. */
+    DPI_TRY(model->traits.has_own_rates ? dpi_check_energy_surface(model, failure) : DP_OK);
     const double gravity = model->parameters.value[DP_GRAVITY];
     split->weight = gravity * model->moment[1];
     split->spare = energy + (gravity * model->moment[0] + fabs(split->weight));
     const double lightest =
         lane_min(model->coefficients.inertia[0], model->coefficients.inertia[1]);
     if (!isfinite(energy) || split->spare > 0.5 * lightest * DPI_MAX_RATE * DPI_MAX_RATE) {
-        return DPI_FAIL(message, DP_ERROR_ARGUMENT,
-                        "energy = %.15g: must be finite, and give rates of at most %g", energy,
-                        DPI_MAX_RATE);
+        return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "energy",
+                           "energy = %.15g: must be finite, and give rates of at most %g", energy,
+                           DPI_MAX_RATE);
     }
-    return split->spare > 0 ? DP_OK
-                            : DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
-                                       "energy = %.15g: the section needs more than %.15g", energy,
-                                       energy - split->spare);
+    return split->spare > 0 || dpi_has_potential(model)
+               ? DP_OK
+               : DPI_FAIL_ON(failure, DP_ERROR_NO_SOLUTION, "energy",
+                             "energy = %.15g: the section needs more than %.15g", energy,
+                             energy - split->spare);
 }
 
 dp_status dp_section_start(const dp_system *system, double energy, double theta2, double p2,
@@ -42,20 +46,21 @@ dp_status dp_section_start(const dp_system *system, double energy, double theta2
     const dpi_model *model = &system->run.model;
     dpi_state point;
     section_energy split;
-    DPI_TRY_REPORTING(
-        system, dpi_read_vector(model, DPI_MOMENTA, (double[]){0, theta2, 0, p2}, &point, cause));
+    DPI_TRY_REPORTING(system,
+                      dpi_read_vector(model, DPI_MOMENTA, (double[DP_MAX_WIDTH]){0, theta2, 0, p2},
+                                      &point, cause));
     DPI_TRY_REPORTING(system, split_energy(model, energy, &split, cause));
 
     double half_sin = 0;
     double half_cos = 0;
     dpi_pose pose;
     dpi_sincos(0.5 * point.y[1], &half_sin, &half_cos);
-    lane_find_pose(point.y, 0, &pose);
+    dpi_find_pose(point.y, &pose);
     const double lift = split.weight < 0 ? half_cos * half_cos : half_sin * half_sin;
     const double own_rate = p2 / model->coefficients.inertia[1];
     const double left = split.spare - 2 * fabs(split.weight) * lift - 0.5 * p2 * own_rate -
-                        dpi_spring_energy(model, (const double[2]){0, theta2});
-    DPI_REQUIRE(system, left > 0, DP_ERROR_NO_SOLUTION,
+                        dpi_stored_energy(model, (const double[2]){0, theta2}, 0);
+    DPI_REQUIRE(system, left > 0, DP_ERROR_NO_SOLUTION, "theta2",
                 "theta2 = %.15g and p2 = %.15g need more than energy = %.15g", theta2, p2, energy);
     const dpi_coefficients *k = &model->coefficients;
     const double omega1 =
@@ -95,7 +100,7 @@ static dp_status spare_at(double theta2, double *spare, void *context) {
     dpi_sincos(theta2, &sine, &cosine);
     const double weight = profile->split->weight;
     *spare = profile->split->spare - (fabs(weight) - weight * cosine) -
-             dpi_spring_energy(profile->model, (const double[2]){0, theta2});
+             dpi_stored_energy(profile->model, (const double[2]){0, theta2}, 0);
     return DP_OK;
 }
 
@@ -109,14 +114,24 @@ static double edge_between(section_profile *profile, double inside, double outsi
     return outside;
 }
 
-/* Springs and stops leave no closed form, so the angles that they allow are scanned. */
+/* Springs, stops and a potential leave no closed form, so the angles that they allow are scanned.
+ */
 static dp_status scan_section(const dpi_model *model, const section_energy *split,
-                              dp_section_box *box, char *message) {
+                              dp_section_box *box, dp_failure *failure) {
     enum { CELLS = 8192 };
     const double *p = model->parameters.value;
     double low = isfinite(p[DP_MIN2] - p[DP_MAX2]) ? p[DP_MIN2] : box->theta2_min;
     double high = isfinite(p[DP_MIN2] - p[DP_MAX2]) ? p[DP_MAX2] : box->theta2_max;
-    if (p[DP_SPRING2] > 0) {
+    if (dpi_has_potential(model)) {
+        double extent[2];
+        const double hanging = p[DP_GRAVITY] * model->moment[0];
+        if (!dpi_find_extent(model, split->spare + (fabs(hanging) - hanging), extent)) {
+            return DPI_FAIL(failure, DP_ERROR_NO_SOLUTION,
+                            "the potential lets the angles go without bound at this energy");
+        }
+        low = -extent[1];
+        high = extent[1];
+    } else if (p[DP_SPRING2] > 0) {
         low = p[DP_REST2] - sqrt(2 * split->spare / p[DP_SPRING2]);
         high = 2 * p[DP_REST2] - low;
     }
@@ -127,19 +142,24 @@ static dp_status scan_section(const dpi_model *model, const section_energy *spli
     int first = -1;
     int last = -1;
     double most = 0;
+    double before[2] = {0, 0};
+    double dip = 0; /* The most that the potential can sag between two samples. */
     for (int n = 0; n <= CELLS && width >= 0 && p[DP_MIN1] <= 0 && p[DP_MAX1] >= 0; n++) {
         double spare = 0;
         (void)spare_at(low + n * width, &spare, &profile);
         first = first < 0 && spare > 0 ? n : first;
         last = spare > 0 ? n : last;
-        most = lane_max(most, spare);
+        most = lane_max(spare, most);
+        dip = n >= 2 && before[1] > 0
+                  ? lane_max(fabs((spare - before[1]) - (before[1] - before[0])) / 4, dip)
+                  : dip;
+        before[0] = before[1];
+        before[1] = spare;
     }
     if (first < 0) {
-        return DPI_FAIL(message, DP_ERROR_NO_SOLUTION,
-                        "the springs or stops leave the section empty at this energy");
+        return DPI_FAIL(failure, DP_ERROR_NO_SOLUTION,
+                        "the springs, stops or potential leave the section empty at this energy");
     }
-    /* The most that the potential can dip between two samples. */
-    const double dip = (p[DP_SPRING2] + fabs(split->weight)) * width * width / 8;
     *box = (dp_section_box){
         first == 0 ? low : edge_between(&profile, low + first * width, low + (first - 1) * width),
         last == CELLS ? high : edge_between(&profile, low + last * width, low + (last + 1) * width),
@@ -153,12 +173,13 @@ dp_status dp_section_bounds(const dp_system *system, double energy, dp_section_b
     section_energy split;
     DPI_TRY_REPORTING(system, split_energy(model, energy, &split, cause));
     const double to_flip = 2 * fabs(split.weight);
-    const double reach =
-        split.spare < to_flip ? 2 * inverse_sine(sqrt(split.spare) / sqrt(to_flip)) : DPI_PI;
+    const double swing = split.spare > 0 && split.spare < to_flip
+                             ? 2 * inverse_sine(sqrt(split.spare) / sqrt(to_flip))
+                             : DPI_PI;
     const double lowest = split.weight < 0 ? DPI_PI : 0;
-    dp_section_box found = {lowest - reach, lowest + reach,
+    dp_section_box found = {lowest - swing, lowest + swing,
                             sqrt(2 * split.spare) * sqrt(model->coefficients.inertia[1])};
-    if (model->terms & (DPI_SPRING_TERMS | DPI_CONTACT_TERMS)) {
+    if (model->terms & DPI_LOAD_TERMS) {
         DPI_TRY_REPORTING(system, scan_section(model, &split, &found, cause));
     }
     *box = found;

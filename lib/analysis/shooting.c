@@ -2,18 +2,25 @@
 
 #include "analysis/shooting.h"
 
-#include "ensemble/lockstep.h"
 #include "math/elementary.h"
+#include "model/formula.h"
 #include "model/joints_lanes.h"
 
+#include <dpend/rollout.h>
+
 #define CLOSED 1e-11 /* The gap that is left, relative to the orbit's size. */
+
+#define WILD_STEPS 1e5      /* An iterate that crawls for so many steps is given up. */
+#define FASTEST_ITERATE 1e3 /* And so is one that spins this many times faster than the orbit. */
+
+/* A period is the drive's if it is so near to a multiple of that. */
+#define PERIOD_ROUNDING 1e-8
 
 /* The equations linearised, as a triangle. The last column is the right-hand side. */
 typedef struct {
     double at[DPI_UNKNOWNS][DPI_UNKNOWNS + 1];
     double gap; /* The length of the residual. */
-    dpi_matrix monodromy;
-    double determinant;
+    dpi_matrix segment[DPI_SEGMENTS];
 } linear_system;
 
 static double start_time(const dpi_shooting *shooting) {
@@ -21,13 +28,23 @@ static double start_time(const dpi_shooting *shooting) {
     return run->model.traits.depends_on_time ? run->now.hi : 0;
 }
 
-dp_status dpi_begin_shooting(dpi_shooting *shooting, const dp_system *system, char *message) {
-    DPI_TRY(dpi_check_differentiable(&system->run, message));
-    *shooting = (dpi_shooting){.system = {.run = system->run}, .by = DP_BY_ENERGY};
+dp_status dpi_begin_shooting(dpi_shooting *shooting, const dp_system *system, dp_failure *failure) {
+    DPI_TRY(dpi_check_narrow(&system->run.model, "a periodic orbit", failure));
+    DPI_TRY(dpi_check_differentiable(&system->run.model, &system->run.settings, false, failure));
+    *shooting = (dpi_shooting){.system = {.run = system->run, .monitor = system->monitor},
+                               .by = DP_BY_ENERGY};
+    dpi_set_share_done(shooting, 0);
     dpi_settings settings = dpi_default_settings();
-    settings.option[DP_OPTION_BUDGET] = 1e6; /* A wild iterate must not run on for ever. */
+    settings.option[DP_OPTION_BUDGET] = system->run.settings.option[DP_OPTION_BUDGET];
+    settings.option[DP_OPTION_CRAWL_LIMIT] = WILD_STEPS;
     shooting->system.run.model.awaits_state = true;
     return dpi_apply_settings(&shooting->system.run, &settings);
+}
+
+void dpi_set_share_done(dpi_shooting *shooting, double done) {
+    dpi_monitor *monitor = &shooting->system.monitor;
+    monitor->before = done > 0 ? lane_min(done, 1) : 0;
+    monitor->after = 1 - monitor->before;
 }
 
 void dpi_scale_shooting(dpi_shooting *shooting, const dpi_loop *loop, double value_scale) {
@@ -45,10 +62,17 @@ void dpi_scale_shooting(dpi_shooting *shooting, const dpi_loop *loop, double val
     shooting->scale.x[DPI_VALUE] = value_scale;
 }
 
-static dp_status shoot(const dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
+static dp_status shoot(dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
                        size_t by_count, double state[4], double *derivatives) {
     const int32_t by[] = {DP_BY_THETA1, DP_BY_THETA2, DP_BY_OMEGA1, DP_BY_OMEGA2, shooting->by};
     const dpi_model *model = &shooting->system.run.model;
+    const bool is_wild =
+        by_count > 0 &&
+        !(lane_largest(&state[2]) <=
+          FASTEST_ITERATE * (shooting->scale.x[2] + 2 * DPI_PI / loop->x[DPI_PERIOD]));
+    if (shooting->stopped != DP_OK || is_wild) {
+        return DP_ERROR_NO_SOLUTION;
+    }
     lane_keep_within_stops(model->parameters.value, state);
     const dp_state start = {state[0], state[1], state[2], state[3]};
     const dp_members members = {.size = sizeof members,
@@ -60,10 +84,18 @@ static dp_status shoot(const dpi_shooting *shooting, const dpi_loop *loop, doubl
     const dp_status status = dp_ensemble_sensitivities(&shooting->system, &members, 1, &t, by_count,
                                                        by, &end, derivatives, NULL);
     memcpy(state, &end, sizeof end);
+    if (status == DP_BUDGET_SPENT) {
+        shooting->stopped = DPI_FAIL_ON(&shooting->cause, DP_ERROR_TOO_MANY_STEPS, "budget",
+                                        "budget = %g: a twelfth of the orbit takes more steps",
+                                        shooting->system.run.settings.option[DP_OPTION_BUDGET]);
+    } else if (status == DP_ERROR_CALLBACK) {
+        shooting->stopped =
+            DPI_FAIL_ON(&shooting->cause, status, "monitor", "the monitor cancelled the call");
+    }
     return status;
 }
 
-dp_status dpi_shoot(const dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
+dp_status dpi_shoot(dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
                     double state[4]) {
     return shoot(shooting, loop, from, to, 0, state, NULL);
 }
@@ -98,7 +130,7 @@ static void add_condition(const dpi_shooting *shooting, linear_system *equations
     add_equation(equations, row);
 }
 
-static dp_status add_segment(const dpi_shooting *shooting, const dpi_loop *loop, int segment,
+static dp_status add_segment(dpi_shooting *shooting, const dpi_loop *loop, int segment,
                              linear_system *equations) {
     const bool timed = shooting->system.run.model.traits.depends_on_time;
     const size_t columns = shooting->by == DP_BY_ENERGY ? 4 : 5;
@@ -122,8 +154,7 @@ static dp_status add_segment(const dpi_shooting *shooting, const dpi_loop *loop,
         add_condition(shooting, equations, &slope, (end[v] - wound) - loop->x[next + v],
                       shooting->scale.x[v]);
     }
-    equations->monodromy = dpi_matrix_product(&transition, &equations->monodromy);
-    equations->determinant *= dpi_determinant(&transition);
+    equations->segment[segment] = transition;
     return DP_OK;
 }
 
@@ -172,9 +203,13 @@ static dp_status add_energy(dpi_shooting *shooting, const dpi_loop *loop,
 static bool linearise(dpi_shooting *shooting, const dpi_loop *along, const dpi_loop *loop,
                       linear_system *equations) {
     const dpi_traits *traits = &shooting->system.run.model.traits;
-    *equations = (linear_system){.monodromy = dpi_identity(), .determinant = 1};
-    dp_status status =
-        loop->x[DPI_PERIOD] > 0 ? take_value(shooting, loop->x[DPI_VALUE]) : DP_ERROR_NO_SOLUTION;
+    *equations = (linear_system){0};
+    if (shooting->stopped == DP_OK) {
+        shooting->stopped = dpi_ask_monitor(&shooting->system.monitor, 0, &shooting->cause);
+    }
+    dp_status status = loop->x[DPI_PERIOD] > 0 && shooting->stopped == DP_OK
+                           ? take_value(shooting, loop->x[DPI_VALUE])
+                           : DP_ERROR_NO_SOLUTION;
     for (int segment = 0; segment < DPI_SEGMENTS && status == DP_OK; segment++) {
         status = add_segment(shooting, loop, segment, equations);
     }
@@ -222,9 +257,13 @@ static bool describe(const dpi_shooting *shooting, const dpi_loop *loop,
     memcpy(y, loop->x, sizeof y);
     lane_keep_within_stops(model->parameters.value, y);
     memcpy(&orbit->state, y, sizeof y);
-    memcpy(orbit->monodromy, &equations->monodromy, sizeof orbit->monodromy);
+    dpi_matrix monodromy = dpi_identity();
+    for (int n = 0; n < DPI_SEGMENTS; n++) {
+        monodromy = dpi_matrix_product(&equations->segment[n], &monodromy);
+    }
+    memcpy(orbit->monodromy, &monodromy, sizeof orbit->monodromy);
     const bool conservative = traits->bounds_energy && !traits->loses_energy;
-    dpi_find_multipliers(equations->determinant,
+    dpi_find_multipliers(equations->segment,
                          traits->depends_on_time ? 0
                          : conservative          ? 2
                                                  : 1,
@@ -266,23 +305,20 @@ bool dpi_close_loop(dpi_shooting *shooting, const dpi_loop *along, int most_roun
     return false;
 }
 
-dp_status dpi_check_drive(dpi_shooting *shooting, const dpi_loop *loop, char *message) {
+dp_status dpi_check_drive(dpi_shooting *shooting, const dpi_loop *loop, dp_failure *failure) {
     const double period = loop->x[DPI_PERIOD];
-    const bool timed = shooting->system.run.model.traits.depends_on_time;
-    double size = 0;
-    double change = 0;
-    for (int n = 0; n < DPI_SEGMENTS && timed; n++) {
-        const double t = start_time(shooting) + period * (n + 0.381966) / DPI_SEGMENTS;
-        double now[4] = {0};
-        double later[4] = {0};
-        (void)dp_derivative_of(&shooting->system, DP_LAGRANGIAN, t, loop->x, now);
-        (void)dp_derivative_of(&shooting->system, DP_LAGRANGIAN, t + period, loop->x, later);
-        size = lane_max(size, lane_largest(&now[2]));
-        change = lane_max(change, lane_max(fabs(later[2] - now[2]), fabs(later[3] - now[3])));
+    const double drive = dpi_formula_period(&shooting->system.run.model);
+    if (isnan(drive)) {
+        return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "period",
+                           "period = %.15g: the formula's drive does not repeat, or not in a way "
+                           "that its text shows",
+                           period);
     }
-    return change <= 1e-7 * size
+    const double cycles = drive > 0 ? period / drive : 1;
+    return fabs(cycles - lane_round(cycles)) <= PERIOD_ROUNDING * cycles
                ? DP_OK
-               : DPI_FAIL(message, DP_ERROR_ARGUMENT,
-                          "period = %.15g: the formula's drive does not repeat after that time",
-                          period);
+               : DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "period",
+                             "period = %.15g: the formula's drive does not repeat after that time, "
+                             "but after %.15g",
+                             period, drive);
 }

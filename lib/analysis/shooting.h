@@ -21,14 +21,17 @@ typedef struct {
     int32_t by;       /* What the value is of: DP_BY_ENERGY, or a parameter. */
     double energy;    /* What a conserved energy stays at while a parameter changes. */
     double turns[2];
+    dp_status
+        stopped; /* Not DP_OK once the monitor has cancelled the call, or its budget is spent. */
+    dp_failure cause;
     dpi_loop scale; /* A change of each unknown that counts as 1. */
 } dpi_shooting;
 
-dp_status dpi_begin_shooting(dpi_shooting *shooting, const dp_system *system, char *message);
+dp_status dpi_begin_shooting(dpi_shooting *shooting, const dp_system *system, dp_failure *failure);
 void dpi_scale_shooting(dpi_shooting *shooting, const dpi_loop *loop, double value_scale);
 
 /* Follows `state` from the loop's time `from` to `to`, both as shares of the period. */
-dp_status dpi_shoot(const dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
+dp_status dpi_shoot(dpi_shooting *shooting, const dpi_loop *loop, double from, double to,
                     double state[4]);
 
 /* Closes the loop, which may only move at right angles to `along`, or if that is NULL, keeps its
@@ -37,10 +40,12 @@ bool dpi_close_loop(dpi_shooting *shooting, const dpi_loop *along, int most_roun
                     dp_orbit *orbit);
 
 /* Refuses a period after which the drive does not repeat. */
-dp_status dpi_check_drive(dpi_shooting *shooting, const dpi_loop *loop, char *message);
+dp_status dpi_check_drive(dpi_shooting *shooting, const dpi_loop *loop, dp_failure *failure);
 
-/* multipliers.c: from the orbit's monodromy matrix, which has `trivial` multipliers of 1. */
-void dpi_find_multipliers(double determinant, int trivial, dp_orbit *orbit);
-double dpi_determinant(const dpi_matrix *matrix);
+/* multipliers.c: from the segments' matrices, whose product has `trivial` multipliers of 1. */
+void dpi_find_multipliers(const dpi_matrix segment[DPI_SEGMENTS], int trivial, dp_orbit *orbit);
+
+/* The monitor hears this share until it is next set, since no one shot says how far the call is. */
+void dpi_set_share_done(dpi_shooting *shooting, double done);
 
 #endif

@@ -26,13 +26,13 @@ static double random_angle(const dpi_model *model, int i, double before, double 
     double low = p[DP_MIN1 + i];
     double high = p[DP_MAX1 + i];
     if (p[DP_SPRING1 + i] > 0) {
-        const double reach = sqrt(2 * height / p[DP_SPRING1 + i]);
-        low = lane_max(low, p[DP_REST1 + i] - reach);
-        high = lane_min(high, p[DP_REST1 + i] + reach);
+        const double swing = sqrt(2 * height / p[DP_SPRING1 + i]);
+        low = lane_max(low, p[DP_REST1 + i] - swing);
+        high = lane_min(high, p[DP_REST1 + i] + swing);
     } else if (isinf(low) && isinf(high)) {
-        const double reach =
+        const double swing =
             height < 2 * fabs(weight) ? DPI_PI * sqrt(height / (2 * fabs(weight))) : DPI_PI;
-        return (weight < 0 ? DPI_PI : 0) + reach * next_random(seed);
+        return (weight < 0 ? DPI_PI : 0) + swing * next_random(seed);
     }
     low = isinf(low) ? high - 2 * DPI_PI : low;
     high = isinf(high) ? low + 2 * DPI_PI : high;
@@ -40,11 +40,17 @@ static double random_angle(const dpi_model *model, int i, double before, double 
                        : NAN;
 }
 
-static bool try_state(const dpi_model *model, double height, uint64_t *seed, dp_state *state) {
+/* `extent` bounds the angles under a formula's potential, and is NULL without one. */
+static bool try_state(const dpi_model *model, double height, const double *extent, uint64_t *seed,
+                      dp_state *state) {
     const dpi_coefficients *k = &model->coefficients;
-    double angle[2] = {random_angle(model, 0, 0, height, seed), 0};
-    angle[1] = random_angle(model, 1, angle[0], height, seed);
-    if (!(fabs(angle[0]) + fabs(angle[1]) <= DPI_MAX_ANGLE)) {
+    double angle[2] = {0, 0};
+    for (int i = 0; i < 2; i++) {
+        angle[i] = extent != NULL ? extent[i] * next_random(seed)
+                                  : random_angle(model, i, angle[0], height, seed);
+    }
+    if (!(fabs(angle[0]) + fabs(angle[1]) <= DPI_MAX_ANGLE) ||
+        (extent != NULL && !dpi_lies_within_stops(model, angle))) {
         return false;
     }
     dpi_pose pose;
@@ -70,19 +76,30 @@ dp_status dp_surface_starts(const dp_system *system, double energy, uint64_t see
                             dp_state *states) {
     DPI_NEED_POINTERS(system != NULL && (count == 0 || states != NULL));
     const dpi_model *model = &system->run.model;
+    DPI_TRY_REPORTING(system, dpi_check_energy_surface(model, cause));
     const double height = energy - dpi_potential_floor(model);
     const double lowest = dpi_lowest_height(model);
-    DPI_REQUIRE(system, isfinite(energy), DP_ERROR_ARGUMENT, "energy = %.15g: must be finite",
-                energy);
-    DPI_REQUIRE(system, height > lowest, DP_ERROR_NO_SOLUTION,
+    DPI_REQUIRE(system, isfinite(energy), DP_ERROR_ARGUMENT, "energy",
+                "energy = %.15g: must be finite", energy);
+    DPI_REQUIRE(system, height > lowest, DP_ERROR_NO_SOLUTION, "energy",
                 "energy = %.15g: a motion needs more than %.15g", energy,
                 dpi_potential_floor(model) + lowest);
+    double extent[2];
+    DPI_REQUIRE(system, !dpi_has_potential(model) || dpi_find_extent(model, height, extent),
+                DP_ERROR_NO_SOLUTION, "energy",
+                "energy = %.15g: the potential lets the angles go without bound", energy);
     for (size_t n = 0; n < count; n++) {
+        if ((n + 1) % DPI_MONITOR_INTERVAL == 0) {
+            DPI_TRY_REPORTING(system,
+                              dpi_ask_monitor(&system->monitor, (double)n / (double)count, cause));
+        }
         int tries = 0;
-        while (tries < MOST_TRIES && !try_state(model, height, &seed, &states[n])) {
+        while (tries < MOST_TRIES &&
+               !try_state(model, height, dpi_has_potential(model) ? extent : NULL, &seed,
+                          &states[n])) {
             tries++;
         }
-        DPI_REQUIRE(system, tries < MOST_TRIES, DP_ERROR_NO_SOLUTION,
+        DPI_REQUIRE(system, tries < MOST_TRIES, DP_ERROR_NO_SOLUTION, "energy",
                     "energy = %.15g: the springs or stops leave next to no room for a motion",
                     energy);
     }

@@ -51,8 +51,9 @@ static void mark_edges(section_grid *grid) {
     }
 }
 
+/* It is orbit number `index` of `count`. */
 static dp_status mark_orbit(section_grid *grid, const dp_system *system, dp_state start,
-                            double duration) {
+                            double duration, double index, double count) {
     const dp_section_box *box = &grid->box;
     const double middle = 0.5 * (box->theta2_min + box->theta2_max);
     const bool periodic = system->run.model.parameters.value[DP_SPRING2] == 0;
@@ -60,10 +61,13 @@ static dp_status mark_orbit(section_grid *grid, const dp_system *system, dp_stat
     while (members.start_time < duration * (1 - 1e-9)) {
         double times[CROSSINGS_AT_ONCE];
         dp_state states[CROSSINGS_AT_ONCE];
-        DPI_TRY(dp_ensemble_section(system, &members, 1, 0, DP_RISING,
-                                    duration - members.start_time, CROSSINGS_AT_ONCE, times, states,
-                                    NULL));
-        dp_canonical point;
+        dp_system part;
+        dpi_view_for_part(system, (index + members.start_time / duration) / count,
+                          (index + 1) / count, &part);
+        DPI_TRY_REPORTING(system, dpi_ask_monitor(&part.monitor, 0, cause));
+        DPI_TRY(dp_ensemble_section(&part, &members, 1, 0, DP_RISING, duration - members.start_time,
+                                    CROSSINGS_AT_ONCE, times, states, NULL));
+        dp_canonical point = {0};
         for (int n = 0; n < CROSSINGS_AT_ONCE &&
                         dp_canonical_of(&grid->system, 1, &states[n], &point) == DP_OK;
              n++) {
@@ -84,6 +88,7 @@ dp_status dp_section_starts(const dp_system *system, double energy, double durat
     DPI_NEED_POINTERS(system != NULL && (count == 0 || starts != NULL));
     section_grid grid = {.system = {.run = system->run}, .energy = energy};
     DPI_TRY_REPORTING(system, dpi_check_frame(duration, cause));
+    DPI_TRY_REPORTING(system, dpi_check_energy_surface(&system->run.model, cause));
     DPI_TRY(dp_section_bounds(system, energy, &grid.box));
     mark_edges(&grid);
     for (size_t n = 0; n < count; n++) {
@@ -96,9 +101,12 @@ dp_status dp_section_starts(const dp_system *system, double energy, double durat
             }
         }
         DPI_REQUIRE(system, start_in_cell(&grid, column, row, &starts[n]) == DP_OK,
-                    DP_ERROR_NO_SOLUTION, "energy = %.15g: the section is next to empty", energy);
+                    DP_ERROR_NO_SOLUTION, "energy", "energy = %.15g: the section is next to empty",
+                    energy);
         mark(&grid, column, row);
-        DPI_TRY(n + 1 < count ? mark_orbit(&grid, system, starts[n], duration) : DP_OK);
+        DPI_TRY(n + 1 < count
+                    ? mark_orbit(&grid, system, starts[n], duration, (double)n, (double)count)
+                    : DP_OK);
     }
     return DP_OK;
 }

@@ -10,14 +10,7 @@ void dpi_tangent_step_scalar(dpi_stepper *stepper, dpi_matrix *transition);
 void dpi_tangent_step_vector128(dpi_stepper *stepper, dpi_matrix *transition);
 void dpi_tangent_step_avx2(dpi_stepper *stepper, dpi_matrix *transition);
 
-/* Four displacements, and how much later each met the switch that ended the last step. */
-typedef struct {
-    dpi_matrix matrix;
-    double lead[4];
-} dpi_displacements;
-
-/* The same attempt for a model with loads or rotors. It carries `displacements` to the step's end.
- */
-int32_t dpi_attempt_with_displacements(dp_attempt *attempt, void *displacements);
+/* The same attempt for a model with loads. */
+void dpi_loaded_tangent_step(dpi_stepper *stepper, dpi_matrix *transition);
 
 #endif

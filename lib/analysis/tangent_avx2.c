@@ -6,6 +6,7 @@
 DPI_BEGIN_TARGET("avx2")
 #define LANE_WIDTH 2
 #define LANE_PACKED
+#define LANE_LAYOUT columns_avx2
 #define LANE_COLUMNS 4
 #include "analysis/tangent_lanes.h"
 

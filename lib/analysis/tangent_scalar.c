@@ -3,6 +3,7 @@
 #include "analysis/tangent.h"
 
 #define LANE_WIDTH 1
+#define LANE_LAYOUT columns_scalar
 #define LANE_COLUMNS 1
 #include "analysis/tangent_lanes.h"
 

@@ -2,9 +2,10 @@
 
 #include "analysis/tangent.h"
 
-#ifdef DPI_VECTOR128_NAME
+#ifdef DPI_HAVE_MEMBERS128
 #define LANE_WIDTH 2
 #define LANE_PACKED
+#define LANE_LAYOUT columns_vector128
 #define LANE_COLUMNS 2
 #include "analysis/tangent_lanes.h"
 

@@ -10,11 +10,11 @@
 #include <math.h>
 
 /* A damped displacement decays for ever, and is kept out of the subnormal range as a state is. */
-static dp_status keep_in_range(dpi_matrix *matrix, char *message) {
+static dp_status keep_in_range(dpi_matrix *matrix, dp_failure *failure) {
     for (int i = 0; i < 4; i++) {
         for (int j = 0; j < 4; j++) {
             if (!isfinite(matrix->at[i][j])) {
-                return DPI_FAIL(message, DP_ERROR_DIVERGED,
+                return DPI_FAIL(failure, DP_ERROR_DIVERGED,
                                 "an entry of the matrix overflows: the duration is too long");
             }
             matrix->at[i][j] = lane_flush(matrix->at[i][j]);
@@ -41,7 +41,7 @@ static dp_status find_transition(dpi_flow *flow, dpi_variables variables, double
         }
         budget -= step.parts;
         total = dpi_matrix_product(&step.transition, &total);
-        DPI_TRY(keep_in_range(&total, flow->run.message));
+        DPI_TRY(keep_in_range(&total, &flow->run.failure));
     }
 
     dpi_state last = flow->run.state;
@@ -49,7 +49,7 @@ static dp_status find_transition(dpi_flow *flow, dpi_variables variables, double
         const dpi_matrix to_momenta = dpi_momenta_by_rates(model, last.y);
         total = dpi_matrix_product(&total, &from_momenta);
         total = dpi_matrix_product(&to_momenta, &total);
-        DPI_TRY(keep_in_range(&total, flow->run.message));
+        DPI_TRY(keep_in_range(&total, &flow->run.failure));
     }
     memcpy(matrix, &total, sizeof total);
     if (end != NULL) {
@@ -70,5 +70,5 @@ dp_status dp_transition_matrix(const dp_system *system, int32_t formulation, dou
     if (status == DP_OK) {
         status = find_transition(&flow, variables, duration, matrix, end);
     }
-    return dpi_report(system, status, flow.run.message);
+    return dpi_report(system, status, &flow.run.failure);
 }

@@ -2,6 +2,8 @@
 #ifndef DPI_BASE_CPU_H
 #define DPI_BASE_CPU_H
 
+#include "base/exact.h"
+
 /* The kernels' system headers, which must not fall under DPI_BEGIN_TARGET. */
 #include <assert.h>
 #include <math.h>
@@ -10,18 +12,24 @@
 #include <string.h>
 
 /* Emscripten defines __SSE2__ too, for the instructions that it emulates. */
-#if defined(__GNUC__) && defined(__SSE2__) && (defined(__x86_64__) || defined(__i386__))
+#if defined(DPI_GNU_C) && defined(__SSE2__) && (defined(__x86_64__) || defined(__i386__))
 #define DPI_HAVE_SSE2
 #define DPI_VECTOR128_NAME "sse2"
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif defined(DPI_GNU_C) && defined(__aarch64__)
 #define DPI_VECTOR128_NAME "neon"
-#elif defined(__GNUC__) && defined(__wasm_simd128__)
+#elif defined(DPI_GNU_C) && defined(__wasm_simd128__)
 #define DPI_VECTOR128_NAME "wasm"
 #endif
 
 /* GCC on Windows does not align the stack for AVX registers. */
-#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#if defined(DPI_GNU_C) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define DPI_HAVE_AVX
+#endif
+
+/* Where there is AVX, 128 bits serve only old CPUs, and those run an ensemble member by member,
+ * and a transition matrix column by column. */
+#if defined(DPI_VECTOR128_NAME) && !defined(DPI_HAVE_AVX)
+#define DPI_HAVE_MEMBERS128
 #endif
 
 /* The code between these two may use more instructions than the compiler's flags allow. */
@@ -45,6 +53,13 @@ typedef enum { DPI_SCALAR, DPI_VECTOR128, DPI_AVX2, DPI_AVX512 } dpi_instruction
 #define DPI_BY_INSTRUCTION_SET(scalar, vector128, avx2, avx512) scalar, vector128
 #else
 #define DPI_BY_INSTRUCTION_SET(scalar, vector128, avx2, avx512) scalar
+#endif
+
+/* The same for the kernels that have no 128-bit form beside AVX. */
+#ifdef DPI_HAVE_AVX
+#define DPI_BY_WIDE_SET(scalar, vector128, avx2, avx512) scalar, scalar, avx2, avx512
+#else
+#define DPI_BY_WIDE_SET DPI_BY_INSTRUCTION_SET
 #endif
 
 dpi_instruction_set dpi_best_instruction_set(void);

@@ -38,17 +38,20 @@
 #endif
 
 /* The kernels are fast because they are inlined and unrolled whole. Under a sanitizer that takes
- * minutes to compile. Without optimisation, or with -fno-inline, it is not wanted. */
+ * minutes to compile. Without optimisation, or with -fno-inline, it is not wanted, nor in the files
+ * that lib/meson.build marks as compact. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
 #define DPI_SANITIZED
 #endif
 #endif
-#if !defined(__NO_INLINE__) && !defined(DPI_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
+#if !defined(__NO_INLINE__) && !defined(DPI_SANITIZED) && !defined(__SANITIZE_ADDRESS__) &&        \
+    !defined(DP_COMPACT)
 #define DPI_FLATTENS
 #endif
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__) /* clang-cl has the extensions, but not the macro. */
+#define DPI_GNU_C
 #ifdef DPI_FLATTENS
 #define DPI_INLINE static inline __attribute__((always_inline, unused))
 #else

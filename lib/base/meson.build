@@ -1,6 +1,7 @@
-lib_sources += files(
+compact_sources += files(
   'cpu.c',
+  'failure.c',
   'memory.c',
-  'message.c',
+  'monitor.c',
   'status.c',
 )

@@ -3,7 +3,7 @@
 #include <dpend/base.h>
 
 const char *dp_version(void) {
-    return "1.1.0";
+    return "1.2.0";
 }
 
 const char *dp_status_text(dp_status status) {

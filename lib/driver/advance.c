@@ -11,7 +11,9 @@ void dpi_set_state(dpi_run *run, const dpi_state *state) {
     run->state = *state;
     run->model.awaits_state = false;
     run->events.held = -1;
-    run->step.stepper.callback_rate = 0;
+    run->jolt[0] = run->jolt[1] = 0;
+    run->was_touched = false;
+    run->step.stepper.load_rate = 0;
     run->watchdog = (dpi_watchdog){.origin = run->now.hi, .window_start = run->now.hi};
     for (int n = 0; n < run->events.count; n++) {
         run->events.item[n].anchored = false;
@@ -28,22 +30,27 @@ void dpi_set_time(dpi_run *run, double t) {
     }
     run->now = run->goal = (dpi_clock){t, 0};
     run->exact_goal = false;
-    run->frame_remainder = 0;
+    run->frame_remainder = run->jolt[0] = run->jolt[1] = 0;
     run->watchdog = (dpi_watchdog){.origin = t, .window_start = t};
     dpi_restart(&run->step);
 }
 
-void dpi_jump_rates(dpi_run *run, const double jump[2]) {
+void dpi_jump_rates(dpi_run *run, const double jump[3]) {
     dpi_state state = run->state;
     state.y[2] = lane_flush(state.y[2] + jump[0]);
     state.y[3] = lane_flush(state.y[3] + jump[1]);
+    bool moves = state.y[2] != run->state.y[2] || state.y[3] != run->state.y[3];
+    if (dpi_has_cart(&run->model)) {
+        state.y[DPI_CART_V] = lane_flush(state.y[DPI_CART_V] + jump[2]);
+        moves = moves || state.y[DPI_CART_V] != run->state.y[DPI_CART_V];
+    }
     /* A frame loop may apply an impulse of zero. That should not alter the run. */
-    if (state.y[2] == run->state.y[2] && state.y[3] == run->state.y[3]) {
+    if (!moves) {
         return;
     }
     if (!run->model.awaits_state ||
         dpi_check_stops(&run->model, &state, DP_ERROR_STATE, NULL) == DP_OK) {
-        dpi_respect_stops(&run->model, &state);
+        dpi_respect_rows(&run->model, &state);
     }
     const double variation = dpi_energy_variation(run);
     run->state = state;
@@ -55,6 +62,7 @@ void dpi_jump_rates(dpi_run *run, const double jump[2]) {
 static void note_move(dpi_run *run, const double work[DPI_WORK_KINDS]) {
     memmove(run->ledger.work, work, sizeof run->ledger.work);
     run->ledger.moved = true;
+    run->was_touched = false;
     run->frame_remainder = 0;
 }
 
@@ -81,11 +89,11 @@ static dp_status fire_contacts(dpi_run *run, int32_t contacts, double x) {
 static dp_status fire_events(dpi_run *run, double x, double t) {
     const dpi_step *step = &run->step;
     const double rounding = DBL_EPSILON * (4 * x + fabs(t / step->unit));
-    const double reach = lane_min(x + lane_min(rounding, 0x1p-20 * step->x_end), step->x_end);
+    const double x_searched = lane_min(x + lane_min(rounding, 0x1p-20 * step->x_end), step->x_end);
     DPI_TRY(fire_contacts(run, DPI_STICKS + DPI_RELEASES, 0));
     for (;;) {
         dpi_event *event = NULL;
-        DPI_TRY(dpi_first_crossing(run, reach, t, &event));
+        DPI_TRY(dpi_first_crossing(run, x_searched, t, &event));
         if (event == NULL) {
             return x == step->x_end ? fire_contacts(run, DPI_IMPACTS, x) : DP_OK;
         }
@@ -121,19 +129,16 @@ static dp_status finish_step(dpi_run *run) {
     for (int n = 0; n < run->events.count; n++) {
         run->events.item[n].x = 0;
     }
-    dpi_close_step(step);
+    dpi_close_step(step, run->model.width);
     return DP_OK;
 }
 
-static dp_status step_until(dpi_run *run, dpi_clock target, double *budget) {
+static dp_status step_until(dpi_run *run, dpi_clock target, dpi_call *call) {
     const dpi_step *step = &run->step;
     const double slack = dpi_grid_slack(run, target.hi);
     for (;;) {
         if (!step->open) {
-            if (*budget < 1) {
-                return DP_BUDGET_SPENT;
-            }
-            *budget -= 1;
+            DPI_TRY(dpi_spend_step(call, step->start_time.hi, &run->failure));
             DPI_TRY(dpi_open_step(run, target));
         }
         const double remaining = dpi_time_between(step->start_time, target);
@@ -212,13 +217,13 @@ static int direction_to(const dpi_run *run, dpi_clock target) {
     return in_open_step ? step->direction : direction;
 }
 
-dp_status dpi_advance(dpi_run *run, dpi_clock target, double *budget) {
+dp_status dpi_advance(dpi_run *run, dpi_clock target, dpi_call *call) {
     const int direction = direction_to(run, target);
     if (direction == 0) {
         return DP_OK;
     }
     const dp_status status = begin_call(run, direction);
-    return end_call(run, status == DP_OK ? step_until(run, target, budget) : status);
+    return end_call(run, status == DP_OK ? step_until(run, target, call) : status);
 }
 
 dp_status dpi_advance_one_step(dpi_run *run) {
@@ -227,4 +232,13 @@ dp_status dpi_advance_one_step(dpi_run *run) {
     }
     const dp_status status = begin_call(run, 1);
     return end_call(run, status == DP_OK ? step_once(run) : status);
+}
+
+dp_status dpi_follow_step(dpi_run *run, const dpi_state *end, dpi_clock end_time, int32_t held,
+                          const double impulse[2]) {
+    dpi_restart(&run->step);
+    DPI_TRY(begin_call(run, 1));
+    dpi_open_straight_step(run, end, end_time);
+    dpi_note_contacts(&run->events, held, (const double[3]){impulse[0], impulse[1], 0});
+    return arrive(run, 1, end_time);
 }

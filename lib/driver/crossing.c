@@ -27,9 +27,9 @@ bool dpi_is_on_level(double winding) {
 dpi_crossing dpi_next_crossing(const dpi_link_motion *motion, double level, double x,
                                double winding) {
     const double start = motion->angle.coefficient[0];
-    const double reach = dpi_polynomial_reach(&motion->angle, motion->x_end) * (1 + 1e-12);
-    if (winding_of(level, start - reach, motion->turns, 0) == winding &&
-        winding_of(level, start + reach, motion->turns, 0) == winding) {
+    const double swing = dpi_polynomial_swing(&motion->angle, motion->x_end) * (1 + 1e-12);
+    if (winding_of(level, start - swing, motion->turns, 0) == winding &&
+        winding_of(level, start + swing, motion->turns, 0) == winding) {
         return (dpi_crossing){motion->x_end, winding, 0};
     }
     /* Between its turning points the angle is monotonic, so its ends tell what it has crossed. */

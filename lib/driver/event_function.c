@@ -13,13 +13,14 @@ enum { FEWEST_SAMPLES = 8, MOST_SAMPLES = 10000000 };
 
 static dp_status call_function(dpi_run *run, const dpi_event *event, double t,
                                const dpi_state *state, double *value) {
-    const dp_state seen = dpi_shown_state(&run->model, state);
+    dpi_row seen = dpi_empty_row;
+    dpi_show_row(&run->model, state, seen.y);
     *value = NAN;
-    const int32_t code = event->function(t, &seen, value, event->user);
+    const int32_t code = event->function(t, &seen.links, value, event->user);
     if (code != 0 || !isfinite(*value)) {
-        return DPI_FAIL(run->message, DP_ERROR_CALLBACK,
-                        "event function %d returned %d, with the value %g, at t = %.15g",
-                        (int)event->id, (int)code, *value, t);
+        return DPI_FAIL_AT(&run->failure, DP_ERROR_CALLBACK, t,
+                           "event function %d returned %d, with the value %g, at t = %.15g",
+                           (int)event->id, (int)code, *value, t);
     }
     return DP_OK;
 }
@@ -99,9 +100,9 @@ static dp_status next_sample(dpi_run *run, double from, double *x) {
     const double length = fabs(run->step.stepper.attempt.h);
     const double samples = lane_max(resolution > 0 ? ceil(length / resolution) : 0, FEWEST_SAMPLES);
     if (samples > MOST_SAMPLES) {
-        return DPI_FAIL(run->message, DP_ERROR_TOO_MANY_STEPS,
-                        "event_resolution = %.6g needs over %d evaluations in a step of %.3g",
-                        resolution, MOST_SAMPLES, length);
+        return DPI_FAIL_ON(&run->failure, DP_ERROR_TOO_MANY_STEPS, "event_resolution",
+                           "event_resolution = %.6g needs over %d evaluations in a step of %.3g",
+                           resolution, MOST_SAMPLES, length);
     }
     const double x_end = run->step.x_end;
     double index = floor(from / x_end * samples) + 1;

@@ -55,11 +55,11 @@ static dp_status search_angle(dpi_run *run, dpi_event *event) {
         motion.angle.coefficient[n] = stepper->attempt.dense[n - 1][event->link];
     }
     /* Only a steady spin under a fixed step gets here, and its crossings would never end. */
-    if (!(dpi_polynomial_reach(&motion.angle, motion.x_end) +
+    if (!(dpi_polynomial_swing(&motion.angle, motion.x_end) +
               fabs(event->side - 2 * motion.turns) <=
           1e5)) {
-        return DPI_FAIL(
-            run->message, DP_ERROR_STEP_TOO_LONG,
+        return DPI_FAIL_ON(
+            &run->failure, DP_ERROR_STEP_TOO_LONG, "dt",
             "dt = %.6g is too long for an angle event: link %d spins by over 1e5 rad in a step",
             fabs(stepper->attempt.h), (int)event->link + 1);
     }
@@ -98,8 +98,8 @@ static dp_status announce_hit(dpi_run *run, const dpi_event *event, int32_t link
     const int32_t code =
         events->listener != NULL ? events->listener(&events->hit, events->listener_user) : 0;
     if (code != 0) {
-        return DPI_FAIL(run->message, DP_ERROR_CALLBACK, "the listener returned %d at t = %.15g",
-                        (int)code, run->now.hi);
+        return DPI_FAIL_AT(&run->failure, DP_ERROR_CALLBACK, run->now.hi,
+                           "the listener returned %d at t = %.15g", (int)code, run->now.hi);
     }
     return event->action == DP_STOP ? DP_STOPPED_AT_EVENT : DP_OK;
 }
@@ -122,15 +122,26 @@ dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event) {
     return announce_hit(run, event, event->link + 1, direction);
 }
 
-void dpi_note_contacts(dpi_events *events, int32_t held, const double impulse[2]) {
+/* From one bit a joint. `kind` is 0 for an impact, 1 for a stick and 2 for a release. */
+static unsigned contacts_in(unsigned joints, unsigned kind) {
+    return (joints & 3U) << 2 * kind | (joints >> 2U) << (6 + kind);
+}
+
+int32_t dpi_impacts_of(const dpi_events *events) {
+    const double *impulse = events->impulse;
+    return (int32_t)contacts_in((impulse[0] != 0) + 2U * (impulse[1] != 0) + 4U * (impulse[2] != 0),
+                                0);
+}
+
+void dpi_note_contacts(dpi_events *events, int32_t held, const double impulse[3]) {
     const unsigned now = (unsigned)held;
     const unsigned before = events->held < 0 ? now : (unsigned)events->held;
-    const unsigned contacts = (impulse[0] != 0 ? 1U : 0U) | (impulse[1] != 0 ? 2U : 0U) |
-                              (now & ~before) << 2U | (before & ~now) << 4U;
     events->held = held;
     memcpy(events->impulse, impulse, sizeof events->impulse);
+    const unsigned contacts = (unsigned)dpi_impacts_of(events) | contacts_in(now & ~before, 1) |
+                              contacts_in(before & ~now, 2);
     for (int n = 0; n < events->count; n++) {
-        events->item[n].pending = (int32_t)(contacts & (unsigned)events->item[n].contacts);
+        events->item[n].pending = (int16_t)(contacts & (unsigned)events->item[n].contacts);
     }
 }
 
@@ -148,8 +159,10 @@ dp_status dpi_pass_contact(dpi_run *run, dpi_event *event, int32_t contacts) {
     while (((unsigned)event->pending & (unsigned)contacts & 1U << bit) == 0) {
         bit++;
     }
-    event->pending -= (int32_t)(1U << bit);
-    run->events.contact = (dp_contact){bit < 2 ? run->events.impulse[bit] : 0,
-                                       (int32_t)(1U << bit / 2), (int32_t)bit % 2 + 1};
+    event->pending = (int16_t)(event->pending - (int)(1U << bit));
+    const unsigned kind = bit < 6 ? bit / 2 : bit - 6;
+    const unsigned joint = bit < 6 ? bit % 2 : 2;
+    run->events.contact = (dp_contact){kind == 0 ? run->events.impulse[joint] : 0,
+                                       (int32_t)(1U << kind), (int32_t)joint + 1};
     return announce_hit(run, event, run->events.contact.joint, DP_EITHER);
 }

@@ -10,8 +10,19 @@
 /* In place of a link, for an event on a user's function, and for one on the joints' contact. */
 enum { DPI_FUNCTION = -1, DPI_CONTACT = -2 };
 
-/* Contacts as bits, two for each kind: one a joint. An impact ends a step; the others begin one. */
-enum { DPI_IMPACTS = 3, DPI_STICKS = 3 << 2, DPI_RELEASES = 3 << 4 };
+/* Contacts as bits: for each kind two of the links' joints, and after those one for each kind of
+ * the cart's. An impact ends a step; the others begin one. */
+enum {
+    DPI_IMPACTS = 3 + 64,
+    DPI_STICKS = 12 + 128,
+    DPI_RELEASES = 48 + 256,
+    DPI_LINK_CONTACTS = 63
+};
+
+/* The contacts of these kinds, as DP_IMPACT and the others name them. */
+static inline int32_t dpi_contacts_of(int32_t kinds) {
+    return kinds % 2 * DPI_IMPACTS + kinds / 2 % 2 * DPI_STICKS + kinds / 4 * DPI_RELEASES;
+}
 
 /* An event on one angle or function. */
 typedef struct {
@@ -19,18 +30,22 @@ typedef struct {
     int32_t link; /* 0, 1, DPI_FUNCTION or DPI_CONTACT. */
     int32_t direction;
     int32_t action;
-    double level; /* Wrapped. */
-    dp_event_fn function;
-    void *user;
-    bool anchored; /* `side` belongs to the current motion. */
-    double x;      /* The open step holds no crossing before this. */
-    double side;   /* At x: an angle's winding, or a function's value. */
+    int16_t contacts; /* Those that a contact event wants... */
+    int16_t pending;  /* ...and those in the open step that it has yet to fire for. */
+    bool anchored;    /* `side` belongs to the current motion. */
+    union {
+        double level; /* Wrapped. */
+        struct {
+            dp_event_fn function;
+            void *user;
+        };
+    };
+    double x;    /* The open step holds no crossing before this. */
+    double side; /* At x: an angle's winding, or a function's value. */
     /* The next crossing, once found. For a function, `winding` is its value just past the root. */
     dpi_crossing next;
-    double fired_at;  /* The time of a function's latest root or start... */
-    double residual;  /* ...and the size of value that counts as still being on it. */
-    int32_t contacts; /* Those that a contact event wants... */
-    int32_t pending;  /* ...and those in the open step that it has yet to fire for. */
+    double fired_at; /* The time of a function's latest root or start... */
+    double residual; /* ...and the size of value that counts as still being on it. */
 } dpi_event;
 
 typedef struct {
@@ -39,7 +54,7 @@ typedef struct {
     dp_hit hit;         /* Its `event` is 0 until one fires. */
     dp_contact contact; /* Its `kind` is 0 unless `hit` is a contact. */
     int32_t held;       /* The joints that the latest step held, or -1 before the first. */
-    double impulse[2];  /* At the end of the open step. */
+    double impulse[3];  /* At the end of the open step. */
     int32_t count;
     dpi_event item[DP_MAX_EVENTS];
 } dpi_events;
@@ -60,7 +75,10 @@ dp_status dpi_first_crossing(dpi_run *run, double x, double t, dpi_event **first
 dp_status dpi_pass_crossing(dpi_run *run, dpi_event *event);
 
 /* Notes the contacts of a step that has just been opened, and that holds these joints. */
-void dpi_note_contacts(dpi_events *events, int32_t held, const double impulse[2]);
+void dpi_note_contacts(dpi_events *events, int32_t held, const double impulse[3]);
+
+/* The impacts at the end of the open step, as contacts. */
+int32_t dpi_impacts_of(const dpi_events *events);
 
 /* The first event that has one of `contacts` to fire for, or NULL. */
 dpi_event *dpi_pending_contact(dpi_events *events, int32_t contacts);

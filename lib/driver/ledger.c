@@ -13,8 +13,10 @@ static const double quadrature_weight[QUADRATURE_POINTS] = {
 
 void dpi_reset_ledger(dpi_run *run) {
     const dpi_model *model = &run->model;
+    /* No motion can start where a formula's potential has no value. */
+    const double energy = dpi_energy(model, &run->state).above_rest;
     run->ledger = (dpi_ledger){.enabled = run->ledger.enabled,
-                               .start_above_rest = dpi_energy(model, &run->state).above_rest,
+                               .start_above_rest = isnan(energy) ? 0 : energy,
                                .start_lowest_potential = dpi_potential_floor(model)};
 }
 
@@ -52,7 +54,7 @@ dp_status dpi_work_until(dpi_run *run, double x, double work[DPI_WORK_KINDS]) {
         double power[DPI_WORK_KINDS];
         DPI_TRY(dpi_dense_state(run, node, &state));
         DPI_TRY(
-            dpi_power(&run->model, dpi_time_at(&run->step, node).hi, &state, power, run->message));
+            dpi_power(&run->model, dpi_time_at(&run->step, node).hi, &state, power, &run->failure));
         for (int kind = 0; kind < DPI_WORK_KINDS; kind++) {
             mean_power[kind] += quadrature_weight[n] * power[kind];
         }

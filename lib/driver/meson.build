@@ -1,12 +1,15 @@
-lib_sources += files(
+fast_sources += files(
   'advance.c',
-  'control.c',
   'crossing.c',
+  'next_step.c',
+  'rules.c',
+  'step.c',
+  'step_length.c',
+)
+compact_sources += files(
   'event_function.c',
   'events.c',
   'ledger.c',
-  'rules.c',
   'settings.c',
-  'step.c',
   'switches.c',
 )

@@ -2,9 +2,9 @@
 
 #include "driver/rules.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 #include "math/state_lanes.h"
-#include "methods/stepper.h"
+#include "model/formula.h"
 
 #include <math.h>
 
@@ -13,46 +13,35 @@
 #define DECAY_TIMES_TO_REST 1e4 /* Ample: some hundred are usual. */
 
 dp_status dpi_check_range(const dpi_model *model, dpi_variables variables, const dpi_state *state,
-                          double t, char *message) {
+                          double t, dp_failure *failure) {
     const double *y = state->y;
     bool good = isfinite((y[0] + y[1]) + (y[2] + y[3])) &&
                 dpi_rate_size(model, variables, y) <= DPI_MAX_RATE;
     if (good && lane_largest(state->turns) >= DPI_MANY_TURNS) {
-        const dp_state seen = dpi_public_state(state);
-        good = lane_max(fabs(seen.theta1), fabs(seen.theta2)) <= DPI_MAX_ANGLE;
+        double seen[DP_MAX_WIDTH];
+        dpi_public_row(model, state, seen);
+        good = lane_largest(seen) <= DPI_MAX_ANGLE;
     }
-    return good
-               ? DP_OK
-               : DPI_FAIL(message, DP_ERROR_DIVERGED,
-                          "the step from t = %.15g gave an angle or rate that is not finite, or is "
-                          "beyond the limit of %g or %g",
-                          t, DPI_MAX_ANGLE, DPI_MAX_RATE);
-}
-
-dp_status dpi_check_start(const dpi_model *model, int direction, const dpi_state *state,
-                          char *message) {
-    if (direction < 0 && !model->traits.is_reversible) {
-        return DPI_FAIL(
-            message, DP_ERROR_UNSUPPORTED,
-            "time cannot run backward with dry friction (dry1, dry2), or with stops and "
-            "a restitution below 1: many pasts lead to the same state");
+    for (int v = 4; v < model->width; v++) {
+        if (!(fabs(y[v]) <= DPI_MAX_EXTRA)) {
+            return DPI_FAIL_ON_AT(
+                failure, DP_ERROR_DIVERGED, dpi_state_name(model, v), t,
+                "the step from t = %.15g gave %s = %g: it must be finite, and at most %g in size",
+                t, dpi_state_name(model, v), y[v], DPI_MAX_EXTRA);
+        }
     }
-    return state != NULL ? dpi_check_stops(model, state, DP_ERROR_STATE, message) : DP_OK;
+    return good ? DP_OK
+                : DPI_FAIL_AT(
+                      failure, DP_ERROR_DIVERGED, t,
+                      "the step from t = %.15g gave an angle or rate that is not finite, or is "
+                      "beyond the limit of %g or %g",
+                      t, DPI_MAX_ANGLE, DPI_MAX_RATE);
 }
 
-dp_status dpi_check_stalls(double stalls, double t, char *message) {
-    return stalls < DPI_MOST_STALLS
-               ? DP_OK
-               : DPI_FAIL(
-                     message, DP_ERROR_TOO_MANY_STEPS,
-                     "a force jumps or is singular at t = %.15g, and the motion chatters there "
-                     "for ever. For friction that sticks, use dry1 and dry2",
-                     t);
-}
-
-bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int direction,
-                       dpi_variables variables, dpi_state *state) {
-    const bool has_potential = variables == DPI_CANONICAL && model->field != 0;
+/* If the motion is over, makes `state` exactly still. */
+static bool comes_to_rest(const dpi_model *model, const dpi_settings *settings, int direction,
+                          dpi_variables variables, dpi_state *state) {
+    const bool has_potential = variables == DPI_CANONICAL && model->traits.has_vector_potential;
     if (!has_potential &&
         dpi_rate_size(model, variables, state->y) > model->coefficients.quiet_rate[0]) {
         return false;
@@ -65,28 +54,11 @@ bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int
     if (!dpi_is_at_rest(model, &still, damped && direction > 0)) {
         return false;
     }
-    y[2] = y[3] = 0;
+    dpi_make_still(model, y);
     dpi_convert_from_rates(model, variables, y);
     memcpy(state->y, y, sizeof still.y);
     memset(state->carry, 0, sizeof state->carry);
     return true;
-}
-
-static const char *cause_of_short_steps(const dpi_model *model, double step, double speed) {
-    const dpi_coefficients *k = &model->coefficients;
-    if (k->damping_rate[0] * step > 0.01) {
-        return "the drag, friction or bz makes the motion stiff";
-    }
-    if (k->aligned_det[0] < 1e-6) {
-        return "link 1 is so light (m1, i1) that it whips about";
-    }
-    if (model->terms & DPI_CONTACT_TERMS) {
-        return "a joint rattles on its stop (restitution), or a force is stiff";
-    }
-    if (speed * step > 1e-3) {
-        return "the spin (omega1, omega2) is very fast";
-    }
-    return "a force is stiff or jumps, or the method needs a looser tolerance (tol)";
 }
 
 /* A light link 1 has a fast mode, 1 / sqrt(det) times the slow one. Following it is honest work, as
@@ -101,34 +73,28 @@ static double natural_rate_of(const dpi_coefficients *k) {
  * costs nothing, or an event may stop it. Neither is certain, so the wait has a limit. */
 static dp_status check_distance(dpi_watchdog *watchdog, const dpi_model *model,
                                 const dpi_settings *settings, const dpi_progress *progress,
-                                double step, char *message) {
-    const dpi_coefficients *k = &model->coefficients;
-    const double *p = model->parameters.value;
+                                double step, double speed, dp_failure *failure) {
     const double remaining = progress->target - progress->t;
-    double decay_rate = model->traits.comes_to_rest
-                            ? k->damping[0] + k->damping[1] +
-                                  (p[DP_DRY1] + p[DP_DRY2]) * k->per_inertia[0] /
-                                      (progress->speed + k->force_rate[0] + DBL_MIN)
-                            : 0;
+    double decay_rate = dpi_decay_rate(model, speed);
     if (model->traits.bounds_energy) {
         decay_rate += (1 - settings->option[DP_OPTION_DAMPING_FACTOR]) / dpi_fixed_step(settings);
     }
     const bool settles = remaining > 0 && !progress->has_tangent &&
                          decay_rate * step * MOST_STEPS_IN_A_CALL > DECAY_TIMES_TO_REST;
     if (!settles && !progress->may_stop) {
-        return DPI_FAIL(message, DP_ERROR_TOO_MANY_STEPS,
-                        "the remaining duration of %.6g is too long for steps (dt) of %.2g at a "
-                        "spin (omega) of %.2g: one call takes at most %g steps, and no event or "
-                        "damping can end it sooner",
-                        remaining, step, progress->speed, MOST_STEPS_IN_A_CALL);
+        return DPI_FAIL_ON(failure, DP_ERROR_TOO_MANY_STEPS, "duration",
+                           "the remaining duration of %.6g is too long for steps (dt) of %.2g at a "
+                           "spin (omega) of %.2g: one call takes at most %g steps, and no event or "
+                           "damping can end it sooner",
+                           remaining, step, speed, MOST_STEPS_IN_A_CALL);
     }
     if (!settles || decay_rate * (progress->t - watchdog->origin) > DECAY_TIMES_TO_REST) {
         watchdog->waited += DPI_WATCHDOG_WINDOW;
     }
     if (watchdog->waited > 16 * settings->option[DP_OPTION_CRAWL_LIMIT]) {
         watchdog->waited = 0;
-        return DPI_FAIL(
-            message, DP_ERROR_TOO_MANY_STEPS,
+        return DPI_FAIL_AT(
+            failure, DP_ERROR_TOO_MANY_STEPS, progress->t,
             "the remaining duration of %.6g is out of reach, and by t = %.15g neither an event nor "
             "damping has ended the run in 16 times crawl_limit = %g steps; raise that to go on",
             remaining, progress->t, settings->option[DP_OPTION_CRAWL_LIMIT]);
@@ -136,9 +102,9 @@ static dp_status check_distance(dpi_watchdog *watchdog, const dpi_model *model,
     return DP_OK;
 }
 
-dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
-                             const dpi_settings *settings, const dpi_progress *progress,
-                             char *message) {
+static dp_status check_progress(dpi_watchdog *watchdog, const dpi_model *model,
+                                const dpi_settings *settings, const dpi_progress *progress,
+                                double speed, dp_failure *failure) {
     const dpi_coefficients *k = &model->coefficients;
     const double limit = progress->fixed_step ? INFINITY : settings->option[DP_OPTION_CRAWL_LIMIT];
     const bool open_ended = isinf(progress->target) || progress->may_stop ||
@@ -159,47 +125,84 @@ dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
     watchdog->crawled = stuck ? 0 : crawled;
 
     if (stuck) {
-        return DPI_FAIL(
-            message, DP_ERROR_TOO_MANY_STEPS,
+        return DPI_FAIL_AT(
+            failure, DP_ERROR_TOO_MANY_STEPS, progress->t,
             "%s: steps are only %.2g long at t = %.15g, so it takes over crawl_limit = %g "
             "of them; raise that to go on",
-            cause_of_short_steps(model, step, progress->speed), step, progress->t, limit);
+            dpi_cause_of_short_steps(model, step, speed), step, progress->t, limit);
     }
     if (isfinite(progress->target) &&
         fabs(progress->target - progress->t) > step * MOST_STEPS_IN_A_CALL) {
-        return check_distance(watchdog, model, settings, progress, step, message);
+        return check_distance(watchdog, model, settings, progress, step, speed, failure);
     }
     watchdog->waited = 0;
     return DP_OK;
 }
 
-dp_status dpi_check_time(const char *name, double t, char *message) {
+dp_status dpi_apply_rules(dpi_watchdog *watchdog, const dpi_model *model,
+                          const dpi_settings *settings, const dpi_progress *progress,
+                          dpi_state *state, bool *rests, dp_failure *failure) {
+    if (watchdog->window_steps >= DPI_WATCHDOG_WINDOW) {
+        DPI_TRY(check_progress(watchdog, model, settings, progress,
+                               dpi_rate_size(model, progress->variables, state->y), failure));
+    }
+    *rests = comes_to_rest(model, settings, progress->direction, progress->variables, state);
+    return DP_OK;
+}
+
+dp_status dpi_spend_step(dpi_call *call, double t, dp_failure *failure) {
+    if (call->budget < 1) {
+        return DP_BUDGET_SPENT;
+    }
+    call->budget -= 1;
+    return ++call->steps % DPI_MONITOR_INTERVAL != 0
+               ? DP_OK
+               : dpi_ask_monitor(call->monitor, (t - call->from) / (call->to - call->from),
+                                 failure);
+}
+
+dp_status dpi_check_differentiable(const dpi_model *model, const dpi_settings *settings,
+                                   bool takes_callbacks, dp_failure *failure) {
+    if (!model->traits.has_series && !takes_callbacks) {
+        return DPI_FAIL(failure, DP_ERROR_UNSUPPORTED,
+                        "a force callback has no exact derivatives: give the force as a formula");
+    }
+    const double factor = settings->option[DP_OPTION_DAMPING_FACTOR];
+    return factor == 1
+               ? dpi_check_varied_tape(model, failure)
+               : dpi_refuse_damping_factor(
+                     factor, settings->option[DP_OPTION_DT],
+                     "belongs to a fixed step, which the tangent equations do not take", failure);
+}
+
+dp_status dpi_check_time(const char *name, double t, dp_failure *failure) {
     if (fabs(t) <= DPI_MAX_TIME) {
         return DP_OK;
     }
-    return DPI_FAIL(message, DP_ERROR_ARGUMENT, "%s = %.15g: must be finite and at most %g in size",
-                    name, t, DPI_MAX_TIME);
+    return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, name,
+                       "%s = %.15g: must be finite and at most %g in size", name, t, DPI_MAX_TIME);
 }
 
-dp_status dpi_check_frame(double duration, char *message) {
+dp_status dpi_check_frame(double duration, dp_failure *failure) {
     return duration > 0 && duration <= DPI_MAX_TIME
                ? DP_OK
-               : DPI_FAIL(message, DP_ERROR_ARGUMENT,
-                          "duration = %.15g: must be positive, and at most %g", duration,
-                          DPI_MAX_TIME);
+               : DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "duration",
+                             "duration = %.15g: must be positive, and at most %g", duration,
+                             DPI_MAX_TIME);
 }
 
 dp_status dpi_check_times(double start, size_t count, const double *times, int *direction,
-                          char *message) {
+                          dp_failure *failure) {
     *direction = count > 0 && times[count - 1] < start ? -1 : 1;
     double previous = start;
     for (size_t n = 0; n < count; n++) {
-        DPI_TRY(dpi_check_time("one of the times", times[n], message));
+        DPI_TRY(dpi_check_time("one of the times", times[n], failure));
         if (*direction * (times[n] - previous) < 0) {
-            return DPI_FAIL(message, DP_ERROR_ARGUMENT,
-                            "times[%lu] = %.15g follows %.15g: the times must lead away from the "
-                            "current one, %.15g, in one direction",
-                            (unsigned long)n, times[n], previous, start);
+            return DPI_FAIL_ON(
+                failure, DP_ERROR_ARGUMENT, "times",
+                "times[%lu] = %.15g follows %.15g: the times must lead away from the "
+                "current one, %.15g, in one direction",
+                (unsigned long)n, times[n], previous, start);
         }
         previous = times[n];
     }

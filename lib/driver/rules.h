@@ -2,23 +2,14 @@
 #ifndef DPI_DRIVER_RULES_H
 #define DPI_DRIVER_RULES_H
 
+#include "base/monitor.h"
 #include "driver/settings.h"
+#include "model/diagnosis.h"
 #include "model/loads.h"
 
 /* Range: a state that a step gave must be one that the user could set. */
 dp_status dpi_check_range(const dpi_model *model, dpi_variables variables, const dpi_state *state,
-                          double t, char *message);
-
-/* Start: the state must lie within the stops, and the motion must have a past to go back to. */
-dp_status dpi_check_start(const dpi_model *model, int direction, const dpi_state *state,
-                          char *message);
-
-/* Chatter: fails once `stalls` steps in a row have got next to nowhere. */
-dp_status dpi_check_stalls(double stalls, double t, char *message);
-
-/* Rest: if the motion is over, makes `state` exactly still and gives true. */
-bool dpi_comes_to_rest(const dpi_model *model, const dpi_settings *settings, int direction,
-                       dpi_variables variables, dpi_state *state);
+                          double t, dp_failure *failure);
 
 /* Stall: a watchdog looks at the steps, a window at a time, for a run that would never return. */
 enum { DPI_WATCHDOG_WINDOW = 16384 };
@@ -31,26 +22,45 @@ typedef struct {
     int32_t window_steps; /* The caller counts these. */
 } dpi_watchdog;
 
-/* Where a run stands at the end of a window. */
+/* Where a run stands before a step. */
 typedef struct {
     double t;
     double target; /* Infinite for a single step. */
-    double speed;  /* The larger angular rate. */
+    int direction;
+    dpi_variables variables;
     bool may_stop; /* An event may end the run sooner. */
     bool fixed_step;
     bool has_tangent;
 } dpi_progress;
 
-dp_status dpi_check_progress(dpi_watchdog *watchdog, const dpi_model *model,
-                             const dpi_settings *settings, const dpi_progress *progress,
-                             char *message);
+/* The rules before a step: the watchdog's, once its window is full, and that of rest. If the motion
+ * is over, this makes `state` exactly still, and sets `rests`. */
+dp_status dpi_apply_rules(dpi_watchdog *watchdog, const dpi_model *model,
+                          const dpi_settings *settings, const dpi_progress *progress,
+                          dpi_state *state, bool *rests, dp_failure *failure);
 
-dp_status dpi_check_time(const char *name, double t, char *message);
+/* One call on one pendulum, which goes from one time to another. */
+typedef struct {
+    double budget; /* The steps that are left. */
+    double from;
+    double to;
+    const dpi_monitor *monitor;
+    uint32_t steps;
+} dpi_call;
 
-dp_status dpi_check_frame(double duration, char *message);
+/* Takes a step at time `t` out of the budget, and now and then asks the monitor. */
+dp_status dpi_spend_step(dpi_call *call, double t, dp_failure *failure);
+
+/* Refuses a model or settings that the tangent equations cannot take. */
+dp_status dpi_check_differentiable(const dpi_model *model, const dpi_settings *settings,
+                                   bool takes_callbacks, dp_failure *failure);
+
+dp_status dpi_check_time(const char *name, double t, dp_failure *failure);
+
+dp_status dpi_check_frame(double duration, dp_failure *failure);
 
 /* Checks that `times` lead away from `start`, and gives their direction. */
 dp_status dpi_check_times(double start, size_t count, const double *times, int *direction,
-                          char *message);
+                          dp_failure *failure);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
 dpi_settings dpi_default_settings(void);
 
-dp_status dpi_check_option(int32_t option, double value, char *message);
+dp_status dpi_check_option(int32_t option, double value, dp_failure *failure);
 
 /* The step of fixed-step methods. */
 double dpi_fixed_step(const dpi_settings *settings);

@@ -1,5 +1,6 @@
 /* The open step. Steps run ahead of the time that the user sees: the latest one stays open until a
- * later time is asked for. Only step.c changes it; a snapshot copies it whole. */
+ * later time is asked for. next_step.c opens it, and only step.c changes it then; a snapshot copies
+ * it whole. */
 #ifndef DPI_DRIVER_STEP_H
 #define DPI_DRIVER_STEP_H
 
@@ -30,15 +31,18 @@ DPI_INLINE void dpi_restart(dpi_step *step) {
 /* Starts the steps afresh from the run's state. */
 dp_status dpi_begin_steps(dpi_run *run, int direction);
 
-/* Takes one step toward `target`, which may be infinite, and leaves it open. */
-dp_status dpi_open_step(dpi_run *run, dpi_clock target);
+/* Opens a step whose dense output is the straight line to the angles and rates of `end`. */
+void dpi_open_straight_step(dpi_run *run, const dpi_state *end, dpi_clock end_time);
+
+/* Runs one of the method's functions on the attempt, and explains any failure. */
+dp_status dpi_call_method(dpi_run *run, dp_attempt_fn function);
 
 /* Makes the open step end at x, which is the time `end_time`. */
 dp_status dpi_truncate_step(dpi_run *run, double x, dpi_clock end_time);
 
 /* Makes the open step's end the start of the next. */
-DPI_INLINE void dpi_close_step(dpi_step *step) {
-    step->stepper.start = step->end;
+DPI_INLINE void dpi_close_step(dpi_step *step, int width) {
+    dpi_copy_state(&step->end, width, &step->stepper.start);
     step->start_time = step->end_time;
     step->open = false;
 }
@@ -51,6 +55,9 @@ void dpi_stand_at_start(dpi_run *run);
 
 /* Takes back the steps since dpi_stand_at_start, of a method that carries rates. */
 void dpi_rewind(dpi_run *run);
+
+/* Sets row n of the dense output to 0. */
+void dpi_clear_order(dpi_run *run, int n);
 
 /* Makes sure that the open step has its dense output. */
 dp_status dpi_need_dense(dpi_run *run);

@@ -1,11 +1,16 @@
-lib_sources += files(
-  'batch.c',
+fast_sources += files(
+  'backpropagate.c',
+  'loop_avx2.c',
+  'loop_avx512.c',
+  'loop_scalar.c',
+  'loop_vector128.c',
+)
+compact_sources += files(
+  'arguments.c',
+  'crowd.c',
   'ensemble.c',
-  'kernels_avx2.c',
-  'kernels_avx512.c',
-  'kernels_scalar.c',
-  'kernels_vector128.c',
-  'lockstep.c',
+  'job.c',
+  'member.c',
   'rollout.c',
   'singly.c',
 )

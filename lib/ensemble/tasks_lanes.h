@@ -1,330 +1,397 @@
-/* What the lockstep calls do with a group: rollouts, derivatives, indicators of chaos and crowds.
- */
+/* What each task does when a member enters a lane, and when it arrives at one of its times. */
 #ifndef LANE_TASKS_H
 #define LANE_TASKS_H
 
-#include "ensemble/lockstep_lanes.h"
+#include "base/check.h"
+#include "ensemble/group_lanes.h"
+#include "math/elementary.h"
 
-/* More variations than this take further passes, which bounds the stack. */
-enum { LANE_MOST_DIRECTIONS = 8 };
+enum { LANE_CARRIED_SIZE = sizeof(dp_carried) / sizeof(double) };
 
-/* Starts from the states at `row` of a table whose rows are `stride` doubles long. The parameters
- * still have to be adopted. */
-DPI_OUTLINE lane_change lane_start_group(dpi_lockstep *job, lane_group *group, const double *starts,
-                                         const size_t row[LANE_WIDTH], size_t stride, lane t,
-                                         lane_bits *suspects) {
-    const dp_members *members = &job->batch.members;
+/* Starts the variations of this pass in the fresh elements. */
+DPI_OUTLINE void lane_aim_variations(const dpi_job *job, lane_group *group, lane_bits fresh) {
+    const size_t starts = job->column_count - job->by_count;
+    for (int n = 0; n < group->tangent.count; n++) {
+        const size_t column = group->first_column + (size_t)n;
+        const int32_t by =
+            column < starts ? DP_BY_STATE + (int32_t)column : job->by[column - starts];
+        lane_variation *variation = &group->tangent.variation[n];
+        variation->slot = by < 0 ? LANE_NO_SLOT : dpi_slot_of(by);
+        variation->delay = lane_select(fresh, lane_all(NAN), variation->delay);
+        for (int v = 0; v < (int)job->width; v++) {
+            variation->y[v] =
+                lane_select(fresh, lane_all(v == dpi_state_index(by)), variation->y[v]);
+        }
+        if (by >= 0 && by < DPI_PARAMETER_COUNT) {
+            lane_differentiate_constants(&group->models, by, &variation->raw, &variation->cart,
+                                         variation->follows);
+        }
+    }
+}
+
+DPI_RARE void lane_begin_growth(const dpi_job *job, lane_group *group, lane_bits fresh) {
+    const lane rate = lane_max(group->models.k.force_rate[0], lane_largest(&group->state.y[2]));
+    const lane time = 1.0 / lane_max(rate, lane_all(1 / job->duration));
+    /* Oblique to every axis, so that no symmetry can hide the fastest growth. */
+    const double oblique[DP_MAX_WIDTH] = {2, 4, 5, 6, 3, -4, 5, 2, -3, 4, 6, -5, 3, 2};
+    double square = 0;
+    for (size_t v = 0; v < job->width; v++) {
+        square += oblique[v] * oblique[v];
+    }
+    lane_variation *variation = group->tangent.variation;
+    variation->slot = LANE_NO_SLOT;
+    variation->delay = lane_select(fresh, lane_all(NAN), variation->delay);
+    for (int v = 0; v < (int)job->width; v++) {
+        const lane y = (oblique[v] / sqrt(square)) / lane_weight_of(&group->models, v, time);
+        variation->y[v] = lane_select(fresh, y, variation->y[v]);
+    }
+    lane_growth *growth = &group->growth;
+    *growth =
+        (lane_growth){lane_select(fresh, time, growth->time), lane_where(~fresh, growth->elapsed),
+                      lane_where(~fresh, growth->logarithm),  lane_where(~fresh, growth->weighted),
+                      lane_where(~fresh, growth->megno),      lane_where(~fresh, growth->integral)};
+}
+
+/* After each step, the displacement's length goes back to 1. MEGNO (Cincotta and Simo, 2000) is
+ * Y(t) = (2 / t) times the integral of s d(logarithm(s)). */
+DPI_OUTLINE void lane_record_growth(const dpi_job *job, lane_group *group) {
+    lane_growth *growth = &group->growth;
+    const lane now = (group->clock.hi - job->members.start_time) + group->clock.lo;
+    const lane_bits moved = LANE_MASK(now > growth->elapsed);
+    lane *y = group->tangent.variation->y;
+    lane square =
+        (y[0] * y[0] + y[1] * y[1]) + (y[2] * y[2] + y[3] * y[3]) * (growth->time * growth->time);
+    for (int v = 4; v < (int)job->width; v++) {
+        const lane part = y[v] * lane_weight_of(&group->models, v, growth->time);
+        square += part * part;
+    }
+    const lane_bits gone = LANE_MASK(square < DBL_MIN);
+    const lane scale = lane_select(moved & ~gone, 1.0 / lane_sqrt(square), lane_all(1));
+    for (size_t v = 0; v < job->width; v++) {
+        y[v] *= scale;
+    }
+    lane tail;
+    const lane gain =
+        lane_where(moved, lane_select(gone, lane_all(-INFINITY), 0.5 * lane_log(square, &tail)));
+    const lane before = growth->megno;
+    growth->logarithm += gain;
+    growth->weighted += lane_where(moved, (growth->elapsed + now) * gain);
+    growth->megno = lane_select(moved, growth->weighted / now, growth->megno);
+    growth->integral += lane_where(moved, 0.5 * (before + growth->megno) * (now - growth->elapsed));
+    growth->elapsed = lane_max(now, growth->elapsed);
+}
+
+/* Sets the pivots' velocity for the frame, and gives its change. */
+DPI_INLINE lane_change lane_begin_frame(const dpi_job *job, lane_group *group, lane jolt[2],
+                                        lane_bits *suspects) {
+    for (int axis = 0; axis < 2; axis++) {
+        const lane before =
+            lane_gather(&job->crowd->pivot_vx + axis, group->index, LANE_CARRIED_SIZE);
+        group->pivot_velocity[axis] =
+            job->duration == 0   ? before
+            : job->moves != NULL ? lane_gather(job->moves + axis, group->index, 2) / job->duration
+                                 : lane_all(0);
+        jolt[axis] = group->pivot_velocity[axis] - before;
+    }
+    return lane_set_pivot_velocity(&group->models, group->pivot_velocity, suspects);
+}
+
+/* Makes the times of their next knots the targets of `elements`. */
+DPI_INLINE void lane_aim_at_knots(const dpi_job *job, lane_group *group, unsigned elements) {
+    if (job->periods != NULL) {
+        LANE_FOR_EACH (e, elements) {
+            LANE_AT(group->target, e) = dpi_time_of(job, &group->member[e]);
+        }
+    } else if (job->time_count > 0) {
+        size_t knot[LANE_WIDTH];
+        LANE_UNROLL_FULLY
+        for (unsigned e = 0; e < LANE_WIDTH; e++) {
+            knot[e] = elements >> e & 1U ? group->member[e].knot : 0;
+        }
+        group->target =
+            lane_select(lane_mask_of(elements), lane_gather(job->times, knot, 1), group->target);
+    }
+}
+
+/* Gives the next items to the idle elements, and returns those. `row` receives where they start, in
+ * the table of starts, and `t` when. */
+DPI_INLINE unsigned lane_assign_items(dpi_job *job, lane_group *group, size_t row[LANE_WIDTH],
+                                      lane *t) {
+    const size_t intervals = job->time_count > 0 ? job->time_count - 1 : 0;
+    const bool by_intervals = job->task == DPI_INTERVALS;
+    DPI_ASSUME(!by_intervals || intervals > 0);
+    const size_t items = job->item_count;
+    size_t item = job->admitted;
+    size_t index = by_intervals ? item / intervals : item;
+    size_t knot = by_intervals ? item % intervals + 1 : 0;
+    size_t first_knot[LANE_WIDTH] = {0};
+    unsigned fresh = 0;
+    LANE_FOR_EACH (e, item < items ? ~group->active : 0) {
+        group->member[e].index = group->index[e] = index;
+        group->member[e].knot = knot;
+        group->interval[e] = by_intervals ? item : item * intervals;
+        first_knot[e] = knot - by_intervals;
+        fresh |= 1U << e;
+        item++;
+        index += !by_intervals || knot == intervals;
+        knot = by_intervals ? (knot == intervals ? 1 : knot + 1) : 0;
+    }
+    job->admitted = item;
+    for (unsigned e = 0; e < LANE_WIDTH; e++) {
+        row[e] = by_intervals ? group->interval[e] + group->index[e] : group->index[e];
+    }
+    *t = lane_select(lane_mask_of(fresh),
+                     by_intervals ? lane_gather(job->times, first_knot, 1)
+                                  : lane_all(job->members.start_time),
+                     *t);
+    group->watched &= ~fresh;
+    lane_aim_at_knots(job, group, fresh);
+    return fresh;
+}
+
+/* Gives the elements in which one is out of range. */
+DPI_OUTLINE unsigned lane_load_extra(const dpi_job *job, lane_group *group, lane_bits fresh,
+                                     const double *starts, const size_t row[LANE_WIDTH]) {
+    for (int v = 4; v < (int)job->width; v++) {
+        lane_set_extra(fresh, v, lane_gather(starts + v, row, job->width), &group->state);
+    }
+    return ~lane_flags(lane_extra_in_range(group->state.y, (int)job->width));
+}
+
+/* `invalid` receives those of them whose starts are out of range. */
+DPI_INLINE unsigned lane_load_starts(dpi_job *job, lane_group *group, unsigned *invalid) {
+    size_t row[LANE_WIDTH];
+    lane t = group->clock.hi;
+    const unsigned elements = lane_assign_items(job, group, row, &t);
+    const lane_bits fresh = lane_mask_of(elements);
+    const bool carries = job->task == DPI_CARRY;
+    const double *starts = carries                      ? &job->crowd->state.theta1
+                           : job->task == DPI_INTERVALS ? job->samples
+                                                        : dpi_start_of(job, 0);
     lane y[4];
     LANE_UNROLL
     for (int v = 0; v < 4; v++) {
-        y[v] = lane_gather(starts + v, row, stride);
+        y[v] = lane_gather(starts + v, row, carries ? LANE_CARRIED_SIZE : job->width);
     }
-    group->active = lane_mask_of(group->present);
-    const bool cancelled = job->batch.outcome == DP_ERROR_CALLBACK;
-    LANE_FOR_EACH (e, group->present &
-                          (cancelled ? LANE_EVERY_ELEMENT : ~lane_flags(lane_in_range(y)))) {
-        const dp_state start = {LANE_AT(y[0], e), LANE_AT(y[1], e), LANE_AT(y[2], e),
-                                LANE_AT(y[3], e)};
-        dpi_state unused;
-        lane_fail_element(job, group, e,
-                          cancelled ? DP_ERROR_CALLBACK
-                                    : dpi_read_state(&start, &unused, job->batch.cause));
+    group->active |= elements;
+    LANE_FOR_EACH (e, job->task == DPI_SECTION ? elements : 0) {
+        dpi_clear_section(job, group->index[e]);
     }
-    lane_start_state(y, &group->state);
-    group->clock = (lane_clock){t, lane_all(0)};
-    group->steps = group->stalls = lane_all(0);
-    *suspects = (lane_bits){0};
-    const lane_change change = lane_load_parameters(group, members->varied_count, members->varied,
-                                                    members->values, group->member, suspects);
-    return group->model.terms & DPI_CONTACT_TERMS ? LANE_EVERYTHING : change;
+    *invalid = elements & ~lane_flags(lane_in_range(y));
+    lane_state start;
+    lane_start_state(y, &start);
+    for (int v = 0; v < 4 && *invalid != 0; v++) { /* They stay as given, for the message. */
+        start.y[v] = lane_select(lane_mask_of(*invalid), y[v], start.y[v]);
+    }
+    lane_copy_elements(fresh, &start, &group->state);
+    if (job->width > 4) {
+        *invalid |= elements & lane_load_extra(job, group, fresh, starts, row);
+    }
+    group->clock = (lane_clock){t, lane_where(~fresh, group->clock.lo)};
+    group->steps = lane_where(~fresh, group->steps);
+    group->stalls = lane_where(~fresh, group->stalls);
+    const double budget = job->system->run.settings.option[DP_OPTION_BUDGET];
+    group->checkpoint =
+        lane_select(fresh, lane_all(budget < DPI_WATCHDOG_WINDOW ? budget : DPI_WATCHDOG_WINDOW),
+                    group->checkpoint);
+    return elements;
 }
 
-DPI_INLINE void lane_load_inputs(dpi_lockstep *job, lane_group *group, const size_t row[LANE_WIDTH],
-                                 lane_change change, lane_bits suspects) {
-    const dp_schedule *schedule = &job->schedule;
-    const lane_change more = lane_load_parameters(group, schedule->input_count, schedule->inputs,
-                                                  schedule->values, row, &suspects);
-    lane_adopt_parameters(job, group, more > change ? more : change, suspects);
-}
-
-/* The state as the user sees it, or NaN for a member that has failed. */
-DPI_INLINE void lane_show_group(const lane_group *group, lane y[4]) {
-    lane_unwrap_state(&group->state, y);
-    if (group->model.terms & DPI_CONTACT_TERMS) {
-        lane_keep_within_stops(group->p, y);
+/* Fills the idle elements with members, as long as there are any. */
+DPI_OUTLINE void lane_admit(dpi_job *job, lane_group *group) {
+    const dp_members *members = &job->members;
+    unsigned invalid = 0;
+    const unsigned elements = lane_load_starts(job, group, &invalid);
+    const lane_bits fresh = lane_mask_of(elements);
+    lane_bits suspects = lane_mask_of(invalid);
+    lane jolt[2] = {lane_all(0), lane_all(0)};
+    lane_change change =
+        lane_load_parameters(group, members->varied_count, members->varied, members->values,
+                             group->index, LANE_NOTHING, &suspects);
+    if (job->task == DPI_CARRY && lane_begin_frame(job, group, jolt, &suspects) != LANE_NOTHING) {
+        change = LANE_EVERYTHING;
     }
-    LANE_UNROLL
-    for (int v = 0; v < 4; v++) {
-        y[v] = lane_select(group->active, y[v], lane_all(NAN));
+    lane_load_inputs(job, group, elements, true, change, suspects);
+    if (job->task == DPI_CARRY) {
+        const lane_bits jolted = lane_apply_jolt(&group->models, fresh, jolt, &group->state);
+        if (lane_any(jolted)) {
+            LANE_SHARED(dpi_respect_stops)(&group->model, jolted, &group->state);
+        }
+    } else if (job->task == DPI_INDICATORS) {
+        lane_begin_growth(job, group, fresh);
+    } else if (job->column_count > 0) {
+        lane_aim_variations(job, group, fresh);
     }
-}
-
-/* `count` lanes go side by side into each member's `row` of a table. */
-DPI_INLINE void lane_scatter(const lane *x, size_t count, unsigned elements,
-                             const size_t row[LANE_WIDTH], size_t stride, double *table) {
-    LANE_UNROLL_FULLY
-    LANE_FOR_EACH (e, elements) {
-        LANE_UNROLL
-        for (size_t n = 0; n < count; n++) {
-            table[row[e] * stride + n] = LANE_AT(x[n], e);
+    const bool needs_preparing =
+        job->time_count == 0 ||
+        (!dpi_cuts_steps(job) && (job->task != DPI_SAMPLE ||
+                                  (job->periods == NULL && job->times[0] == members->start_time)));
+    LANE_FOR_EACH (e, needs_preparing ? elements & group->active : 0) {
+        const dpi_model *model = lane_model_at(job, group, e);
+        const dpi_state start = lane_state_at(&group->state, e);
+        if (model != NULL && dpi_prepare_member(job, &group->member[e], model, &start)) {
+            LANE_AT(group->target, e) = dpi_time_of(job, &group->member[e]);
+        } else {
+            group->active &= ~(1U << e);
         }
     }
 }
 
-/* Aims the variations of one pass, which are the columns from `first` on. */
-DPI_INLINE void lane_aim_pass(const dpi_lockstep *job, lane_group *group, size_t first,
-                              size_t columns) {
-    group->tangent.count =
-        (int)(columns - first < LANE_MOST_DIRECTIONS ? columns - first : LANE_MOST_DIRECTIONS);
-    const size_t starts = columns - job->by_count;
-    for (size_t n = first; n < first + (size_t)group->tangent.count; n++) {
-        lane_aim_direction(job, group, n < starts ? DP_BY_THETA1 + (int32_t)n : job->by[n - starts],
-                           &group->tangent.direction[n - first]);
-    }
-}
-
-DPI_OUTLINE void lane_store_derivatives(dpi_lockstep *job, lane_group *group, size_t first,
-                                        size_t columns, const size_t row[LANE_WIDTH]) {
+DPI_OUTLINE void lane_store_derivatives(dpi_job *job, lane_group *group, unsigned arrived,
+                                        const size_t row[LANE_WIDTH]) {
+    const lane_tangent *tangent = &group->tangent;
     lane size = lane_all(0);
-    for (int n = 0; n < group->tangent.count; n++) {
-        const lane *y = group->tangent.direction[n].y;
-        size += (lane_abs(y[0]) + lane_abs(y[1])) + (lane_abs(y[2]) + lane_abs(y[3]));
-    }
-    LANE_FOR_EACH (e, lane_flags(group->active & ~lane_is_finite(size))) {
-        lane_fail_element(job, group, e,
-                          DPI_FAIL(job->batch.cause, DP_ERROR_DIVERGED,
-                                   "a derivative overflows: the time is too long"));
-    }
-    for (size_t v = 0; v < 4; v++) {
-        lane line[LANE_MOST_DIRECTIONS];
-        for (int n = 0; n < group->tangent.count; n++) {
-            line[n] = lane_select(group->active, group->tangent.direction[n].y[v], lane_all(NAN));
+    for (int n = 0; n < tangent->count; n++) {
+        const lane *y = tangent->variation[n].y;
+        for (size_t v = 0; v < job->width; v++) {
+            size += lane_abs(y[v]);
         }
-        lane_scatter(line, (size_t)group->tangent.count, group->present, row, 4 * columns,
-                     job->derivatives + v * columns + first);
+    }
+    LANE_FOR_EACH (e, arrived & lane_flags(~lane_is_finite(size))) {
+        lane_fail_elements(job, group, 1U << e,
+                           DPI_FAIL_AT(&job->cause, DP_ERROR_DIVERGED, LANE_AT(group->clock.hi, e),
+                                       "a derivative overflows: the time is too long"));
+    }
+    for (size_t v = 0; v < job->width; v++) {
+        lane line[LANE_MOST_VARIATIONS];
+        for (int n = 0; n < tangent->count; n++) {
+            line[n] = tangent->variation[n].y[v];
+        }
+        lane_scatter(line, (size_t)tangent->count, arrived & group->active, row,
+                     job->width * job->column_count,
+                     job->derivatives + v * job->column_count + group->first_column);
     }
 }
 
-DPI_INLINE void lane_follow_group(dpi_lockstep *job, lane_group *group, size_t first) {
-    const dpi_batch *batch = &job->batch;
-    const size_t count = batch->time_count;
-    size_t sample[LANE_WIDTH];
-    size_t interval[LANE_WIDTH];
-    for (unsigned e = 0; e < LANE_WIDTH; e++) {
-        sample[e] = group->member[e] * count;
-        interval[e] = sample[e] - group->member[e];
+DPI_OUTLINE void lane_store_last_results(dpi_job *job, lane_group *group, unsigned arrived) {
+    if (job->task == DPI_INTERVALS) {
+        lane_store_derivatives(job, group, arrived, group->interval);
+    } else if (job->task == DPI_INDICATORS) {
+        const lane_growth *growth = &group->growth;
+        const lane results[2] = {growth->logarithm / growth->elapsed,
+                                 growth->integral / growth->elapsed};
+        lane_scatter(results, 2, arrived, group->index, 2, &job->indicators->exponent);
+    } else {
+        lane y[LANE_CARRIED_SIZE] = {[4] = group->pivot_velocity[0], group->pivot_velocity[1]};
+        lane_show_state(&group->models, &group->state, y);
+        lane_scatter(y, LANE_CARRIED_SIZE, arrived, group->index, LANE_CARRIED_SIZE,
+                     &job->crowd->state.theta1);
+        if (job->points != NULL) {
+            lane_find_points(&group->models, &group->state, y);
+            lane_scatter(y, 4, arrived, group->index, 4, job->points);
+        }
     }
-    lane_bits suspects;
-    const lane_change change =
-        lane_start_group(job, group, &batch->members.starts->theta1, group->member, 4,
-                         lane_all(batch->members.start_time), &suspects);
-    lane_load_inputs(job, group, interval, change, suspects);
-    lane_aim_pass(job, group, first, job->by_count);
-    for (size_t n = 0; n < count; n++) {
-        if (n > 1 && job->schedule.input_count > 0) {
-            for (unsigned e = 0; e < LANE_WIDTH; e++) {
-                interval[e]++;
-            }
-            lane_load_inputs(job, group, interval, LANE_NOTHING, (lane_bits){0});
+    LANE_FOR_EACH (e, arrived & group->active) {
+        job->finished++;
+    }
+    group->active &= ~arrived;
+}
+
+DPI_OUTLINE void lane_store_extra(dpi_job *job, lane_group *group, unsigned arrived,
+                                  const lane_state *state) {
+    lane y[4 + LANE_MOST_EXTRA];
+    lane_show_extra(&group->models, state, (int)job->width, y);
+    LANE_FOR_EACH (e, arrived) {
+        double *sample =
+            &job->samples[(group->index[e] * job->time_count + group->member[e].knot) * job->width];
+        for (size_t v = 4; v < job->width; v++) {
+            sample[v] = LANE_AT(y[v], e);
         }
-        for (unsigned e = 0; e < LANE_WIDTH; e++) { /* Each row is a stream of its own. */
-            DPI_PREFETCH(&batch->samples[sample[e] + (n + 1 < count)]);
-            if (n + 2 < count && job->schedule.input_count > 0) {
-                DPI_PREFETCH(&job->schedule.values[(interval[e] + 1) * job->schedule.input_count]);
-            }
+    }
+}
+
+/* Stores `state` for the elements that have arrived, and aims them at their next times. Returns
+ * those of them that have more. */
+LANE_LONG unsigned lane_store_samples(dpi_job *job, lane_group *group, unsigned arrived,
+                                      const lane_state *state) {
+    lane y[LANE_VARIABLES];
+    lane_show_state(&group->models, state, y);
+    if (job->width > 4 && job->samples != NULL) {
+        lane_store_extra(job, group, arrived, state);
+    }
+    const size_t width = job->width;
+    const size_t count = job->time_count;
+    unsigned finished = 0;
+    LANE_UNROLL_FULLY
+    LANE_FOR_EACH (e, arrived) {
+        const size_t knot = group->member[e].knot++;
+        if (job->samples != NULL) {
+            dp_state *sample = (dp_state *)&job->samples[(group->index[e] * count + knot) * width];
+            *sample =
+                (dp_state){LANE_AT(y[0], e), LANE_AT(y[1], e), LANE_AT(y[2], e), LANE_AT(y[3], e)};
+            DPI_PREFETCH(sample + 1); /* Each row is a stream of its own. */
         }
-        lane_go_to(job, group, lane_all(batch->times[n]));
-        if (job->by_count > 0) {
-            lane_store_derivatives(job, group, first, job->by_count, sample);
+        if (knot + 1 < count) {
+            group->interval[e] += knot > 0;
+        } else {
+            finished |= 1U << e;
+            job->finished++;
         }
-        lane y[4];
-        lane_show_group(group, y);
-        lane_scatter(y, 4, group->present, sample, 4, &batch->samples->theta1);
+    }
+    group->active &= ~finished;
+    lane_aim_at_knots(job, group, arrived & ~finished);
+    return arrived & ~finished;
+}
+
+/* For the tasks that cut their steps, whose members stand exactly at their times. */
+DPI_INLINE void lane_arrive(dpi_job *job, lane_group *group, unsigned arrived) {
+    if (job->task != DPI_FOLLOW) {
+        lane_store_last_results(job, group, arrived);
+        return;
+    }
+    if (job->column_count > 0) {
+        size_t row[LANE_WIDTH];
         for (unsigned e = 0; e < LANE_WIDTH; e++) {
-            sample[e]++;
+            row[e] = group->index[e] * job->time_count + group->member[e].knot;
         }
+        lane_store_derivatives(job, group, arrived, row);
+    }
+    const unsigned more = lane_store_samples(job, group, arrived & group->active, &group->state);
+    if (more != 0 && job->schedule.input_count > 0) {
+        lane_load_inputs(job, group, more, false, LANE_NOTHING, (lane_bits){0});
     }
 }
 
-/* Here each element is one `interval` of a member. */
-DPI_INLINE void lane_differentiate_intervals(dpi_lockstep *job, lane_group *group,
-                                             const size_t interval[LANE_WIDTH], size_t first) {
-    const dpi_batch *batch = &job->batch;
-    size_t sample[LANE_WIDTH];
-    size_t knot[LANE_WIDTH];
-    for (unsigned e = 0; e < LANE_WIDTH; e++) {
-        group->member[e] = interval[e] / (batch->time_count - 1);
-        sample[e] = interval[e] + group->member[e];
-        knot[e] = sample[e] - group->member[e] * batch->time_count;
-    }
-    lane_bits suspects;
-    const lane_change change = lane_start_group(job, group, &batch->samples->theta1, sample, 4,
-                                                lane_gather(batch->times, knot, 1), &suspects);
-    lane_load_inputs(job, group, interval, change, suspects);
-    lane_aim_pass(job, group, first, 4 + job->by_count);
-    lane_go_to(job, group, lane_gather(batch->times + 1, knot, 1));
-    lane_store_derivatives(job, group, first, 4 + job->by_count, interval);
-}
-
-/* The logarithm of a variation's length, with rates in radians per `time`. It leaves the length 1.
- */
-DPI_INLINE lane lane_renormalise(lane_direction *direction, lane time, lane_bits wanted) {
-    lane *y = direction->y;
-    const lane square = (y[0] * y[0] + y[1] * y[1]) + (y[2] * y[2] + y[3] * y[3]) * (time * time);
-    const lane_bits gone = LANE_MASK(square < DBL_MIN);
-    const lane scale = lane_select(wanted & ~gone, 1.0 / lane_sqrt(square), lane_all(1));
-    LANE_UNROLL
-    for (int v = 0; v < 4; v++) {
-        y[v] *= scale;
-    }
-    direction->lead *= scale;
-    lane tail;
-    return lane_where(wanted,
-                      lane_select(gone, lane_all(-INFINITY), 0.5 * lane_log(square, &tail)));
-}
-
-/* MEGNO (Cincotta and Simo, 2000) is Y(t) = (2 / t) times the integral of s d(growth(s)). */
-DPI_INLINE void lane_measure_growth(dpi_lockstep *job, lane_group *group) {
-    const dp_members *members = &job->batch.members;
-    lane_bits suspects;
-    const lane_change change = lane_start_group(job, group, &members->starts->theta1, group->member,
-                                                4, lane_all(members->start_time), &suspects);
-    lane_adopt_parameters(job, group, change, suspects);
-    const lane rate = lane_max(group->k.force_rate[0], lane_largest(&group->state.y[2]));
-    const lane time = 1.0 / lane_max(rate, lane_all(1 / job->duration));
-    lane_direction *direction = group->tangent.direction;
-    /* Oblique to every axis, so that no symmetry can hide the fastest growth. */
-    *direction = (lane_direction){
-        .y = {lane_all(2 / 9.0), lane_all(4 / 9.0), (5 / 9.0) / time, (6 / 9.0) / time},
-        .slot = LANE_NO_SLOT};
-    group->tangent = (lane_tangent){direction, 1, true};
-    lane elapsed = lane_all(0);
-    lane growth = lane_all(0);
-    lane weighted = lane_all(0);
-    lane megno = lane_all(0);
-    lane integral = lane_all(0);
-    for (bool more = true; more;) {
-        more = lane_approach(job, group, lane_all(job->batch.end_time));
-        const lane now = (group->clock.hi - members->start_time) + group->clock.lo;
-        const lane_bits moved = LANE_MASK(now > elapsed);
-        const lane gain = lane_renormalise(direction, time, moved);
-        const lane before = megno;
-        growth += gain;
-        weighted += lane_where(moved, (elapsed + now) * gain);
-        megno = lane_select(moved, weighted / now, megno);
-        integral += lane_where(moved, 0.5 * (before + megno) * (now - elapsed));
-        elapsed = lane_max(now, elapsed);
-    }
-    const lane results[2] = {lane_select(group->active, growth / elapsed, lane_all(NAN)),
-                             lane_select(group->active, integral / elapsed, lane_all(NAN))};
-    lane_scatter(results, 2, group->present, group->member, 2, &job->indicators->exponent);
-}
-
-DPI_INLINE void lane_store_points(const dpi_lockstep *job, const lane_group *group) {
-    lane point[4];
-    LANE_FOR_LINKS (i) {
-        lane sine;
-        lane cosine;
-        lane_sincos(group->state.y[i], lane_all(0), &sine, &cosine);
-        const lane length = lane_select(group->active, group->p[DP_L1 + i], lane_all(NAN));
-        point[2 * i] = i == 0 ? length * sine : point[0] + length * sine;
-        point[2 * i + 1] = i == 0 ? -length * cosine : point[1] - length * cosine;
-    }
-    lane_scatter(point, 4, group->present, group->member, 4, job->points);
-}
-
-DPI_INLINE void lane_carry_group(dpi_lockstep *job, lane_group *group) {
-    enum { STRIDE = sizeof(dp_carried) / sizeof(double) };
-    double *crowd = &job->crowd->state.theta1;
-    lane_bits suspects;
-    lane_change change = lane_start_group(job, group, crowd, group->member, STRIDE,
-                                          lane_all(job->batch.members.start_time), &suspects);
-    lane y[STRIDE];
-    lane jolt[2];
-    lane_bits sped = {0};
-    for (int axis = 0; axis < 2; axis++) {
-        y[4 + axis] = job->moves != NULL
-                          ? lane_gather(job->moves + axis, group->member, 2) / job->duration
-                          : lane_all(0);
-        jolt[axis] = y[4 + axis] - lane_gather(crowd + 4 + axis, group->member, STRIDE);
-        sped |= LANE_MASK(y[4 + axis] != group->p[DP_PIVOT_VX + axis]);
-        (void)lane_set_parameter(group, DP_PIVOT_VX + axis, y[4 + axis], &suspects);
-    }
-    const lane_bits feels_air =
-        LANE_MASK(lane_largest(&group->p[DP_DRAG1]) + lane_abs(group->p[DP_BZ]) > 0);
-    lane_adopt_parameters(job, group, lane_any(sped & feels_air) ? LANE_EVERYTHING : change,
-                          suspects);
-    const lane_bits jolted = ~LANE_MASK(lane_abs(jolt[0]) + lane_abs(jolt[1]) == 0);
-    if (lane_any(jolted)) {
-        lane jump[2];
-        lane_jolt(&group->k, group->p, jolt, group->state.y, jump);
+/* Searches exactly only where a bound on the swing comes near the upright or the section. */
+DPI_OUTLINE void lane_find_crossings(dpi_job *job, lane_group *group, lane x, lane x_end,
+                                     lane unit) {
+    const int order = job->plan.order;
+    const double rounding = 1e-6; /* Ample, for an angle of any size that has been wrapped. */
+    lane swing[LANE_LINKS] = {0};
+    for (int n = order - 1; n >= 0; n--) {
         LANE_FOR_LINKS (i) {
-            group->state.y[2 + i] = lane_flush(group->state.y[2 + i] + jump[i]);
-        }
-        if (group->model.terms & DPI_CONTACT_TERMS) {
-            lane_impact impact;
-            lane_strike_stops(&group->k, group->p, 1, jolted,
-                              (const lane[2]){lane_all(0), lane_all(0)}, (lane_bits){0},
-                              &group->state, &impact);
+            swing[i] = (swing[i] + lane_abs(group->dense[n * LANE_VARIABLES + i])) * x_end;
         }
     }
-    lane_go_to(job, group, lane_all(job->batch.end_time));
-    lane_show_group(group, y);
-    lane_scatter(y, STRIDE, lane_flags(group->active), group->member, STRIDE, crowd);
-    if (job->points != NULL) {
-        lane_store_points(job, group);
-    }
-}
-
-DPI_INLINE void lane_prepare_group(const dpi_lockstep *job, lane_group *group) {
-    const dpi_model *model = &job->batch.run->model;
-    for (int slot = 0; slot < DPI_SLOT_COUNT; slot++) {
-        group->p[slot] = lane_all(model->parameters.value[slot]);
-    }
-    for (size_t n = 0; n < sizeof(dpi_coefficients) / sizeof(double); n++) {
-        ((lane *)&group->k)[n] = lane_all(((const double *)&model->coefficients)[n]);
-    }
-    group->model = (lane_model){.k = &group->k, .p = group->p, .tape = dpi_tape_of(model)};
-    group->extra_terms = model->terms & DPI_FORMULA_TERMS;
-    /* A parameter that is 0 has a derivative too. */
-    for (size_t n = 0; n < job->by_count; n++) {
-        const int32_t by = job->by[n];
-        group->extra_terms |= by == DP_SPRING1 || by == DP_SPRING2 ? DPI_SPRING_TERMS : 0U;
-        if (by == DP_DRY1 || by == DP_DRY2) {
-            group->extra_terms |= DPI_CONTACT_TERMS;
-            group->model.minds_slip[by - DP_DRY1] = true;
+    lane_bits near = {0};
+    LANE_FOR_LINKS (i) {
+        if (job->task == DPI_FLIP || i == job->section.link) {
+            lane turns;
+            const double level = job->task == DPI_FLIP ? DPI_PI : job->section.level;
+            near |= LANE_MASK(lane_abs(lane_wrap(group->state.y[i] - level, &turns)) <=
+                              swing[i] + rounding);
         }
     }
-    group->model.terms = model->terms | group->extra_terms;
-}
-
-DPI_INLINE void lane_run_task(dpi_lockstep *job) {
-    lane_group group;
-    lane_direction directions[LANE_MOST_DIRECTIONS];
-    lane_prepare_group(job, &group);
-    group.tangent = (lane_tangent){directions, 0, false};
-    const bool by_intervals = job->task == DPI_INTERVALS;
-    const size_t count = job->batch.members.count * (by_intervals ? job->batch.time_count - 1 : 1);
-    const size_t columns = job->by_count + (by_intervals ? 4 : 0);
-    for (size_t start = 0; start < count; start += LANE_WIDTH) {
-        const size_t present = count - start < LANE_WIDTH ? count - start : LANE_WIDTH;
-        size_t index[LANE_WIDTH];
-        group.present = (1U << present) - 1;
-        for (size_t e = 0; e < LANE_WIDTH; e++) {
-            group.member[e] = index[e] = start + (e < present ? e : present - 1);
+    LANE_FOR_EACH (e, group->active & lane_flags(near)) {
+        dpi_member_step step;
+        step.start = lane_state_at(&group->state, e);
+        step.start_time = (dpi_clock){LANE_AT(group->clock.hi, e), LANE_AT(group->clock.lo, e)};
+        step.degree = order;
+        step.unit = LANE_AT(unit, e);
+        step.x_end = LANE_AT(x_end, e);
+        for (int n = 0; n < order * LANE_VARIABLES; n++) {
+            step.dense[n / 4][n % 4] = LANE_AT(group->dense[n], e);
         }
-        for (size_t first = 0; first == 0 || first < columns; first += LANE_MOST_DIRECTIONS) {
-            if (job->task == DPI_FOLLOW) {
-                lane_follow_group(job, &group, first);
-            } else if (by_intervals) {
-                lane_differentiate_intervals(job, &group, index, first);
-            } else if (job->task == DPI_INDICATORS) {
-                lane_measure_growth(job, &group);
-            } else {
-                lane_carry_group(job, &group);
+        for (size_t v = 4; v < job->width; v++) {
+            for (size_t n = 0; n < (size_t)order; n++) {
+                step.extra[n * job->width + v] = LANE_AT(group->extra[v - 4].at[n + 1], e);
             }
         }
-        job->batch.finished += by_intervals ? 0 : present;
+        const dpi_model *model = lane_model_at(job, group, e);
+        if (model != NULL &&
+            dpi_search_member(job, &group->member[e], model, &step, LANE_AT(x, e))) {
+            group->active &= ~(1U << e);
+        }
     }
 }
 

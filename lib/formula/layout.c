@@ -1,344 +1,411 @@
-/* Finishes a tape: keeps what the outputs need, and plans its memory and its work. */
+/* Lays a graph out as a tape: keeps what the outputs need, and plans its memory and its work. */
 #include "base/exact.h"
 
 #include "formula/builder.h"
 
 #include <string.h>
 
-enum { HIGHEST_ORDER = 22, LOWEST_ORDER = 8, HIGHEST_PLAIN_POWER = 4 };
+enum { HIGHEST_ORDER = 22, LOWEST_ORDER = 8 };
 
-/* A slope may come later in the tape, so this goes round until nothing changes. */
-static void mark_operands(const dpi_tape *tape, bool needed[DPI_MAX_NODES]) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int n = tape->node_count - 1; n >= 0; n--) {
-            const dpi_node *node = &tape->node[n];
-            if (needed[n]) {
-                changed = changed || (node->g > n && !needed[node->g]);
-                needed[node->a] = needed[node->b] = needed[node->g] = true;
-            }
-        }
-    }
-}
+/* What a tape needs of a node. */
+enum { VALUE = 1, WRITTEN = 2, CHECK = 4, SERIES = 8, EXPANDED = 16, TORQUE = 32, RANGE = 64 };
 
-static void drop_unused_nodes(dpi_tape *tape) {
-    bool needed[DPI_MAX_NODES] = {true, true, true};
-    for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {
-        needed[tape->output[n]] = true;
-    }
-    mark_operands(tape, needed);
-    uint16_t moved_to[DPI_MAX_NODES] = {0};
-    uint16_t kept = 0;
-    for (int n = 0; n < tape->node_count; n++) {
-        /* The division that a pole belongs to was built right after it. */
-        needed[n] = needed[n] || (tape->node[n].flags == DPI_POLE && needed[tape->node[n].a]);
-        moved_to[n] = kept;
-        kept += needed[n] ? 1 : 0;
-    }
-    for (int n = 0; n < tape->node_count; n++) {
-        dpi_node node = tape->node[n];
-        node.a = moved_to[node.a];
-        node.b = moved_to[node.b];
-        node.g = moved_to[node.g];
-        if (needed[n]) {
-            tape->node[moved_to[n]] = node;
-        }
-    }
-    tape->node_count = kept;
-    for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {
-        tape->output[n] = moved_to[tape->output[n]];
-    }
-}
+/* When a row is filled in: before the loop over orders, from an input, or after so many others. */
+enum { OSCILLATOR_LEVEL, CLOCK_LEVEL, INPUT_LEVEL };
+
+/* While a tape is laid out, a node of the graph keeps its level in `row`, and its index on the tape
+ * in `range`. */
+typedef struct {
+    dpi_builder *builder;
+    dpi_tape *tape;
+    int row_count;
+    int highest_level;
+    int switch_count;
+    uint8_t need[DPI_MAX_NODES];
+} tape_plan;
 
 static int larger(int a, int b) {
     return a > b ? a : b;
 }
 
-static int degree_of(const dpi_node *node) {
-    const int a = node->a_degree;
-    const int b = node->b_degree;
-    switch (node->operation) {
-    case DPI_INPUT:
-        return node->input == DPI_TIME ? 1 : DPI_ENDLESS;
-    case DPI_SIGN:
-        return 0;
-    case DPI_ADD:
-    case DPI_SUBTRACT:
-    case DPI_PICK:
-        return larger(a, b);
-    case DPI_MULTIPLY:
-        return a + b < DPI_ENDLESS ? a + b : DPI_ENDLESS;
-    case DPI_DIVIDE:
-        return b == 0 ? a : DPI_ENDLESS;
-    default:
-        return a + b == 0 ? 0 : DPI_ENDLESS;
-    }
+static bool is_sinusoid(const dpi_node *node) {
+    return node->operation == DPI_SIN || node->operation == DPI_COS;
 }
 
-/* Also counts how many factors may vanish together: the series of t^30 shows nothing at 0. */
-static void find_degrees(dpi_tape *tape) {
-    int factors[DPI_MAX_NODES] = {0};
-    for (int n = 0; n < tape->node_count; n++) {
-        dpi_node *node = &tape->node[n];
-        node->a_degree = tape->node[node->a].degree;
-        node->b_degree = tape->node[node->b].degree;
-        node->degree = (uint8_t)degree_of(node);
-        factors[n] = node->operation == DPI_MULTIPLY ? factors[node->a] + factors[node->b]
-                                                     : larger(factors[node->a], factors[node->b]);
-        if (node->degree == 0 || node->input != DPI_INPUT_COUNT || node->flags == DPI_INNER ||
-            (node->operation >= DPI_SIN && factors[n] <= 2)) {
-            factors[n] = node->degree == 0 ? 0 : 1;
-        }
-        tape->sparse = tape->sparse || factors[n] > HIGHEST_PLAIN_POWER;
-        factors[n] = factors[n] < DPI_ENDLESS ? factors[n] : DPI_ENDLESS;
-        tape->timed = tape->timed || node->input == DPI_TIME;
-    }
+static bool is_watched(const dpi_builder *builder, const dpi_node *node) {
+    return dpi_is_switch(node) && dpi_varies(builder, node->a);
 }
 
-/* One side of a sum: a node's series, times a constant node and a sign. */
-typedef struct {
-    uint16_t row;
-    uint16_t factor;
-    float sign;
-} linear_term;
-
-static bool is_sum(const dpi_node *node) {
-    return node->operation == DPI_ADD || node->operation == DPI_SUBTRACT;
+static void need_series(tape_plan *plan, int node) {
+    plan->need[node] |= dpi_varies(plan->builder, node) ? SERIES | VALUE : VALUE;
 }
 
-static bool is_multiple(const dpi_node *node) {
-    return node->operation == DPI_MULTIPLY && (node->a_degree == 0 || node->b_degree == 0);
-}
-
-/* Above order 0, an added constant does not show. */
-static linear_term without_offsets(const dpi_tape *tape, linear_term term) {
-    for (const dpi_node *node = &tape->node[term.row];
-         is_sum(node) && (node->a_degree == 0 || node->b_degree == 0);
-         node = &tape->node[term.row]) {
-        term.sign = node->a_degree == 0 && node->operation == DPI_SUBTRACT ? -term.sign : term.sign;
-        term.row = node->a_degree > 0 ? node->a : node->b;
-    }
-    return term;
-}
-
-/* The two terms that give the higher orders of a sum or a multiple. The second may have the sign 0.
- */
-static void find_terms(const dpi_tape *tape, int index, linear_term terms[2]) {
-    terms[0] = without_offsets(tape, (linear_term){(uint16_t)index, DPI_ONE, 1});
-    terms[1] = (linear_term){terms[0].row, DPI_ONE, 0};
-    const dpi_node *sum = &tape->node[terms[0].row];
-    if (is_sum(sum)) {
-        terms[1] = (linear_term){sum->b, DPI_ONE,
-                                 sum->operation == DPI_SUBTRACT ? -terms[0].sign : terms[0].sign};
-        terms[0].row = sum->a;
-    }
-    for (int n = 0; n < 2; n++) {
-        terms[n] = without_offsets(tape, terms[n]);
-        const dpi_node *node = &tape->node[terms[n].row];
-        if (is_multiple(node)) {
-            terms[n].row = node->a_degree > 0 ? node->a : node->b;
-            terms[n].factor = node->a_degree > 0 ? node->b : node->a;
-        }
-    }
-}
-
-static void mark_parts(const dpi_tape *tape, bool marked[DPI_MAX_NODES]) {
-    for (int n = DPI_PURE1; n < DPI_OUTPUT_COUNT; n++) {
-        marked[tape->output[n]] = true;
-    }
-}
-
-/* The nodes whose whole series is needed. The rest of the sums and multiples fold into them. */
-static void mark_rows(const dpi_tape *tape, bool has_row[DPI_MAX_NODES]) {
-    mark_parts(tape, has_row);
-    for (int n = 0; n < tape->node_count; n++) {
-        const dpi_node *node = &tape->node[n];
-        if (!node->aside && !is_sum(node) && !is_multiple(node)) {
-            has_row[n] = has_row[node->a] = has_row[node->b] = has_row[node->g] = true;
-        } else if (!node->aside && is_multiple(node)) { /* The factor's variation multiplies it. */
-            has_row[node->a] = has_row[node->b] = true;
-        }
-    }
-    for (int n = tape->node_count - 1; n >= 0; n--) {
-        const dpi_node *node = &tape->node[n];
-        has_row[n] = has_row[n] && node->degree > 0;
-        if (has_row[n] && (is_sum(node) || is_multiple(node))) {
-            linear_term terms[2];
-            find_terms(tape, n, terms);
-            has_row[terms[0].row] = has_row[terms[1].row] = true;
-        }
-    }
-}
-
-/* A large formula gets shorter rows, and with them a lower order. A varying node without a row
- * needs only one order at a time, so those overlap. */
-static bool place_nodes(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
-    int rows = 1;
-    for (int n = 0; n < tape->node_count; n++) {
-        rows += has_row[n];
-    }
-    tape->order = HIGHEST_ORDER;
-    while (tape->order >= LOWEST_ORDER &&
-           tape->node_count + rows * (tape->order + DPI_SPARE_SLOTS) > DPI_MAX_POOL) {
-        tape->order -= 2;
-    }
-    for (int overlapping = 0; overlapping < 2; overlapping++) {
-        for (int n = 0; n < tape->node_count; n++) {
-            if ((tape->node[n].degree > 0 && !has_row[n]) == overlapping) {
-                tape->node[n].at = (uint16_t)tape->pool_size;
-                tape->pool_size += has_row[n] ? tape->order + 1 + DPI_SPARE_SLOTS : 1;
+/* A recurrence may bring in new nodes, or earlier ones, so this goes round until none is left. */
+static void expand_series(tape_plan *plan) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int n = 0; n < plan->builder->node_count; n++) {
+            if ((plan->need[n] & (SERIES | EXPANDED)) == SERIES) {
+                const dpi_recurrence work = dpi_recurrence_of(plan->builder, n);
+                need_series(plan, work.a);
+                need_series(plan, work.b);
+                need_series(plan, work.p);
+                need_series(plan, work.q);
+                plan->need[work.ca] |= VALUE;
+                plan->need[work.cb] |= VALUE;
+                plan->need[work.cm] |= VALUE;
+                plan->need[n] |= EXPANDED;
+                changed = true;
             }
         }
     }
-    tape->pool_size += tape->order + 1;
-    return tape->order >= LOWEST_ORDER;
 }
 
-static bool is_fraction(const dpi_node *node) {
-    return node->operation == DPI_DIVIDE && node->b_degree == 0;
-}
-
-static dpi_instruction linear_instruction(const dpi_tape *tape, int index) {
-    const dpi_node *node = &tape->node[index];
-    linear_term terms[2] = {{node->b, DPI_ONE, 0}, {node->b, DPI_ONE, 0}};
-    if (is_fraction(node)) {
-        terms[0] = (linear_term){node->a, node->b, 1};
-        terms[1].row = node->a;
-    } else if (is_sum(node) || is_multiple(node)) {
-        find_terms(tape, index, terms);
-    }
-    return (dpi_instruction){
-        .at = node->at,
-        .a = tape->node[terms[0].row].at,
-        .b = tape->node[terms[1].row].at,
-        .recurrence = DPI_LINEAR,
-        .divides = is_fraction(node),
-        .factor = {tape->node[terms[0].factor].at, tape->node[terms[1].factor].at},
-        .number = {terms[0].sign, terms[1].sign}};
-}
-
-static dpi_instruction instruction_for(const dpi_tape *tape, int index) {
-    const dpi_node *node = &tape->node[index];
-    dpi_instruction work = {
-        .at = node->at, .a = tape->node[node->a].at, .b = tape->node[node->b].at};
-    /* A function's series follows its first argument alone. DPI_PARTIAL adds the second's part. */
-    const bool stays = node->operation >= DPI_SIN && node->a_degree == 0;
-    if (node->input != DPI_INPUT_COUNT) {
-        work.recurrence = DPI_GIVEN;
-        work.input = node->input;
-    } else if (is_sum(node) || is_multiple(node) || is_fraction(node) || stays) {
-        return linear_instruction(tape, index);
-    } else if (node->operation == DPI_MULTIPLY) {
-        work.recurrence = node->a == node->b ? DPI_SQUARE : DPI_PRODUCT;
-    } else if (node->operation == DPI_DIVIDE) {
-        work.recurrence = DPI_QUOTIENT;
-        work.a = node->a_degree > 0 ? work.a : work.b;
-        work.number[0] = node->a_degree > 0 ? 1 : 0;
-    } else if (node->operation == DPI_PICK) {
-        work.recurrence = DPI_PICKED;
-        work.a = (uint16_t)index;
-    } else {
-        work.recurrence = node->operation >= DPI_LOG ? DPI_CHAIN_OVER : DPI_CHAIN;
-        work.b = tape->node[node->g].at;
-        work.number[0] = (float)node->number;
-    }
-    return work;
-}
-
-enum { CLOCK_LEVEL, GIVEN_LEVEL };
-
-/* How many instructions each node waits for. A drive such as a*sin(w*t) has all of its orders
- * before the motion has any. Returns the highest level. */
-static int find_levels(const dpi_tape *tape, const bool has_row[DPI_MAX_NODES],
-                       int level[DPI_MAX_NODES]) {
-    int highest = GIVEN_LEVEL;
-    for (int n = 0; n < tape->node_count; n++) {
-        const dpi_node *node = &tape->node[n];
-        const int operands = larger(level[node->a], level[node->b]);
-        const bool oscillates =
-            (node->operation == DPI_SIN || node->operation == DPI_COS) && node->a_degree == 1;
-        const bool is_simple = is_sum(node) || is_multiple(node) || is_fraction(node) || oscillates;
-        if (node->degree == 0 || node->input == DPI_TIME ||
-            (is_simple && operands == CLOCK_LEVEL)) {
-            level[n] = CLOCK_LEVEL;
-        } else if (node->input != DPI_INPUT_COUNT) {
-            level[n] = GIVEN_LEVEL;
-        } else {
-            level[n] = larger(operands, GIVEN_LEVEL) + has_row[n];
+/* Passes needs on to operands. An input needs none, and a sine comes with its cosine. */
+static void need_operands(tape_plan *plan) {
+    for (int n = plan->builder->node_count - 1; n >= 0; n--) {
+        const dpi_node *node = &plan->builder->node[n];
+        if (node->operation <= DPI_INPUT) {
+            continue;
         }
-        highest = larger(highest, level[n]);
+        const bool is_given = node->input != DPI_INPUT_COUNT;
+        if (is_sinusoid(node)) {
+            plan->need[node->b] |= plan->need[n] & (VALUE | WRITTEN);
+        }
+        const unsigned unchecked = is_given || !(node->flags & DPI_VARIES) ? CHECK : 0U;
+        const uint8_t passed = plan->need[n] & (VALUE | WRITTEN | CHECK) & ~unchecked;
+        plan->need[node->a] |= passed;
+        plan->need[node->operation < DPI_SIN ? node->b : DPI_ZERO] |= passed;
+        const bool is_linear =
+            node->operation < DPI_MULTIPLY || dpi_series_behind(plan->builder, n) != n;
+        if ((passed & CHECK) && (!is_linear || (plan->need[n] & RANGE))) {
+            plan->need[node->a] |= RANGE;
+            plan->need[node->operation < DPI_SIN ? node->b : DPI_ZERO] |= RANGE;
+        }
+        if ((plan->need[n] & WRITTEN) && is_watched(plan->builder, node)) {
+            plan->need[n] |= CHECK;
+            plan->need[node->a] |= CHECK | SERIES | RANGE;
+        }
     }
-    return highest;
+}
+
+static bool settle_level(tape_plan *plan, int index) {
+    dpi_node *node = &plan->builder->node[index];
+    const dpi_recurrence work = dpi_recurrence_of(plan->builder, index);
+    const int operands = larger(plan->builder->node[work.a].row, plan->builder->node[work.b].row);
+    const bool on_clock = operands <= CLOCK_LEVEL && work.p == DPI_ZERO &&
+                          node->operation != DPI_RATE && !(node->flags & DPI_VARIATION);
+    const int level = work.oscillates                  ? OSCILLATOR_LEVEL
+                      : node->input != DPI_INPUT_COUNT ? INPUT_LEVEL
+                      : on_clock                       ? CLOCK_LEVEL
+                                                       : larger(operands, INPUT_LEVEL) + 1;
+    const bool changed = level != node->row;
+    node->row = (uint16_t)level;
+    plan->highest_level = larger(plan->highest_level, level);
+    plan->tape->follows_motion = plan->tape->follows_motion || level > CLOCK_LEVEL;
+    plan->tape->is_checked = plan->tape->is_checked || work.p != DPI_ZERO;
+    return changed;
+}
+
+static void find_levels(tape_plan *plan) {
+    for (int n = 0; n < plan->builder->node_count; n++) {
+        plan->builder->node[n].row = OSCILLATOR_LEVEL;
+    }
+    for (bool changed = true; changed && !plan->builder->full;) {
+        changed = false;
+        for (int n = 0; n < plan->builder->node_count; n++) {
+            changed = ((plan->need[n] & SERIES) && settle_level(plan, n)) || changed;
+        }
+    }
+}
+
+/* The parts of the drives need a series, and with `varied` so do their variations. */
+static void find_needs(tape_plan *plan, bool varied) {
+    dpi_builder *builder = plan->builder;
+    const uint16_t *output = plan->tape->output;
+    memset(plan->need, 0, sizeof plan->need);
+    memset(plan->need, VALUE | WRITTEN, DPI_FIXED_NODES);
+    for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {
+        plan->need[output[n]] |= VALUE | WRITTEN;
+        if (n >= DPI_EXTRA_RATE && n < DPI_FX1) {
+            need_series(plan, dpi_series_behind(builder, output[n]));
+            plan->tape->factor[n] = (uint16_t)dpi_factor_behind(builder, output[n]);
+            plan->need[plan->tape->factor[n]] |= VALUE;
+            plan->need[output[n]] |= CHECK | TORQUE;
+        }
+    }
+    need_operands(plan);
+    for (int n = 0; n < builder->node_count && varied; n++) {
+        plan->need[builder->node[n].variation] |= plan->need[n] & WRITTEN ? VALUE : 0;
+    }
+    for (int i = 0; i < 2 + builder->extra && varied; i++) {
+        need_series(plan, builder->node[output[DPI_Q1 + i]].variation);
+        plan->need[builder->node[output[DPI_Q1 + i]].variation] |= CHECK | TORQUE;
+    }
+    expand_series(plan);
+    need_operands(plan);
+    for (int n = DPI_EXTRA_RATE; n < DPI_FX1; n++) { /* A row of its own has the factor in it. */
+        plan->tape->factor[n] = plan->need[output[n]] & SERIES ? DPI_ONE : plan->tape->factor[n];
+    }
+    plan->highest_level = INPUT_LEVEL;
+    plan->tape->is_checked = plan->tape->follows_motion = false;
+    find_levels(plan);
+
+    /* A sine of time needs no series of the time, but the rule of trust does. */
+    for (int n = 0; n < builder->node_count; n++) {
+        plan->tape->is_checked = plan->tape->is_checked || ((plan->need[n] & CHECK) &&
+                                                            is_watched(builder, &builder->node[n]));
+    }
+    for (int n = 0; n < builder->node_count && plan->tape->is_checked; n++) {
+        if ((plan->need[n] & CHECK) && builder->node[n].input == DPI_TIME) {
+            need_series(plan, n);
+        }
+    }
+}
+
+/* Which of the five runs of a tape a node belongs to. */
+static int run_of(const tape_plan *plan, int index) {
+    const dpi_node *node = &plan->builder->node[index];
+    if (node->flags & DPI_VARIATION) {
+        return node->operation <= DPI_INPUT ? 3 : 4;
+    }
+    return node->operation <= DPI_INPUT || node->input != DPI_INPUT_COUNT ? 0
+           : plan->need[index] & WRITTEN                                  ? 1
+                                                                          : 2;
+}
+
+static void number_nodes(tape_plan *plan) {
+    dpi_tape *tape = plan->tape;
+    int32_t *const ends[] = {&tape->leaf_end, &tape->written_end, &tape->motion_end,
+                             &tape->varied_leaf_end, &tape->node_count};
+    int count = 0;
+    plan->row_count = plan->switch_count = 0;
+    for (int run = 0; run < 5; run++) {
+        for (int n = 0; n < plan->builder->node_count; n++) {
+            dpi_node *node = &plan->builder->node[n];
+            if ((plan->need[n] & VALUE) && run_of(plan, n) == run) {
+                node->range = (uint16_t)count++;
+                plan->row_count += (plan->need[n] & SERIES) != 0;
+                plan->switch_count += run == 1 && is_watched(plan->builder, node);
+            }
+        }
+        *ends[run] = count;
+    }
+    tape->switches = plan->switch_count > 0;
+}
+
+/* Gives each checked node one of a few ranges, which is free again after its last reader. Going
+ * backward, a node takes its range at that reader. Returns how many there are. */
+static int share_ranges(tape_plan *plan, dpi_node *nodes) {
+    enum { MOST_RANGES = 512 };
+    const dpi_builder *builder = plan->builder;
+    uint16_t owner[MOST_RANGES];
+    int count = 0;
+    for (int step = 5 * builder->node_count - 1; step >= 0 && count + 3 <= MOST_RANGES; step--) {
+        const int n = step % builder->node_count;
+        const dpi_node *node = &builder->node[n];
+        if (!(plan->need[n] & CHECK) || run_of(plan, n) != step / builder->node_count) {
+            continue;
+        }
+        const bool reads = node->input == DPI_INPUT_COUNT && node->operation > DPI_INPUT &&
+                           (dpi_varies(builder, n) || is_watched(builder, node));
+        const int involved[3] = {n, reads ? node->a : DPI_ZERO,
+                                 reads && node->operation < DPI_SIN ? node->b : DPI_ZERO};
+        for (int k = 0; k < 3 && dpi_varies(builder, n) + reads > 0; k++) {
+            int place = 0;
+            int vacant = count;
+            for (; place < count && owner[place] != involved[k]; place++) {
+                vacant = owner[place] == DPI_ZERO && vacant == count ? place : vacant;
+            }
+            if (!dpi_varies(builder, involved[k])) {
+                continue;
+            }
+            place = place < count ? place : vacant;
+            count = larger(count, place + 1);
+            owner[place] = (uint16_t)(k == 0 ? DPI_ZERO : involved[k]);
+            if (nodes != NULL) {
+                nodes[builder->node[involved[k]].range].range = (uint16_t)place;
+            }
+        }
+    }
+    return count + 3 <= MOST_RANGES ? count : DPI_MAX_VARIED_POOL;
+}
+
+/* A large formula gets shorter rows, and with them a lower order. Before they are filled in and
+ * after they are used, the rows lend their room to two more sets of values. */
+static bool plan_pool(tape_plan *plan, bool varied) {
+    dpi_tape *tape = plan->tape;
+    const int ranges = tape->is_checked ? share_ranges(plan, NULL) : 0;
+    tape->zero_row = tape->node_count - 1;
+    for (tape->order = HIGHEST_ORDER; tape->order >= LOWEST_ORDER; tape->order -= 2) {
+        tape->ranges =
+            tape->node_count + larger((plan->row_count + 2) * tape->order, 2 * tape->written_end);
+        tape->spare = tape->ranges + DPI_RANGE_SLOTS * ranges;
+        tape->pool_size = tape->spare + (varied ? tape->motion_end : 0);
+        if (tape->pool_size <= (varied ? DPI_MAX_VARIED_POOL : DPI_MAX_POOL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_nodes(tape_plan *plan, dpi_node *nodes, bool varied) {
+    const dpi_builder *builder = plan->builder;
+    const dpi_tape *tape = plan->tape;
+    int rows = 0;
+    for (int n = 0; n < builder->node_count; n++) {
+        if (!(plan->need[n] & VALUE)) {
+            continue;
+        }
+        dpi_node node = builder->node[n];
+        if (node.operation > DPI_INPUT) {
+            node.a = builder->node[node.a].range;
+            node.b = builder->node[node.b].range;
+        }
+        const bool has_row = (plan->need[n] & SERIES) != 0;
+        node.row = (uint16_t)(tape->zero_row + (has_row ? ++rows * tape->order : 0));
+        node.flags |= (has_row ? DPI_OWN_ROW : 0U) | (plan->need[n] & CHECK ? DPI_CHECKED : 0U) |
+                      (plan->need[n] & TORQUE ? DPI_TORQUE : 0U) |
+                      (plan->need[n] & RANGE ? DPI_RANGED : 0U);
+        node.variation =
+            varied && (plan->need[n] & WRITTEN) ? builder->node[node.variation].range : DPI_ZERO;
+        nodes[builder->node[n].range] = node;
+    }
+    for (int n = 0; n < builder->node_count; n++) {
+        const int behind = dpi_series_behind(builder, n);
+        if ((plan->need[n] & (VALUE | SERIES)) == VALUE && (plan->need[behind] & SERIES)) {
+            nodes[builder->node[n].range].row = nodes[builder->node[behind].range].row;
+        }
+    }
+    (void)share_ranges(plan, nodes);
+}
+
+typedef struct {
+    const dpi_node *node;
+    dpi_instruction *instruction;
+    dpi_sum *sum;
+    int count;
+    int sum_count;
+} tape_writer;
+
+static dpi_place place_of(int slot) {
+    return (dpi_place)((size_t)slot * sizeof(double));
+}
+
+static void write_instruction(tape_plan *plan, int index, tape_writer *writer) {
+    const dpi_recurrence work = dpi_recurrence_of(plan->builder, index);
+    const dpi_node *graph = plan->builder->node;
+    const dpi_node *node = &writer->node[graph[index].range];
+    const int sum = work.oscillates      ? graph[index].range
+                    : work.p != DPI_ZERO ? node->row
+                                         : plan->tape->zero_row;
+    if (graph[index].row == INPUT_LEVEL) {
+        plan->tape->input_row[(node->flags & DPI_VARIATION) != 0][node->input] =
+            place_of(node->row);
+        return;
+    }
+    writer->instruction[writer->count++] =
+        (dpi_instruction){.y = place_of(node->row),
+                          .sum = place_of(sum),
+                          .a = place_of(writer->node[graph[work.a].range].row),
+                          .ca = place_of(graph[work.ca].range),
+                          .b = place_of(writer->node[graph[work.b].range].row),
+                          .cb = place_of(graph[work.cb].range)};
+    if (work.p != DPI_ZERO) {
+        writer->sum[writer->sum_count++] =
+            (dpi_sum){place_of(node->row), place_of(writer->node[graph[work.p].range].row),
+                      place_of(writer->node[graph[work.q].range].row),
+                      place_of(graph[work.cm].range), work.per_order};
+    }
 }
 
 /* Level by level, so that the CPU can overlap neighbours. */
-static void write_instructions(dpi_tape *tape, const bool has_row[DPI_MAX_NODES]) {
-    int levels[DPI_MAX_NODES] = {CLOCK_LEVEL};
-    const int highest = find_levels(tape, has_row, levels);
-    for (int level = CLOCK_LEVEL; level <= highest; level++) {
-        for (int n = 0; n < tape->node_count; n++) {
-            if (has_row[n] && levels[n] == level) {
-                dpi_instruction work = instruction_for(tape, n);
-                if (level == CLOCK_LEVEL && work.recurrence == DPI_CHAIN) {
-                    work.recurrence = DPI_OSCILLATOR;
+static void write_instructions(tape_plan *plan, tape_writer *writer) {
+    dpi_tape *tape = plan->tape;
+    for (int varied = 0; varied < 2; varied++) {
+        dpi_program *program = varied ? &tape->variation : &tape->motion;
+        program->first_sum = writer->sum_count;
+        for (int n = 0; n < DPI_INPUT_COUNT; n++) {
+            tape->input_row[varied][n] =
+                place_of(tape->zero_row + (plan->row_count + 1) * tape->order);
+        }
+        for (int level = 0; level <= plan->highest_level; level++) {
+            for (int n = 0; n < plan->builder->node_count; n++) {
+                const dpi_node *node = &plan->builder->node[n];
+                if ((plan->need[n] & SERIES) && node->row == level &&
+                    ((node->flags & DPI_VARIATION) != 0) == varied) {
+                    write_instruction(plan, n, writer);
                 }
-                tape->instruction[tape->instruction_count++] = work;
+            }
+            if (level <= CLOCK_LEVEL) {
+                program->first = writer->count;
+            }
+            if (level <= CLOCK_LEVEL && !varied) {
+                *(level == CLOCK_LEVEL ? &tape->clock_end : &tape->oscillator_end) = writer->count;
             }
         }
-        tape->clock_end = level == CLOCK_LEVEL ? tape->instruction_count : tape->clock_end;
-        tape->given_end = level == GIVEN_LEVEL ? tape->instruction_count : tape->given_end;
+        program->end = writer->count;
+        program->sum_end = writer->sum_count;
     }
 }
 
-static bool is_watched(const dpi_node *node) {
-    if (node->operation == DPI_DIVIDE) {
-        return node->b_degree > 0 && node->flags == 0;
+/* The variation takes the torques whole. */
+static void choose_parts(tape_plan *plan, bool varied) {
+    uint16_t *output = plan->tape->output;
+    if (varied) {
+        memset(&output[DPI_PURE1], 0, (DPI_FX1 - DPI_PURE1) * sizeof *output);
+        memcpy(&output[DPI_PURE1], &output[DPI_Q1], 2 * sizeof *output);
     }
-    return node->a_degree > 0 && node->flags != DPI_INNER &&
-           (node->operation == DPI_SIGN || node->operation == DPI_EXP ||
-            node->operation == DPI_TANH || node->operation == DPI_POWER ||
-            node->operation >= DPI_LOG);
+    find_needs(plan, varied);
 }
 
-bool dpi_lay_out_tape(dpi_tape *tape) {
-    drop_unused_nodes(tape);
-    find_degrees(tape);
-    bool in_torques[DPI_MAX_NODES] = {false};
-    bool has_row[DPI_MAX_NODES] = {false};
-    mark_parts(tape, in_torques);
-    mark_operands(tape, in_torques);
-    for (int n = 0; n < tape->node_count; n++) {
-        tape->node[n].aside = !in_torques[n];
-    }
-    mark_rows(tape, has_row);
-    if (!place_nodes(tape, has_row)) {
+/* `used` counts the instructions and sums that the room has given out. */
+static bool lay_out(dpi_builder *builder, bool varied, dpi_tape_room *room, tape_writer *used,
+                    int used_nodes, dpi_tape *tape) {
+    tape_plan plan = {.builder = builder, .tape = tape};
+    memcpy(tape->output, builder->output, sizeof tape->output);
+    tape->extra = builder->extra;
+    choose_parts(&plan, varied);
+    number_nodes(&plan);
+    if (builder->full || plan.switch_count > DPI_MAX_SWITCHES || !plan_pool(&plan, varied) ||
+        used_nodes + tape->node_count > DPI_MAX_NODES + DPI_MAX_WRITTEN_NODES ||
+        used->count + plan.row_count > DPI_MAX_ROWS) {
+        *tape = (dpi_tape){0};
         return false;
     }
-    write_instructions(tape, has_row);
-    int switch_count = 0;
-    for (int n = 0; n < tape->node_count; n++) {
-        dpi_node *node = &tape->node[n];
-        node->a = tape->node[node->a].at;
-        node->b = tape->node[node->b].at;
-        node->g = tape->node[node->g].at;
-        if (is_watched(node) && (in_torques[n] || node->flags == DPI_POLE)) {
-            tape->watched[tape->watched_count++] = (uint16_t)n;
-            tape->switches = tape->switches || node->operation == DPI_SIGN ||
-                             node->operation == DPI_SQRT || node->operation == DPI_POWER;
-        }
-        if (node->operation == DPI_SIGN && node->a_degree > 0) {
-            node->number = switch_count++;
-        }
+    if (room != NULL) {
+        dpi_node *nodes = &room->node[used_nodes];
+        tape_writer writer = {nodes, &room->instruction[used->count], &room->sum[used->sum_count],
+                              0, 0};
+        write_nodes(&plan, nodes, varied);
+        write_instructions(&plan, &writer);
+        tape->node = nodes;
+        tape->number = room->number;
+        tape->instruction = writer.instruction;
+        tape->sum = writer.sum;
+        used->sum_count += writer.sum_count;
     }
-    return switch_count <= DPI_MAX_SWITCHES;
+    used->count += plan.row_count;
+    for (int n = 0; n < DPI_OUTPUT_COUNT; n++) {
+        tape->output[n] = builder->node[tape->output[n]].range;
+    }
+    for (int n = DPI_EXTRA_RATE; n < DPI_FX1; n++) {
+        tape->factor[n] = builder->node[tape->factor[n]].range;
+    }
+    return true;
 }
 
-void dpi_copy_formula(dpi_formula *to, const dpi_formula *from) {
-    const dpi_tape *tape = &from->tape;
-    memmove(to, from, offsetof(dpi_formula, text) + strlen(from->text) + 1);
-    memmove(&to->tape, tape,
-            offsetof(dpi_tape, watched) + (size_t)tape->watched_count * sizeof *tape->watched);
-    memmove(to->tape.node, tape->node, (size_t)tape->node_count * sizeof *tape->node);
-    memmove(to->tape.instruction, tape->instruction,
-            (size_t)tape->instruction_count * sizeof *tape->instruction);
+bool dpi_lay_out_tapes(dpi_builder *builder, dpi_formula *formula, dpi_tape_room *room) {
+    tape_writer used = {0};
+    if (!lay_out(builder, false, room, &used, 0, &formula->tape)) {
+        return false;
+    }
+    memset(&builder->output[DPI_PURE1], 0, (DPI_PULL1 - DPI_PURE1) * sizeof *builder->output);
+    dpi_differentiate(builder, DPI_OUTPUT_COUNT, builder->output, DPI_INPUT_COUNT);
+    (void)lay_out(builder, true, room, &used, formula->tape.node_count, &formula->varied);
+    formula->number_count = builder->number_count;
+    if (room != NULL) {
+        memcpy(room->number, builder->number, (size_t)builder->number_count * sizeof(double));
+    }
+    return true;
 }

@@ -2,40 +2,34 @@
 
 #include "formula/tokens.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0U) == 0x80;
-}
-
-dp_status dpi_locate_failure(const char *text, int position, const char *cause, char *message) {
-    int line = 1;
-    int column = 1;
-    for (int n = 0; n < position; n++) {
-        line += text[n] == '\n';
-        column = text[n] == '\n' ? 1 : column + !continues_character(text[n]);
-    }
-    char copy[DP_MESSAGE_SIZE];
-    dpi_hand_over_message(cause, sizeof copy, copy);
-    return DPI_FAIL(message, DP_ERROR_FORMULA, "formula, line %d, column %d: %.270s", line, column,
-                    copy);
-}
-
 /* The character at `text` in ASCII, as people paste it from a paper. Returns its length. */
 static int spell_character(const char *text, char spelling[DPI_MAX_NAME]) {
-    static const char *const aliases[][2] = {
-        {"\xce\xb8", "theta"},  {"\xcf\x89", "omega"},  {"\xcf\x80", "pi"},
-        {"\xe2\x82\x81", "1"},  {"\xe2\x82\x82", "2"},  {"\xe2\x88\x92", "-"},
-        {"\xc3\x97", "*"},      {"\xc2\xb7", "*"},      {"\xc2\xa0", " "},
-        {"\xe2\x89\xa4", "<="}, {"\xe2\x89\xa5", ">="}, {"\xef\xbb\xbf", " "},
-        {"<=", "<="},           {">=", ">="},           {"**", "^"}};
+    static const char *const aliases[][2] = {{"\xce\xb8", "theta"},
+                                             {"\xcf\x89", "omega"},
+                                             {"\xcf\x80", "pi"},
+                                             {"\xe2\x82\x81", "1"},
+                                             {"\xe2\x82\x82", "2"},
+                                             {"\xe2\x88\x92", "-"},
+                                             {"\xc3\x97", "*"},
+                                             {"\xc2\xb7", "*"},
+                                             {"\xc2\xa0", " "},
+                                             {"\xe2\x89\xa4", "<="},
+                                             {"\xe2\x89\xa5", ">="},
+                                             {"\xef\xbb\xbf", " "},
+                                             {"\xe2\x80\xb2", "'"},
+                                             {"\xe2\x80\x99", "'"},
+                                             {"<=", "<="},
+                                             {">=", ">="},
+                                             {"**", "^"}};
     for (size_t n = 0; n < sizeof aliases / sizeof *aliases; n++) {
         if (strncmp(text, aliases[n][0], strlen(aliases[n][0])) == 0) {
-            dpi_hand_over_message(aliases[n][1], DPI_MAX_NAME, spelling);
+            dpi_copy_text(aliases[n][1], DPI_MAX_NAME, spelling);
             return (int)strlen(aliases[n][0]);
         }
     }
@@ -63,8 +57,8 @@ static dp_status read_number(dpi_tokens *tokens) {
         if (*next == '.') {
             fraction = true;
         } else if (count == MOST_DIGITS) {
-            return DPI_FAIL_AT(tokens, tokens->start, "a number has at most %d digits",
-                               MOST_DIGITS);
+            return DPI_REFUSE_TEXT(tokens, tokens->start, "a number has at most %d digits",
+                                   MOST_DIGITS);
         } else {
             digits[count++] = *next;
             exponent -= fraction;
@@ -84,7 +78,8 @@ static dp_status read_number(dpi_tokens *tokens) {
     tokens->end = (int)(next - tokens->text);
     tokens->number = strtod(digits, NULL);
     if (tokens->number > 1e300 || (tokens->number < 1e-300 && tokens->number > 0)) {
-        return DPI_FAIL_AT(tokens, tokens->start, "a number must be 0, or from 1e-300 to 1e300");
+        return DPI_REFUSE_TEXT(tokens, tokens->start,
+                               "a number must be 0, or from 1e-300 to 1e300");
     }
     return DP_OK;
 }
@@ -99,8 +94,8 @@ static dp_status read_name(dpi_tokens *tokens) {
             return DP_OK;
         }
         if (length + strlen(spelling) >= DPI_MAX_NAME) {
-            return DPI_FAIL_AT(tokens, tokens->start, "a name has at most %d characters",
-                               DPI_MAX_NAME - 1);
+            return DPI_REFUSE_TEXT(tokens, tokens->start, "a name has at most %d characters",
+                                   DPI_MAX_NAME - 1);
         }
         memcpy(tokens->name + length, spelling, strlen(spelling) + 1);
         length += strlen(spelling);
@@ -120,14 +115,14 @@ static dp_status refuse_character(const dpi_tokens *tokens) {
                                            {"?", "multiply by the condition: (t > 1)*x"}};
     for (size_t n = 0; n < sizeof hints / sizeof *hints; n++) {
         if (strncmp(here, hints[n][0], strlen(hints[n][0])) == 0) {
-            return DPI_FAIL_AT(tokens, tokens->start, "no operator `%s`; %s", hints[n][0],
-                               hints[n][1]);
+            return DPI_REFUSE_TEXT(tokens, tokens->start, "no operator `%s`; %s", hints[n][0],
+                                   hints[n][1]);
         }
     }
     return *here > ' ' && *here <= '~'
-               ? DPI_FAIL_AT(tokens, tokens->start, "no operator `%c`", *here)
-               : DPI_FAIL_AT(tokens, tokens->start,
-                             "this character has no meaning; names take a to z, digits and _");
+               ? DPI_REFUSE_TEXT(tokens, tokens->start, "no operator `%c`", *here)
+               : DPI_REFUSE_TEXT(tokens, tokens->start,
+                                 "this character has no meaning; names take a to z, digits and _");
 }
 
 dp_status dpi_next_token(dpi_tokens *tokens) {
@@ -154,7 +149,7 @@ dp_status dpi_next_token(dpi_tokens *tokens) {
         tokens->end = tokens->start;
     } else if (spelling[1] == '=') {
         tokens->kind = first == '<' ? DPI_TOKEN_AT_MOST : DPI_TOKEN_AT_LEAST;
-    } else if (strcspn(spelling, "+-*/^<>=(),;\n") == 0) {
+    } else if (strcspn(spelling, "+-*/^<>=(),;'\n") == 0) {
         tokens->kind = first == '\n' ? ';' : first;
         tokens->open_brackets += (first == '(') - (first == ')');
     } else {

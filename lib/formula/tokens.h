@@ -15,17 +15,21 @@ typedef struct {
     int open_brackets; /* Within brackets, a new line is only a space. */
     double number;
     char name[DPI_MAX_NAME];
-    char *message;
+    dp_failure *failure;
 } dpi_tokens;
 
 dp_status dpi_next_token(dpi_tokens *tokens);
 
-/* Fails with DP_ERROR_FORMULA, and puts the line and column of `position` before the cause. */
-dp_status dpi_locate_failure(const char *text, int position, const char *cause, char *message);
+/* spelling.c: the edits that turn one name into the other. Case is free, and a swap of neighbours
+ * is one edit. */
+int dpi_spelling_distance(const char *a, const char *b);
 
-#define DPI_FAIL_AT(tokens, position, ...)                                                         \
-    (dpi_explain((tokens)->message, __VA_ARGS__),                                                  \
-     (void)dpi_locate_failure((tokens)->text, position, (tokens)->message, (tokens)->message),     \
+/* How often a name stands in a text. */
+int dpi_count_uses(const char *text, const char *name);
+
+#define DPI_REFUSE_TEXT(tokens, position, ...)                                                     \
+    ((void)DPI_FAIL_ON((tokens)->failure, DP_ERROR_FORMULA, "formula", __VA_ARGS__),               \
+     (void)dpi_locate_failure((tokens)->text, position, (tokens)->failure),                        \
      (dp_status)DP_ERROR_FORMULA)
 
 #endif

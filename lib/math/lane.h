@@ -1,8 +1,8 @@
 /* The lane type: a double, or a vector of doubles on which + - * / act element by element.
  *
- * The *_lanes.h headers are written once over this type. A kernel file defines LANE_WIDTH before it
- * includes them; everywhere else a lane is a plain double. Each element goes through the same
- * operations in the same order at any width, and so ends with the same bits.
+ * The *_lanes.h headers are written once over this type. A kernel file defines LANE_WIDTH and
+ * LANE_LAYOUT before it includes them; everywhere else a lane is a plain double. Each element goes
+ * through the same operations in the same order at any width, and so ends with the same bits.
  *
  * A quantity that each link has is an array `lane x[LANE_LINKS]`, in one of two layouts:
  * - By default there are two lanes, one a link, and each element is a different pendulum.
@@ -17,6 +17,27 @@
 
 #ifndef LANE_WIDTH
 #define LANE_WIDTH 1
+#define LANE_LAYOUT scalar
+#endif
+
+/* The name under which one layout's kernel is shared between files, such as dpi_step_avx2. */
+#define LANE_JOIN(name, layout) name##_##layout
+#define LANE_WITH_LAYOUT(name, layout) LANE_JOIN(name, layout)
+#define LANE_SHARED(name) LANE_WITH_LAYOUT(name, LANE_LAYOUT)
+
+/* Whether a layout is among the best that the build has. The others are spared copies of code. */
+#if defined(LANE_PACKED) || LANE_WIDTH > 2 || !defined(DPI_VECTOR128_NAME) ||                      \
+    (LANE_WIDTH == 2 && !defined(DPI_HAVE_AVX))
+#define LANE_IS_FAST 1
+#else
+#define LANE_IS_FAST 0
+#endif
+
+/* For a long function: only a fast vector kernel needs it inlined. */
+#if LANE_WIDTH == 1 || !LANE_IS_FAST
+#define LANE_LONG DPI_OUTLINE
+#else
+#define LANE_LONG DPI_INLINE
 #endif
 
 #ifdef LANE_PACKED
@@ -25,7 +46,7 @@
 #define LANE_LINKS 2
 #endif
 
-#if defined(__GNUC__) && defined(DPI_FLATTENS)
+#if defined(DPI_GNU_C) && defined(DPI_FLATTENS)
 #define LANE_UNROLL _Pragma("GCC unroll 4")
 #define LANE_UNROLL_FULLY _Pragma("GCC unroll 24")
 #else
@@ -56,6 +77,19 @@ typedef double lane_stored __attribute__((vector_size(8 * LANE_WIDTH), aligned(8
 /* `x` in every element. */
 DPI_INLINE lane lane_all(double x) {
     return x - (lane){0};
+}
+
+/* Built in one piece: filling in element after element would make each wait for the one before. */
+DPI_INLINE lane lane_of(const double x[LANE_WIDTH]) {
+#if LANE_WIDTH == 8
+    return (lane){x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]};
+#elif LANE_WIDTH == 4
+    return (lane){x[0], x[1], x[2], x[3]};
+#elif LANE_WIDTH == 2
+    return (lane){x[0], x[1]};
+#else
+    return x[0];
+#endif
 }
 
 DPI_INLINE lane_bits lane_to_bits(lane x) {
@@ -159,6 +193,10 @@ DPI_INLINE lane_bits lane_is_finite(lane x) {
     return LANE_MASK(lane_abs(x) <= DBL_MAX);
 }
 
+DPI_INLINE lane_bits lane_is_nan(lane x) {
+    return ~LANE_MASK(lane_abs(x) >= 0);
+}
+
 DPI_INLINE lane lane_sqrt(lane x) {
 #if LANE_WIDTH == 2 && defined(DPI_HAVE_SSE2) && !defined(__clang__)
     return __builtin_ia32_sqrtpd(x);
@@ -182,6 +220,12 @@ DPI_INLINE lane lane_round(lane x) {
     return (x + LANE_ROUNDER) - LANE_ROUNDER;
 }
 
+DPI_INLINE lane lane_floor(lane x) {
+    const lane nearest = lane_round(x);
+    return lane_select(LANE_MASK(lane_abs(x) < 0x1p51),
+                       nearest - lane_where(LANE_MASK(nearest > x), lane_all(1)), x);
+}
+
 #ifdef LANE_PACKED
 /* The value of link 1, of link 2, and of the link that is not `i`. */
 #define LANE_FIRST(x) ((lane){(x)[0][0], (x)[0][0]})
@@ -202,11 +246,16 @@ DPI_INLINE lane lane_round(lane x) {
 /* A model's parameters: an array of lanes, or of plain doubles for one pendulum. */
 #ifdef LANE_PACKED
 typedef double lane_parameter;
-#define LANE_PARAMETER(parameters, id) lane_all((parameters)[id])
+#define LANE_FROM(parameter) lane_all(parameter)
 #else
 typedef lane lane_parameter;
-#define LANE_PARAMETER(parameters, id) ((parameters)[id])
+#define LANE_FROM(parameter) (parameter)
 #endif
+#define LANE_PARAMETER(parameters, id) LANE_FROM((parameters)[id])
+
+DPI_INLINE lane lane_total(const lane x[LANE_LINKS]) {
+    return LANE_FIRST(x) + LANE_SECOND(x);
+}
 
 /* The larger magnitude of the two links' values. */
 DPI_INLINE lane lane_largest(const lane x[LANE_LINKS]) {

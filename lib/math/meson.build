@@ -1,5 +1,6 @@
-lib_sources += files(
+fast_sources += files(
   'elementary.c',
+  'extra.c',
   'roots.c',
   'state.c',
 )

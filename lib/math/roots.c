@@ -2,7 +2,7 @@
 
 #include "math/roots.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -49,7 +49,7 @@ double dpi_polynomial_at(const dpi_polynomial *polynomial, double x) {
     return sum;
 }
 
-double dpi_polynomial_reach(const dpi_polynomial *polynomial, double x) {
+double dpi_polynomial_swing(const dpi_polynomial *polynomial, double x) {
     double sum = 0;
     for (int k = polynomial->degree; k >= 1; k--) {
         sum = (sum + fabs(polynomial->coefficient[k])) * x;
@@ -112,7 +112,7 @@ int dpi_turning_points(const dpi_polynomial *polynomial, double end, double x[DP
     for (const dpi_polynomial *last = polynomial; last->degree > 0; depth++) {
         differentiate(last, &derivatives[depth]);
         last = &derivatives[depth];
-        if (fabs(last->coefficient[0]) >= dpi_polynomial_reach(last, end)) {
+        if (fabs(last->coefficient[0]) >= dpi_polynomial_swing(last, end)) {
             break;
         }
     }

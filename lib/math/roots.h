@@ -25,7 +25,7 @@ dp_status dpi_refine_root(dpi_function function, void *context, dpi_sample befor
 double dpi_polynomial_at(const dpi_polynomial *polynomial, double x);
 
 /* A bound on how far the polynomial gets from its constant, between 0 and x. */
-double dpi_polynomial_reach(const dpi_polynomial *polynomial, double x);
+double dpi_polynomial_swing(const dpi_polynomial *polynomial, double x);
 
 /* The first x in [from, to] at which a polynomial that is monotonic there arrives at `level`, going
  * up (sense 1) or down (sense -1). It must have arrived by `to`. */

@@ -6,16 +6,24 @@
 #include "math/lane.h"
 #include "math/state.h"
 
+#include <dpend/integrator.h>
+
 /* In a state vector the angles come first, then the rates or momenta. */
-enum { LANE_VARIABLES = 2 * LANE_LINKS };
+enum { LANE_VARIABLES = 2 * LANE_LINKS, LANE_STATE_SIZE = DP_MAX_WIDTH * LANE_LINKS / 2 };
+
+/* The series of one extra state, from order 0. The widest vectors have room for a cart only. */
+typedef struct {
+    lane at[DP_MAX_DEGREE + 1];
+} lane_orders;
+enum { LANE_MOST_EXTRA = LANE_WIDTH == 8 ? 2 : DPI_MOST_EXTRA };
 
 #if LANE_WIDTH == 1
 typedef dpi_state lane_state;
 typedef dpi_clock lane_clock;
 #else
 typedef struct {
-    lane y[LANE_VARIABLES];
-    lane carry[LANE_VARIABLES];
+    lane y[LANE_STATE_SIZE];
+    lane carry[LANE_STATE_SIZE];
     lane turns[LANE_LINKS];
 } lane_state;
 
@@ -57,7 +65,7 @@ DPI_INLINE lane lane_flush(lane x) {
 }
 
 /* A state from unwrapped angles and rates. */
-DPI_INLINE void lane_start_state(const lane y[LANE_VARIABLES], lane_state *state) {
+LANE_LONG void lane_start_state(const lane y[LANE_VARIABLES], lane_state *state) {
     LANE_FOR_LINKS (i) {
         state->y[i] = lane_flush(lane_wrap(y[i], &state->turns[i]));
         state->y[LANE_LINKS + i] = lane_flush(y[LANE_LINKS + i]);
@@ -79,8 +87,8 @@ DPI_INLINE void lane_add_compensated(lane value, lane change, lane *sum, lane *c
 }
 
 /* to = from + change. They may be the same state. */
-DPI_INLINE void lane_move_state(const lane_state *from, const lane change[LANE_VARIABLES],
-                                lane_state *to) {
+LANE_LONG void lane_move_state(const lane_state *from, const lane change[LANE_VARIABLES],
+                               lane_state *to) {
     LANE_FOR_LINKS (i) {
         /* The tail of 2 pi joins the change before rounding; dropping it would bias the energy. */
         const lane rotation = change[i] + from->carry[i];
@@ -105,8 +113,54 @@ DPI_INLINE lane_bits lane_in_range(const lane y[LANE_VARIABLES]) {
     return good;
 }
 
+/* The state at index v of a row. */
+DPI_INLINE lane lane_extra_of(const lane_state *state, int v) {
+#ifdef LANE_PACKED
+    return lane_all(state->y[v / 2][v % 2]);
+#else
+    return state->y[v];
+#endif
+}
+
+#if LANE_WIDTH == 1 || defined(LANE_PACKED)
+/* Copies a single pendulum's state, but for the extra ones. */
+DPI_INLINE void lane_read_links(const dpi_state *from, lane_state *state) {
+    memcpy(state->y, from->y, 4 * sizeof(double));
+    memcpy(state->carry, from->carry, 4 * sizeof(double));
+    memcpy(state->turns, from->turns, sizeof from->turns);
+}
+#endif
+
+/* first[0] x + first[stride] x^2 + ..., as lane_dense_change has it. */
+DPI_INLINE lane lane_change_over(const lane *first, ptrdiff_t stride, int degree, lane x) {
+    const lane x2 = x * x;
+    lane odd = first[(degree - 2) * stride];
+    lane even = first[(degree - 1) * stride];
+    for (ptrdiff_t n = degree - 4; n >= 0; n -= 2) {
+        odd = odd * x2 + first[n * stride];
+        even = even * x2 + first[(n + 1) * stride];
+    }
+    return odd * x + even * x2;
+}
+
 #ifndef LANE_PACKED
-DPI_INLINE dpi_state lane_state_at(const lane_state *state, unsigned e) {
+/* lane_move_state and lane_in_range for the extra states of a row. */
+DPI_INLINE void lane_move_extra(const lane_state *from, int width, const lane *change,
+                                lane_state *to) {
+    for (int v = 4; v < width; v++) {
+        lane_add_compensated(from->y[v], change[v] + from->carry[v], &to->y[v], &to->carry[v]);
+    }
+}
+
+DPI_INLINE lane_bits lane_extra_in_range(const lane *y, int width) {
+    lane_bits good = ~(lane_bits){0};
+    for (int v = 4; v < width; v++) {
+        good &= LANE_MASK(lane_abs(y[v]) <= DPI_MAX_EXTRA);
+    }
+    return good;
+}
+
+DPI_OUTLINE dpi_state lane_state_at(const lane_state *state, unsigned e) {
     dpi_state one;
     for (size_t n = 0; n < sizeof one / sizeof(double); n++) {
         memcpy((double *)&one + n, (const double *)state + n * LANE_WIDTH + e, sizeof(double));
@@ -129,8 +183,8 @@ DPI_INLINE lane lane_time_until(lane_clock clock, lane t) {
 
 /* change = dense[0] x + dense[1] x^2 + ..., for an even degree. `dense` has one row of
  * LANE_VARIABLES a power. Odd and even powers are summed apart, which halves the wait. */
-DPI_INLINE void lane_dense_change(const lane_stored *dense, int degree, lane x,
-                                  lane change[LANE_VARIABLES]) {
+LANE_LONG void lane_dense_change(const lane_stored *dense, int degree, lane x,
+                                 lane change[LANE_VARIABLES]) {
     const lane x2 = x * x;
     const lane_stored *row = dense + (size_t)(degree - 2) * LANE_VARIABLES;
     lane odd[LANE_VARIABLES];

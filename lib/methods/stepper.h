@@ -4,52 +4,70 @@
 
 #include "base/cpu.h"
 #include "base/exact.h"
-#include "methods/taylor.h"
+#include "methods/table.h"
 #include "model/loads.h"
+#include "taylor/plan.h"
+#include "taylor/rows.h"
 
 #include <dpend/integrator.h>
 
-/* How a step met the switches of its model. */
-typedef struct {
-    int32_t stalls; /* Steps in a row that got next to nowhere. */
-    int32_t held;   /* One bit a joint, as is `halted`. */
-    int32_t halted; /* The joints whose slip ends with the step. */
-    bool switched;  /* A switch ends the step. */
-    double reach;   /* The length that a Taylor step would have had without one. */
-} dpi_switching;
+enum { DPI_WORKSPACE_ROWS = DP_WORKSPACE_SIZE / 4 };
 
-/* With this many stalls, two stops are taken to be jammed; with the next, a force to chatter. By
- * then the steps have outgrown a switch whose argument was only rounding, as tip_x is from rest. */
-enum { DPI_JAMMED_STALLS = 40, DPI_MOST_STALLS = 184 };
+/* The rows of an attempt with extra states. The driver reads the links' part from the attempt's own
+ * arrays, and only the rest from here. */
+typedef struct {
+    double y[DP_MAX_WIDTH];
+    double change[DP_MAX_WIDTH];
+    double error[DP_MAX_WIDTH];
+    double dense[DP_MAX_DEGREE * DP_MAX_WIDTH];
+    double workspace[DPI_WORKSPACE_ROWS * DP_MAX_WIDTH];
+} dpi_wide_attempt;
 
 typedef struct {
-    dp_attempt attempt; /* First, so that a method can get from it to the rest. */
-    dpi_state start;    /* attempt.y, with its carries and turns. */
+    dp_attempt attempt;     /* First, so that a method can get from it to the rest. */
+    dpi_state start;        /* attempt.y, with its carries and turns. */
+    dpi_wide_attempt *wide; /* Each run with extra states has its own. */
     dpi_variables variables;
     dpi_instruction_set instruction_set;
+    const dpi_repertoire *repertoire;
     dpi_taylor_plan taylor;
     dpi_switching switching;
-    double time_limit;    /* No callback is called for a time beyond this. */
-    double callback_rate; /* A stand-in for the unknown frequency of the callbacks' forces. */
+    double time_rest;   /* What attempt.t leaves out of the clock. */
+    double time_limit;  /* No callback is called for a time beyond this. */
+    double load_rate;   /* A stand-in for the unknown frequency of callbacks and formulas. */
+    double safe_length; /* Up to this length, a formula's own states have no error but rounding. */
     uint64_t evaluations;
     /* The driver lends these for one step, so a copy of a stepper never reads its original's. */
     const dpi_model *model;
-    const dpi_regime *regime; /* NULL to take the switches as each state finds them. */
-    char *message;
-    dp_status failure; /* Set, with the message, when the library knows why a method failed. */
+    /* NULL to take the switches as each state finds them. A Taylor step puts its sides there. */
+    dpi_branch *branch;
+    dp_failure *failure;
+    dp_status status; /* Set, with the message, when the library knows why a method failed. */
 } dpi_stepper;
 
 DPI_INLINE dpi_stepper *dpi_stepper_of(dp_attempt *attempt) {
     return (dpi_stepper *)attempt;
 }
 
+/* Points the attempt's rows at their storage. A copy of a stepper has to do so again. */
+DPI_INLINE void dpi_lend_rows(dpi_stepper *stepper, int width) {
+    dp_attempt *attempt = &stepper->attempt;
+    dpi_wide_attempt *wide = width > 4 ? stepper->wide : NULL;
+    attempt->width = (size_t)width;
+    attempt->row = wide != NULL ? wide->y : attempt->y;
+    attempt->row_change = wide != NULL ? wide->change : attempt->change;
+    attempt->row_error = wide != NULL ? wide->error : attempt->error;
+    attempt->row_dense = wide != NULL ? wide->dense : (double *)attempt->dense;
+    attempt->row_workspace = wide != NULL ? wide->workspace : attempt->workspace;
+}
+
 DPI_INLINE double dpi_speed(const dpi_stepper *stepper, const double y[4]) {
     return dpi_rate_size(stepper->model, stepper->variables, y);
 }
 
-/* The size of an error in the attempt's `change`, where 1 is what the tolerance allows. That is at
- * least `noise` in the rates. */
-double dpi_error_size(const dpi_stepper *stepper, const double error[4], double noise);
+/* The size of a row of errors in the attempt's change, where 1 is what the tolerance allows. That
+ * is at least `noise` in the rates. */
+double dpi_error_size(const dpi_stepper *stepper, const double *error, double noise);
 
 /* Widens the checks on a fixed step that follows a change of input. Simulators for reinforcement
  * learning take single, very coarse steps on purpose, and clip the result themselves. */
@@ -68,5 +86,7 @@ void dpi_taylor_step(dpi_stepper *stepper);
 void dpi_taylor_step_scalar(dpi_stepper *stepper);
 void dpi_taylor_step_vector128(dpi_stepper *stepper);
 void dpi_taylor_step_avx2(dpi_stepper *stepper);
+/* Those two with vectors take no formula. This does, with the best set of the build. */
+void dpi_formula_step(dpi_stepper *stepper);
 
 #endif

@@ -23,7 +23,14 @@ extern const dp_integrator dpi_gauss2;
 extern const dp_integrator dpi_gauss4;
 extern const dp_integrator dpi_gauss8;
 
-/* For any method but DPI_CUSTOM and DPI_AUTO. */
-const dp_integrator *dpi_builtin_integrator(dpi_method method);
+/* What a run can choose from. A new one knows only Taylor's kernels for built-in forces, so that a
+ * program links the rest only if it makes a call that may need them. */
+typedef struct {
+    const dp_integrator *method[DPI_METHOD_COUNT]; /* But for DPI_AUTO. */
+    dp_attempt_fn other_taylor;                    /* For a formula, or without vectors. */
+} dpi_repertoire;
+
+extern const dpi_repertoire dpi_taylor_only;
+extern const dpi_repertoire dpi_every_method;
 
 #endif

@@ -2,9 +2,8 @@
 
 #include "methods/stepper.h"
 
-#define LANE_WIDTH 1
 #include "methods/attempt_lanes.h"
 
 void dpi_taylor_step_scalar(dpi_stepper *stepper) {
-    lane_taylor_attempt(stepper);
+    lane_taylor_attempt(stepper, dpi_has_loads(stepper->model));
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 /* The difference gets a sincos of its own: angle addition would leave s without correct digits
  * where the links line up. `carry` is what rounding left out of theta1 - theta2. */
-DPI_INLINE void lane_find_pose(const lane angle[LANE_LINKS], lane carry, lane_pose *pose) {
+LANE_LONG void lane_find_pose(const lane angle[LANE_LINKS], lane carry, lane_pose *pose) {
     const lane difference = LANE_FIRST(angle) - LANE_SECOND(angle);
     const lane lost = (LANE_FIRST(angle) - difference) - LANE_SECOND(angle);
     lane_sincos(difference, lost + carry, &pose->s, &pose->c);

@@ -2,26 +2,25 @@
 
 #include "model/interaction.h"
 
-#include "base/message.h"
 #include "math/elementary.h"
 #include "model/joints_lanes.h"
-#include "model/observables.h"
 
 /* Solves M jump = Q, for the generalised impulse Q. For link 2, the terms that would cancel when
  * link 1 is light and the links line up are cancelled on paper. */
 void dpi_find_rate_jump(const dpi_model *model, const double y[4], int link, double at,
-                        const double impulse[2], double jump[2]) {
+                        const double impulse[2], double jump[3]) {
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     const double across = impulse[0] * pose.cos[link] + impulse[1] * pose.sin[link];
     const double *p = model->parameters.value;
-    if (link == 0 || (model->terms & DPI_ROTOR_TERMS)) {
+    if (link == 0 || (model->terms & (DPI_ROTOR_TERMS | DPI_CART_TERMS))) {
         const double at_elbow = p[DP_L1] * (impulse[0] * pose.cos[0] + impulse[1] * pose.sin[0]);
-        const double generalised[2] = {link == 0 ? at * across : at_elbow,
-                                       link == 0 ? 0 : at * across};
-        dpi_solve_mass_matrix(model, &pose, generalised, jump);
+        const double generalised[3] = {link == 0 ? at * across : at_elbow,
+                                       link == 0 ? 0 : at * across, impulse[0]};
+        dpi_solve_masses(model, &pose, generalised, jump);
         return;
     }
+    jump[2] = 0;
     const double inward = impulse[1] * pose.cos[1] - impulse[0] * pose.sin[1];
     const double offset = at - p[DP_C2];
     const double det = lane_determinant(&model->coefficients, &pose);
@@ -167,46 +166,4 @@ dp_status dpi_solve_tip(const dpi_model *model, const dpi_state *state, double x
     }
     poses[0] = poses[1] = best;
     return least <= rounding ? DP_OK : DP_ERROR_NO_SOLUTION;
-}
-
-/* Newton's second law for each link: its joints supply what the other forces do not. */
-dp_status dpi_find_reactions(const dpi_model *model, double t, const dpi_state *state,
-                             dp_reactions *reactions, double torques[2], char *message) {
-    const double *p = model->parameters.value;
-    const double *rate = &state->y[2];
-    dpi_pose pose;
-    lane_find_pose(state->y, 0, &pose);
-    dpi_loads loads;
-    DPI_TRY(dpi_find_loads(model, NULL, t, state, &pose, &loads, message));
-    const double *alpha = loads.acceleration;
-    memcpy(torques, loads.regime.torque, sizeof loads.regime.torque);
-
-    const dp_points points = dpi_points(model, state);
-    /* The acceleration of each link's joint, relative to free fall. */
-    double joint_x = p[DP_PIVOT_AX];
-    double joint_y = p[DP_PIVOT_AY] + p[DP_GRAVITY];
-    double needed_x[2];
-    double needed_y[2];
-    for (int i = 0; i < 2; i++) {
-        const dp_point *centre = i == 0 ? &points.centre1 : &points.centre2;
-        const double per_length_x = alpha[i] * pose.cos[i] - rate[i] * rate[i] * pose.sin[i];
-        const double per_length_y = alpha[i] * pose.sin[i] + rate[i] * rate[i] * pose.cos[i];
-        double force[2];
-        dpi_centre_force(model, i, centre, force);
-        needed_x[i] = p[DP_M1 + i] * (joint_x + p[DP_C1 + i] * per_length_x) -
-                      (force[0] + loads.smooth.force_x[i]);
-        needed_y[i] = p[DP_M1 + i] * (joint_y + p[DP_C1 + i] * per_length_y) -
-                      (force[1] + loads.smooth.force_y[i]);
-        joint_x += p[DP_L1 + i] * per_length_x;
-        joint_y += p[DP_L1 + i] * per_length_y;
-    }
-    const dp_reactions found = {.pivot_x = needed_x[0] + needed_x[1],
-                                .pivot_y = needed_y[0] + needed_y[1],
-                                .elbow_x = needed_x[1],
-                                .elbow_y = needed_y[1]};
-    if (!isfinite(found.pivot_x) || !isfinite(found.pivot_y)) {
-        return DPI_FAIL(message, DP_ERROR_DIVERGED, "a force in the joints overflows");
-    }
-    *reactions = found;
-    return DP_OK;
 }

@@ -9,12 +9,13 @@
  *                                           - twist s w_1 w_2 + load_i / A_i
  *
  * The loads are the forces that do not fold into constants: springs, a formula, callbacks, dry
- * friction and stops.
+ * friction and stops. cart_lanes.h adds a cart.
  */
 #ifndef DPI_MODEL_MODEL_H
 #define DPI_MODEL_MODEL_H
 
 #include "model/parameters.h"
+#include "model/traits.h"
 
 #include <dpend/forces.h>
 #include <stdbool.h>
@@ -55,6 +56,20 @@ typedef struct {
     double c;
 } dpi_pose;
 
+/* The constants of cart_lanes.h. */
+#define DPI_CART(type)                                                                             \
+    type mass;     /* M, with the links. */                                                        \
+    type lever[2]; /* h_i */                                                                       \
+    type drag[2];  /* d_i */                                                                       \
+    type field[2]; /* g_i */                                                                       \
+    type force;                                                                                    \
+    type damping;                                                                                  \
+    type spring;
+
+typedef struct {
+    DPI_CART(double)
+} dpi_cart;
+
 /* The groups of terms that a model needs. Including a needless one changes no result. */
 enum {
     DPI_PUSH_TERMS = 1,
@@ -63,31 +78,16 @@ enum {
     DPI_SPRING_TERMS = 8,
     DPI_CONTACT_TERMS = 16,
     DPI_FORMULA_TERMS = 32,
-    DPI_LOAD_TERMS = DPI_SPRING_TERMS | DPI_CONTACT_TERMS | DPI_FORMULA_TERMS
+    DPI_CART_TERMS = 64,
+    DPI_LOAD_TERMS = DPI_SPRING_TERMS | DPI_CONTACT_TERMS | DPI_FORMULA_TERMS | DPI_CART_TERMS
 };
-
-/* What a model allows. A shortcut asks these, and never lists forces of its own. */
-typedef struct {
-    bool has_series;       /* The Taylor method can expand it. */
-    bool reads_outside;    /* Its forces may change between two calls, unseen. */
-    bool depends_on_time;  /* So a balance of forces need not last. */
-    bool conserves_energy; /* No force does work that the ledger would book. */
-    bool bounds_energy;    /* Every force has a potential, or does no positive work. */
-    bool loses_energy;     /* Every force that has no potential takes energy out, and one acts. */
-    bool comes_to_rest;    /* Every motion dies out. */
-    bool is_integrable;    /* No motion is chaotic. */
-    bool is_reversible;    /* A motion has one past, so time may run backward. */
-    bool switches;         /* Its forces have kinks or jumps, at which steps must end. */
-    bool has_own_rates;    /* Its forces have time scales that `force_rate` knows nothing of. */
-} dpi_traits;
 
 typedef struct {
     dp_force_fn function;
     void *user;
-    int32_t id;
 } dpi_callback;
 
-typedef struct {
+typedef struct dpi_model {
     dpi_coefficients coefficients;
     dpi_parameters parameters;
     double coupling;   /* C */
@@ -96,18 +96,25 @@ typedef struct {
     double push[2][2]; /* The constant force on each centre of mass, along x and y. */
     double field;      /* K = charge2 bz l1 c2 */
     double push_angle; /* The size of the shift of the equilibrium by wind and torques, up to 1. */
+    dpi_cart cart;     /* Only with DPI_CART_TERMS. */
+    int32_t width;     /* The number of states. */
     unsigned terms;
     dpi_traits traits;
     bool awaits_state; /* A new system's start, which nobody chose, may lie past its stops. */
     int32_t callback_count;
     dpi_callback callback[DP_MAX_FORCES];
+    int32_t callback_id[DP_MAX_FORCES];
 } dpi_model;
 
 static inline const dpi_tape *dpi_tape_of(const dpi_model *model) {
     return model->parameters.formula != NULL ? &model->parameters.formula->tape : NULL;
 }
 
+static inline bool dpi_has_cart(const dpi_model *model) {
+    return (model->terms & DPI_CART_TERMS) != 0;
+}
+
 /* Fills in everything from the callbacks and the parameters, whose single values are checked. */
-dp_status dpi_derive_model(dpi_model *model, char *message);
+dp_status dpi_derive_model(dpi_model *model, dp_failure *failure);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include "model/observables.h"
 
-#include "base/message.h"
+#include "base/failure.h"
 #include "math/elementary.h"
 #include "model/constants_lanes.h"
+#include "model/formula.h"
 
 #include <math.h>
 
@@ -13,7 +14,7 @@ static double square(double x) {
 }
 
 /* A sum of squares, so that it keeps its digits when a light link 1 whips round. */
-static double kinetic_energy(const dpi_model *model, const dpi_pose *pose, const double y[4]) {
+static double energy_of_links(const dpi_model *model, const dpi_pose *pose, const double y[4]) {
     const double *p = model->parameters.value;
     const double across = p[DP_L1] * y[2] * pose->s;
     const double versine = pose->s * pose->s / (1 + fabs(pose->c));
@@ -25,18 +26,29 @@ static double kinetic_energy(const dpi_model *model, const dpi_pose *pose, const
            model->rotor * y[2] * y[3];
 }
 
-static double spring_energy(const dpi_model *model, const dpi_state *state) {
+static double cart_speed(const dpi_model *model, const double *y) {
+    return dpi_has_cart(model) ? y[DPI_CART_V] : 0;
+}
+
+static double kinetic_energy(const dpi_model *model, const dpi_pose *pose, const double *y) {
+    const double v = cart_speed(model, y);
+    const double links = energy_of_links(model, pose, y);
+    return v == 0 ? links
+                  : links + v * (dpi_rail_momentum(model, pose, y) - 0.5 * model->cart.mass * v);
+}
+
+static double stored_energy(const dpi_model *model, const dpi_state *state) {
     double y[4];
     lane_unwrap_state(state, y);
-    return dpi_spring_energy(model, y);
+    return dpi_stored_energy(model, y, dpi_has_cart(model) ? state->y[DPI_CART_X] : 0);
 }
 
 dp_energy dpi_energy(const dpi_model *model, const dpi_state *state) {
     const double *y = state->y;
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     dp_energy energy = {.kinetic = kinetic_energy(model, &pose, y),
-                        .potential = spring_energy(model, state)};
+                        .potential = stored_energy(model, state)};
     energy.above_rest = energy.kinetic + energy.potential;
     for (int i = 0; i < 2; i++) {
         const double weight = model->parameters.value[DP_GRAVITY] * model->moment[i];
@@ -71,34 +83,27 @@ static dp_points points_in_pose(const dpi_model *model, const dpi_pose *pose, co
 dp_points dpi_points(const dpi_model *model, const dpi_state *state) {
     const double *y = state->y;
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     return points_in_pose(model, &pose, y);
 }
 
 dp_momentum dpi_momentum(const dpi_model *model, const dpi_state *state) {
-    const double *y = state->y;
     const double *p = model->parameters.value;
     const dp_points points = dpi_points(model, state);
-    double canonical[4] = {y[0], y[1], y[2], y[3]};
-    dpi_convert_from_rates(model, DPI_MOMENTA, canonical);
-    return (dp_momentum){canonical[2] + canonical[3],
-                         p[DP_M1] * points.centre1.vx + p[DP_M2] * points.centre2.vx,
+    dpi_state canonical = *state;
+    dpi_convert_from_rates(model, DPI_MOMENTA, canonical.y);
+    return (dp_momentum){canonical.y[2] + canonical.y[3],
+                         dpi_has_cart(model)
+                             ? canonical.y[DPI_CART_V]
+                             : p[DP_M1] * points.centre1.vx + p[DP_M2] * points.centre2.vx,
                          p[DP_M1] * points.centre1.vy + p[DP_M2] * points.centre2.vy};
 }
 
-void dpi_centre_force(const dpi_model *model, int link, const dp_point *centre, double force[2]) {
-    const double *p = model->parameters.value;
-    const double drag = p[DP_DRAG1 + link];
-    const double lorentz = p[DP_CHARGE1 + link] * p[DP_BZ];
-    force[0] = model->push[link][0] - drag * centre->vx + lorentz * centre->vy;
-    force[1] = model->push[link][1] - drag * centre->vy - lorentz * centre->vx;
-}
-
 /* The power of the forces on a link's centre of mass and in its joint. */
-static void add_link_power(const dpi_model *model, int link, const dp_point *centre,
+static void add_link_power(const dpi_model *model, int link, const dp_point *centre, double cart_v,
                            double joint_rate, double power[DPI_WORK_KINDS]) {
     const double *p = model->parameters.value;
-    const double vx = centre->vx;
+    const double vx = centre->vx + cart_v;
     const double vy = centre->vy;
     const double force_x = model->push[link][0] - p[DP_M1 + link] * p[DP_PIVOT_AX];
     const double force_y = model->push[link][1] - p[DP_M1 + link] * p[DP_PIVOT_AY];
@@ -109,22 +114,27 @@ static void add_link_power(const dpi_model *model, int link, const dp_point *cen
 }
 
 dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
-                    double power[DPI_WORK_KINDS], char *message) {
+                    double power[DPI_WORK_KINDS], dp_failure *failure) {
     const double *y = state->y;
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
+    dpi_find_pose(y, &pose);
     const dp_points points = points_in_pose(model, &pose, y);
-    dpi_loads loads = {0};
-    const double *torque = loads.smooth.torque;
+    power[DPI_DISSIPATION] = power[DPI_DRIVE] = 0;
     if (model->terms & DPI_FORMULA_TERMS) {
-        DPI_TRY(dpi_add_formula(model, NULL, t, state, &pose, &loads, NULL, message));
+        DPI_TRY(model->parameters.calls->power(model, t, state, &power[DPI_DRIVE], failure));
     }
-    power[DPI_DISSIPATION] = 0;
-    power[DPI_DRIVE] = torque[0] * y[2] + torque[1] * y[3];
-    add_link_power(model, 0, &points.centre1, y[2], power);
-    add_link_power(model, 1, &points.centre2, y[3] - y[2], power);
-    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &loads.smooth, message));
-    power[DPI_CALLBACKS] = torque[0] * y[2] + torque[1] * y[3];
+    const double *p = model->parameters.value;
+    const double v = cart_speed(model, y);
+    add_link_power(model, 0, &points.centre1, v, y[2], power);
+    add_link_power(model, 1, &points.centre2, v, y[3] - y[2], power);
+    dpi_total_load load;
+    DPI_TRY(dpi_sum_callbacks(model, t, state, &pose, &load, failure));
+    power[DPI_CALLBACKS] = load.torque[0] * y[2] + load.torque[1] * y[3];
+    if (dpi_has_cart(model)) {
+        power[DPI_DISSIPATION] -= p[DP_CART_FRICTION] * v * v + p[DP_CART_DRY] * fabs(v);
+        power[DPI_DRIVE] += (p[DP_CART_FORCE] - p[DP_CART_MASS] * p[DP_PIVOT_AX]) * v;
+        power[DPI_CALLBACKS] += load.torque[2] * v;
+    }
     return DP_OK;
 }
 
@@ -143,8 +153,8 @@ bool dpi_can_reach(const dpi_model *model, int direction, const dpi_state *state
         return true;
     }
     dpi_pose pose;
-    lane_find_pose(y, 0, &pose);
-    double energy = kinetic_energy(model, &pose, y) + spring_energy(model, state);
+    dpi_find_pose(y, &pose);
+    double energy = kinetic_energy(model, &pose, y) + stored_energy(model, state);
     double depth[2];
     for (int i = 0; i < 2; i++) {
         energy += steady_potential(model, i, pose.sin[i], pose.cos[i]);
@@ -155,8 +165,9 @@ bool dpi_can_reach(const dpi_model *model, int direction, const dpi_state *state
     double cosine = 0;
     lane_sincos(angle, 0, &sine, &cosine);
     /* The margin keeps rounding from ruling out a start that lies on the bound. */
-    return energy + 16 * DBL_EPSILON * (depth[0] + depth[1]) >=
-           steady_potential(model, link, sine, cosine) - depth[1 - link];
+    return !(energy + 16 * DBL_EPSILON * (depth[0] + depth[1]) <
+             (steady_potential(model, link, sine, cosine) - depth[1 - link]) +
+                 dpi_least_stored_energy(model));
 }
 
 bool dpi_can_flip(const dpi_model *model, int direction, const dpi_state *state) {

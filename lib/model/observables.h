@@ -17,11 +17,8 @@ dp_points dpi_points(const dpi_model *model, const dpi_state *state);
 
 dp_momentum dpi_momentum(const dpi_model *model, const dpi_state *state);
 
-/* The force on a link's centre of mass, N, other than gravity and the loads. */
-void dpi_centre_force(const dpi_model *model, int link, const dp_point *centre, double force[2]);
-
 dp_status dpi_power(const dpi_model *model, double t, const dpi_state *state,
-                    double power[DPI_WORK_KINDS], char *message);
+                    double power[DPI_WORK_KINDS], dp_failure *failure);
 
 /* False if the energy is too low for `link` ever to reach `angle`, in this direction of time. */
 bool dpi_can_reach(const dpi_model *model, int direction, const dpi_state *state, int link,

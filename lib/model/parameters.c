@@ -2,7 +2,9 @@
 
 #include "model/parameters.h"
 
-#include "base/message.h"
+#include "base/failure.h"
+#include "base/unbounded.h"
+#include "model/constants_lanes.h"
 
 #include <math.h>
 
@@ -45,12 +47,28 @@ const dp_parameter_info dpi_parameter_table[DPI_PARAMETER_COUNT] = {
     [DP_ARMATURE12] = {0, -1e150, 1e150, "armature12", "kg m^2", "rotors' coupling", "rotors"},
     [DP_DRY1] = {0, 0, 1e200, "dry1", "N m", "dry friction at the pivot", "contact"},
     [DP_DRY2] = {0, 0, 1e200, "dry2", "N m", "dry friction at the elbow", "contact"},
-    [DP_MIN1] = {-INFINITY, -INFINITY, 1e15, "min1", "rad", "lower stop on theta1", "contact"},
-    [DP_MIN2] = {-INFINITY, -INFINITY, 1e15, "min2", "rad", "lower stop on the elbow", "contact"},
-    [DP_MAX1] = {INFINITY, -1e15, INFINITY, "max1", "rad", "upper stop on theta1", "contact"},
-    [DP_MAX2] = {INFINITY, -1e15, INFINITY, "max2", "rad", "upper stop on the elbow", "contact"},
+    [DP_MIN1] = {-DPI_UNBOUNDED, -DPI_UNBOUNDED, 1e15, "min1", "rad", "lower stop on theta1",
+                 "contact"},
+    [DP_MIN2] = {-DPI_UNBOUNDED, -DPI_UNBOUNDED, 1e15, "min2", "rad", "lower stop on the elbow",
+                 "contact"},
+    [DP_MAX1] = {DPI_UNBOUNDED, -1e15, DPI_UNBOUNDED, "max1", "rad", "upper stop on theta1",
+                 "contact"},
+    [DP_MAX2] = {DPI_UNBOUNDED, -1e15, DPI_UNBOUNDED, "max2", "rad", "upper stop on the elbow",
+                 "contact"},
     [DP_RESTITUTION] = {0, 0, 1, "restitution", "", "share of the rate that a stop gives back",
                         "contact"},
+    [DP_CART_MASS] = {DPI_UNBOUNDED, 1e-50, DPI_UNBOUNDED, "cart_mass", "kg",
+                      "mass of a cart under the pivot", "cart"},
+    [DP_CART_FORCE] = {0, -1e150, 1e150, "cart_force", "N", "motor force on the cart", "cart"},
+    [DP_CART_FRICTION] = {0, 0, 1e100, "cart_friction", "kg/s", "viscous friction on the cart",
+                          "cart"},
+    [DP_CART_SPRING] = {0, 0, 1e150, "cart_spring", "N/m", "spring's stiffness on the cart",
+                        "cart"},
+    [DP_CART_DRY] = {0, 0, 1e150, "cart_dry", "N", "dry friction on the cart", "cart"},
+    [DP_CART_MIN] = {-DPI_UNBOUNDED, -DPI_UNBOUNDED, 1e50, "cart_min", "m", "left end of the rail",
+                     "cart"},
+    [DP_CART_MAX] = {DPI_UNBOUNDED, -1e50, DPI_UNBOUNDED, "cart_max", "m", "right end of the rail",
+                     "cart"},
 };
 
 const char *dp_parameter_name(int32_t parameter) {
@@ -61,21 +79,25 @@ const char *dp_parameter_name(int32_t parameter) {
 dp_status dp_describe_parameter(int32_t parameter, dp_parameter_info *info) {
     DPI_NEED_POINTERS(info != NULL);
     DPI_TRY(dpi_check_parameter_ids(NULL, 1, &parameter, NULL));
-    *info = dpi_parameter_table[parameter];
+    *info = dpi_describe_parameter(NULL, parameter);
     return DP_OK;
 }
 
 dpi_parameters dpi_default_parameters(void) {
     dpi_parameters parameters = {.shape = DP_SHAPE_POINT_MASSES};
     for (int id = 0; id < DPI_PARAMETER_COUNT; id++) {
-        parameters.value[id] = dpi_parameter_table[id].initial;
+        parameters.value[id] = dpi_from_table(dpi_parameter_table[id].initial);
     }
     return parameters;
 }
 
 dp_parameter_info dpi_describe_parameter(const dpi_formula *formula, int32_t id) {
     if (id >= 0 && id < DPI_PARAMETER_COUNT) {
-        return dpi_parameter_table[id];
+        dp_parameter_info row = dpi_parameter_table[id];
+        row.initial = dpi_from_table(row.initial);
+        row.lowest = dpi_from_table(row.lowest);
+        row.highest = dpi_from_table(row.highest);
+        return row;
     }
     const bool exists = formula != NULL && id >= DP_FORMULA_PARAMETER &&
                         id - DP_FORMULA_PARAMETER < formula->parameter_count;
@@ -84,27 +106,32 @@ dp_parameter_info dpi_describe_parameter(const dpi_formula *formula, int32_t id)
                                .name = exists ? formula->name[id - DP_FORMULA_PARAMETER] : NULL};
 }
 
-dp_status dpi_check_parameter(const dpi_formula *formula, int32_t id, double value, char *message) {
+dp_status dpi_check_parameter(const dpi_formula *formula, int32_t id, double value,
+                              dp_failure *failure) {
     const dp_parameter_info row = dpi_describe_parameter(formula, id);
     if (value >= row.lowest && value <= row.highest) {
         return DP_OK;
     }
-    const char *kind = row.lowest > 0 ? "positive" : isinf(row.initial) ? "an angle" : "finite";
-    return DPI_FAIL(message, DP_ERROR_PARAMETER, "%s = %.15g: must be %s, from %g to %g", row.name,
-                    value, row.lowest == 0 ? "zero or positive" : kind, row.lowest, row.highest);
+    const char *kind = row.lowest > 0        ? "positive"
+                       : !isinf(row.initial) ? "finite"
+                       : id < DP_CART_MASS   ? "an angle"
+                                             : "a position";
+    return DPI_FAIL_ON(failure, DP_ERROR_PARAMETER, row.name,
+                       "%s = %.15g: must be %s, from %g to %g", row.name, value,
+                       row.lowest == 0 ? "zero or positive" : kind, row.lowest, row.highest);
 }
 
 dp_status dpi_check_parameter_ids(const dpi_formula *formula, size_t count, const int32_t *ids,
-                                  char *message) {
+                                  dp_failure *failure) {
     bool seen[DPI_SLOT_COUNT] = {false};
     for (size_t n = 0; n < count; n++) {
         const char *name = dpi_describe_parameter(formula, ids[n]).name;
         if (name == NULL) {
-            return DPI_FAIL(message, DP_ERROR_ARGUMENT, "parameter = %d: there is no such id",
-                            (int)ids[n]);
+            return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, "parameter",
+                               "parameter = %d: there is no such id", (int)ids[n]);
         }
         if (seen[dpi_slot_of(ids[n])]) {
-            return DPI_FAIL(message, DP_ERROR_ARGUMENT, "%s is given twice", name);
+            return DPI_FAIL_ON(failure, DP_ERROR_ARGUMENT, name, "%s is given twice", name);
         }
         seen[dpi_slot_of(ids[n])] = true;
     }
@@ -113,14 +140,9 @@ dp_status dpi_check_parameter_ids(const dpi_formula *formula, size_t count, cons
 
 void dpi_apply_shape(dpi_parameters *parameters, int32_t shape) {
     parameters->shape = shape;
-    if (shape == DP_SHAPE_LINKS) {
-        return;
-    }
-    double *value = parameters->value;
-    for (int i = 0; i < 2; i++) {
-        const double length = value[DP_L1 + i];
-        value[DP_C1 + i] = shape == DP_SHAPE_RODS ? length / 2 : length;
-        value[DP_I1 + i] = shape == DP_SHAPE_RODS ? value[DP_M1 + i] * length * length / 12 : 0;
+    for (int id = DP_C1; id <= DP_I2 && shape != DP_SHAPE_LINKS; id++) {
+        parameters->value[id] =
+            lane_implied_by_shape((lane_source){parameters->value, NULL}, shape, id).value;
     }
 }
 
@@ -129,9 +151,9 @@ static bool follows_shape(int32_t id) {
 }
 
 dp_status dpi_change_parameters(dpi_parameters *parameters, size_t count, const int32_t *ids,
-                                const double *values, char *message) {
+                                const double *values, dp_failure *failure) {
     for (size_t n = 0; n < count; n++) {
-        DPI_TRY(dpi_check_parameter(parameters->formula, ids[n], values[n], message));
+        DPI_TRY(dpi_check_parameter(parameters->formula, ids[n], values[n], failure));
         parameters->value[dpi_slot_of(ids[n])] = values[n];
     }
     dpi_apply_shape(parameters, parameters->shape);

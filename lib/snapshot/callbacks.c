@@ -4,11 +4,11 @@
 #include "snapshot/snapshot.h"
 
 static dp_status check_same_count(const char *what, int32_t saved, int32_t attached,
-                                  char *message) {
+                                  dp_failure *failure) {
     if (saved == attached) {
         return DP_OK;
     }
-    return DPI_FAIL(message, DP_ERROR_UNSUPPORTED,
+    return DPI_FAIL(failure, DP_ERROR_UNSUPPORTED,
                     "%s: the saved system had %d and this one has %d. A snapshot holds no code, so "
                     "attach the same ones before restoring it",
                     what, (int)saved, (int)attached);
@@ -22,10 +22,11 @@ static dp_status reattach_forces(dp_system *system, dp_system *restored) {
     const dpi_model *own = &system->run.model;
     dpi_model *saved = &restored->run.model;
     DPI_TRY(check_same_count("force callbacks", saved->callback_count, own->callback_count,
-                             system->run.message));
+                             &system->run.failure));
     for (int32_t n = 0; n < own->callback_count; n++) {
         saved->callback[n] = own->callback[n];
-        reserve_id(restored, own->callback[n].id);
+        saved->callback_id[n] = own->callback_id[n];
+        reserve_id(restored, own->callback_id[n]);
     }
     return DP_OK;
 }
@@ -45,7 +46,7 @@ static dp_status reattach_event_functions(dp_system *system, dp_system *restored
     dpi_event *saved[DP_MAX_EVENTS];
     const int32_t count = list_function_events(&system->run.events, own);
     DPI_TRY(check_same_count("event functions", list_function_events(&restored->run.events, saved),
-                             count, system->run.message));
+                             count, &system->run.failure));
     const int32_t fired = restored->run.events.hit.event;
     for (int32_t n = 0; n < count; n++) {
         if (saved[n]->id == fired) {
@@ -65,7 +66,7 @@ static bool belongs_to_callback(const dp_system *restored, int32_t id) {
     const dpi_model *model = &restored->run.model;
     bool found = false;
     for (int32_t n = 0; n < model->callback_count; n++) {
-        found = found || model->callback[n].id == id;
+        found = found || model->callback_id[n] == id;
     }
     for (int32_t n = 0; n < restored->run.events.count; n++) {
         const dpi_event *event = &restored->run.events.item[n];
@@ -96,15 +97,17 @@ static void renumber_angle_events(dp_system *restored) {
 static dp_status reattach_integrator(dp_system *system, dp_system *restored) {
     const bool custom = system->run.settings.method == DPI_CUSTOM;
     DPI_TRY(check_same_count("custom integrators", restored->run.settings.method == DPI_CUSTOM,
-                             custom, system->run.message));
+                             custom, &system->run.failure));
     if (!custom) {
         return DP_OK;
     }
     const dp_integrator *own = &system->run.settings.custom;
     const dp_integrator *saved = &restored->run.settings.custom;
     if (own->control != saved->control || own->variables != saved->variables ||
-        own->error_order != saved->error_order || own->min_tolerance != saved->min_tolerance) {
-        return DPI_REFUSE(system, DP_ERROR_UNSUPPORTED,
+        own->error_order != saved->error_order ||
+        (restored->run.model.width > 4 && own->takes_rows != saved->takes_rows) ||
+        own->min_tolerance != saved->min_tolerance) {
+        return DPI_REFUSE(system, DP_ERROR_UNSUPPORTED, NULL,
                           "the custom integrator differs from the saved one, which had control = "
                           "%d, variables = %d, error_order = %d and min_tolerance = %.15g",
                           (int)saved->control, (int)saved->variables, (int)saved->error_order,

@@ -65,13 +65,23 @@ static bool has_sound_dense_output(const dp_system *system) {
     if (attempt->degree < 2 || attempt->degree > DP_MAX_DEGREE || attempt->degree % 2 != 0) {
         return false;
     }
-    double reach[4] = {0, 0, 0, 0};
+    double swing[4] = {0, 0, 0, 0};
     for (int n = attempt->degree - 1; n >= 0; n--) {
         for (int v = 0; v < 4; v++) {
-            reach[v] = (reach[v] + fabs(attempt->dense[n][v])) * system->run.step.x_end;
+            swing[v] = (swing[v] + fabs(attempt->dense[n][v])) * system->run.step.x_end;
         }
     }
-    return is_moderate(system, reach);
+    bool moderate = is_moderate(system, swing);
+    const int width = system->run.model.width;
+    for (int v = 4; v < width; v++) {
+        double own = 0;
+        for (int n = attempt->degree - 1; n >= 0; n--) {
+            own = (own + fabs(system->run.step.stepper.wide->dense[n * width + v])) *
+                  system->run.step.x_end;
+        }
+        moderate = moderate && own <= 1e20 * DPI_MAX_EXTRA;
+    }
+    return moderate;
 }
 
 /* A dense output that is yet to be made cannot be checked, so nothing may be left to read off it.

@@ -5,6 +5,7 @@
 #include "base/exact.h"
 
 #include "math/elementary.h"
+#include "model/formula.h"
 #include "snapshot/snapshot.h"
 
 #include <math.h>
@@ -67,7 +68,7 @@ static void transfer_history(dpi_codec *codec, dp_system *system) {
     dpi_transfer_bits(codec, "counters", &system->run.rejected, sizeof(uint64_t));
     dpi_transfer_bits(codec, "counters", &system->run.step.stepper.evaluations, sizeof(uint64_t));
     dpi_transfer_int(codec, "latest id", &system->last_id, 0, INT32_MAX);
-    dpi_transfer_double(codec, "watchdog", &system->run.step.stepper.callback_rate, 0, DBL_MAX);
+    dpi_transfer_double(codec, "watchdog", &system->run.step.stepper.load_rate, 0, DBL_MAX);
     transfer_sized(codec, "watchdog", &watchdog->window_start, 1, STORED_TIME_LIMIT);
     dpi_transfer_double(codec, "watchdog", &watchdog->crawled, 0, DBL_MAX);
     dpi_transfer_int(codec, "watchdog", &watchdog->window_steps, 0, INT32_MAX);
@@ -76,14 +77,14 @@ static void transfer_history(dpi_codec *codec, dp_system *system) {
 }
 
 /* Without its trailing zeros, which for most methods is most of it. */
-static void transfer_workspace(dpi_codec *codec, double workspace[DP_WORKSPACE_SIZE]) {
+static void transfer_workspace(dpi_codec *codec, double *workspace, int32_t size) {
     int32_t used = 0;
-    for (int32_t n = 0; n < DP_WORKSPACE_SIZE; n++) {
+    for (int32_t n = 0; n < size; n++) {
         uint64_t bits = 0;
         memcpy(&bits, &workspace[n], sizeof bits);
         used = bits != 0 ? n + 1 : used;
     }
-    dpi_transfer_int(codec, "workspace", &used, 0, DP_WORKSPACE_SIZE);
+    dpi_transfer_int(codec, "workspace", &used, 0, size);
     dpi_transfer_raw(codec, "workspace", workspace, used);
 }
 
@@ -140,7 +141,7 @@ static void transfer_step(dpi_codec *codec, dp_system *system) {
                         STORED_X_LIMIT);
     dpi_transfer_double(codec, "step", &step->x_now, 0, step->x_end);
     if (!step->resting && (step->open || system->run.control.continuing)) {
-        transfer_workspace(codec, system->run.step.stepper.attempt.workspace);
+        transfer_workspace(codec, system->run.step.stepper.attempt.workspace, DP_WORKSPACE_SIZE);
     }
     if (step->open) {
         transfer_open_step(codec, system);
@@ -153,11 +154,16 @@ static void transfer_event(dpi_codec *codec, dpi_event *event, const dpi_step *s
     dpi_transfer_int(codec, "events", &event->direction, DP_FALLING, DP_RISING);
     dpi_transfer_int(codec, "events", &event->action, DP_CONTINUE, DP_STOP);
     if (event->link == DPI_CONTACT) {
-        const int32_t all = DPI_IMPACTS + DPI_STICKS + DPI_RELEASES;
-        dpi_transfer_int(codec, "events", &event->contacts, 1, all);
+        /* The links' bits tell the kinds, and so the cart's. */
+        int32_t contacts = (int32_t)((unsigned)event->contacts & DPI_LINK_CONTACTS);
+        int32_t pending = event->pending;
+        dpi_transfer_int(codec, "events", &contacts, 1, DPI_LINK_CONTACTS);
         if (step->open) {
-            dpi_transfer_int(codec, "events", &event->pending, 0, all);
+            dpi_transfer_int(codec, "events", &pending, 0, DPI_IMPACTS + DPI_STICKS + DPI_RELEASES);
         }
+        event->contacts =
+            (int16_t)dpi_contacts_of(contacts % 2 + contacts / 4 % 2 * 2 + contacts / 16 % 2 * 4);
+        event->pending = (int16_t)pending;
         return;
     }
     if (event->link == DPI_FUNCTION) {
@@ -183,7 +189,7 @@ static void transfer_event(dpi_codec *codec, dpi_event *event, const dpi_step *s
 static void transfer_hit(dpi_codec *codec, dp_hit *hit) {
     dpi_transfer_int(codec, "latest hit", &hit->event, 0, INT32_MAX);
     if (hit->event != 0) {
-        dpi_transfer_int(codec, "latest hit", &hit->link, 0, 2);
+        dpi_transfer_int(codec, "latest hit", &hit->link, 0, 3);
         dpi_transfer_int(codec, "latest hit", &hit->direction, DP_FALLING, DP_RISING);
         transfer_sized(codec, "latest hit", &hit->t, 1, STORED_TIME_LIMIT);
         transfer_sized(codec, "latest hit", &hit->state.theta1, 1, DBL_MAX);
@@ -258,26 +264,58 @@ static void transfer_progress(dpi_codec *codec, dp_system *system) {
 
 /* The text only: it is compiled again once all is read. */
 static void transfer_formula(dpi_codec *codec, dp_system *system) {
-    char *text = system->formula->text;
-    int32_t length = codec->in == NULL ? (int32_t)strlen(text) : 0;
+    dpi_parameters *parameters = &system->run.model.parameters;
+    const dpi_formula *formula = codec->in != NULL ? codec->formula : parameters->formula;
+    int32_t length = codec->in == NULL ? (int32_t)strlen(formula->text) : 0;
     dpi_transfer_int(codec, "formula", &length, 1, DP_MAX_FORMULA_LENGTH);
     for (int32_t n = 0; n < length; n++) {
-        uint64_t byte = codec->in == NULL ? (uint8_t)text[n] : 0;
+        uint64_t byte = codec->in == NULL ? (uint8_t)formula->text[n] : 0;
         dpi_transfer_bits(codec, "formula", &byte, 1);
         if (codec->in != NULL) {
-            ((uint8_t *)text)[n] = (uint8_t)byte;
-            text[n + 1] = '\0';
+            ((uint8_t *)codec->formula->text)[n] = (uint8_t)byte;
+            codec->formula->text[n + 1] = '\0';
         }
     }
-    dpi_parameters *parameters = &system->run.model.parameters;
-    int32_t count = codec->in == NULL ? system->formula->parameter_count : 0;
+    int32_t count = codec->in == NULL ? formula->parameter_count : 0;
     dpi_transfer_int(codec, "formula", &count, 0, DP_MAX_FORMULA_PARAMETERS);
     transfer_sized(codec, "formula", &parameters->value[DPI_PARAMETER_COUNT], count, DBL_MAX);
-    parameters->formula = system->formula;
+    parameters->formula = formula;
+    parameters->calls = &dpi_formula_calls;
 }
 
-static bool has_formula(const dp_system *system) {
-    return system->run.model.parameters.formula != NULL;
+/* In this record, the words that the language has gained since 1.1 are names like any other. */
+static void transfer_early_formula(dpi_codec *codec, dp_system *system) {
+    transfer_formula(codec, system);
+    if (codec->in != NULL) {
+        dpi_rename_later_words(codec->formula->text);
+    }
+}
+
+static bool has_later_formula(const dp_system *system) {
+    const dpi_formula *formula = system->run.model.parameters.formula;
+    return formula != NULL && dpi_has_later_words(formula->text);
+}
+
+static bool has_early_formula(const dp_system *system) {
+    return system->run.model.parameters.formula != NULL && !has_later_formula(system);
+}
+
+static void transfer_jolt(dpi_codec *codec, dp_system *system) {
+    transfer_sized(codec, "jolt", system->run.jolt, 2, INFINITY);
+    transfer_sized(codec, "jolt", &system->run.jolt_from, 1, STORED_TIME_LIMIT);
+    transfer_sized(codec, "jolt", &system->run.jolt_until, 1, STORED_TIME_LIMIT);
+}
+
+static bool has_jolt(const dp_system *system) {
+    return system->run.jolt[0] != 0 || system->run.jolt[1] != 0;
+}
+
+static void transfer_touch(dpi_codec *codec, dp_system *system) {
+    dpi_transfer_flag(codec, "touch", &system->run.was_touched);
+}
+
+static bool was_touched(const dp_system *system) {
+    return system->run.was_touched;
 }
 
 static void transfer_later_parameters(dpi_codec *codec, dp_system *system) {
@@ -290,10 +328,10 @@ static void transfer_switches(dpi_codec *codec, dp_system *system) {
     dpi_run *run = &system->run;
     dpi_events *events = &run->events;
     dpi_transfer_flag(codec, "state", &run->model.awaits_state);
-    dpi_transfer_int(codec, "contact", &events->held, -1, 3);
+    dpi_transfer_int(codec, "contact", &events->held, -1, 7);
     dpi_transfer_int(codec, "contact", &events->contact.kind, 0, DP_RELEASE);
     if (events->contact.kind != 0) {
-        dpi_transfer_int(codec, "contact", &events->contact.joint, 1, 2);
+        dpi_transfer_int(codec, "contact", &events->contact.joint, 1, 3);
         transfer_sized(codec, "contact", &events->contact.impulse, 1, INFINITY);
     }
     if (run->step.direction != 0) {
@@ -303,6 +341,55 @@ static void transfer_switches(dpi_codec *codec, dp_system *system) {
         dpi_transfer_flag(codec, "contact", &run->step.stepper.switching.switched);
         transfer_sized(codec, "contact", events->impulse, 2, INFINITY);
     }
+}
+
+static void transfer_extra_of(dpi_codec *codec, const char *name, dpi_state *state, int32_t width) {
+    transfer_sized(codec, name, &state->y[4], width - 4, 1e20 * DPI_MAX_EXTRA);
+    transfer_sized(codec, name, &state->carry[4], width - 4, DPI_MAX_EXTRA);
+}
+
+/* What the records before it hold of the links, for the extra states. */
+static void transfer_extra(dpi_codec *codec, dp_system *system) {
+    dpi_run *run = &system->run;
+    dpi_step *step = &run->step;
+    dpi_wide_attempt *wide = step->stepper.wide;
+    dpi_transfer_int(codec, "width", &run->model.width, 5, DP_MAX_WIDTH);
+    const int32_t width = run->model.width;
+    transfer_extra_of(codec, "state", &run->state, width);
+    if (run->settings.method == DPI_CUSTOM) {
+        dpi_transfer_int(codec, "integrator", &run->settings.custom.takes_rows, 0, 1);
+    }
+    if (step->direction == 0) {
+        return;
+    }
+    transfer_extra_of(codec, "step's start", &step->stepper.start, width);
+    bool has_rows =
+        run->integrator.takes_rows && !step->resting && (step->open || run->control.continuing);
+    dpi_transfer_flag(codec, "workspace", &has_rows);
+    if (has_rows) {
+        transfer_workspace(codec, wide->workspace, DPI_WORKSPACE_ROWS * width);
+    }
+    if (!step->open) {
+        return;
+    }
+    transfer_extra_of(codec, "step's end", &step->end, width);
+    transfer_sized(codec, "contact", &run->events.impulse[2], 1, INFINITY);
+    for (int32_t n = 0; n < step->stepper.attempt.degree && n < DP_MAX_DEGREE; n++) {
+        dpi_transfer_raw(codec, "dense output", &wide->dense[n * width + 4], width - 4);
+        memcpy(&wide->dense[n * width], step->stepper.attempt.dense[n], 4 * sizeof(double));
+    }
+    if (!step->resting && !step->dense_ready) {
+        transfer_sized(codec, "step", wide->y, width, DBL_MAX);
+        transfer_sized(codec, "step", wide->change, width, DBL_MAX);
+        if (run->settings.custom.control == DP_CONTROL_ERROR_ESTIMATE &&
+            run->settings.method == DPI_CUSTOM) {
+            transfer_sized(codec, "step", wide->error, width, DBL_MAX);
+        }
+    }
+}
+
+static bool has_extra(const dp_system *system) {
+    return system->run.model.width > 4;
 }
 
 const dpi_record *dpi_record_of(size_t tag) {
@@ -316,8 +403,12 @@ const dpi_record *dpi_record_of(size_t tag) {
         {transfer_later_options, NULL},
         {transfer_progress, NULL},
         {transfer_later_parameters, NULL},
-        {transfer_formula, has_formula},
+        {transfer_early_formula, has_early_formula},
         {transfer_switches, NULL},
+        {transfer_formula, has_later_formula},
+        {transfer_jolt, has_jolt},
+        {transfer_touch, was_touched},
+        {transfer_extra, has_extra},
     };
     return tag < sizeof records / sizeof *records ? &records[tag] : NULL;
 }

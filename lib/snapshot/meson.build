@@ -1,4 +1,4 @@
-lib_sources += files(
+compact_sources += files(
   'callbacks.c',
   'check.c',
   'codec.c',

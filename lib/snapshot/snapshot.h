@@ -12,7 +12,8 @@ typedef struct {
     uint8_t *out;
     size_t size; /* Of `in`. */
     size_t position;
-    const char *fault; /* The first field that was missing from `in`, or out of range. */
+    dpi_formula *formula; /* Receives the text of one that is read. */
+    const char *fault;    /* The first field that was missing from `in`, or out of range. */
 } dpi_codec;
 
 /* codec.c. A value that is read must lie within its range, or else it becomes `lowest`. */

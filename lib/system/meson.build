@@ -1,11 +1,17 @@
-lib_sources += files(
+fast_sources += files(
+  'model.c',
+  'stepping.c',
+)
+compact_sources += files(
   'events.c',
+  'forces.c',
   'formula.c',
   'interaction.c',
   'lifecycle.c',
-  'model.c',
+  'methods.c',
   'queries.c',
+  'reports.c',
   'settings.c',
   'state.c',
-  'stepping.c',
+  'surfaces.c',
 )

@@ -1,6 +1,8 @@
 /* Changing and reading the model of a system: its parameters and force callbacks. */
 #include "base/exact.h"
 
+#include "model/formula.h"
+#include "model/joints_lanes.h"
 #include "system/system.h"
 
 static bool same_values(const dpi_parameters *a, const dpi_parameters *b) {
@@ -12,16 +14,61 @@ static bool same_values(const dpi_parameters *a, const dpi_parameters *b) {
     return a->formula == b->formula;
 }
 
-static dp_status check_new_model(dpi_run *run, const dpi_parameters *before) {
-    dpi_model *model = &run->model;
-    DPI_TRY(dpi_derive_model(model, run->message));
-    bool moved = false;
-    for (int id = DP_MIN1; id <= DP_MAX2; id++) {
-        moved = moved || model->parameters.value[id] != before->value[id];
+static bool has_moved_a_stop(const double *p, const double *before) {
+    bool moved = isinf(p[DP_CART_MASS]) != isinf(before[DP_CART_MASS]);
+    for (int j = 0; j < LANE_JOINTS; j++) {
+        const int low = lane_of_joint(DP_MIN1, j);
+        const int high = lane_of_joint(DP_MAX1, j);
+        moved = moved || p[low] != before[low] || p[high] != before[high];
     }
-    return moved && !model->awaits_state
-               ? dpi_check_stops(model, &run->state, DP_ERROR_PARAMETER, run->message)
-               : DP_OK;
+    return moved;
+}
+
+/* A cart has come or gone. It starts at 0, and the formula's states move along the row. */
+static void rearrange_row(const dpi_model *model, dpi_state *state) {
+    const bool has_cart = dpi_has_cart(model);
+    memmove(&state->y[has_cart ? 6 : 4], &state->y[has_cart ? 4 : 6],
+            DP_MAX_FORMULA_STATES * sizeof(double));
+    if (has_cart) {
+        state->y[DPI_CART_X] = state->y[DPI_CART_V] = 0;
+    }
+}
+
+static dp_status make_room_for_cart(dp_system *system) {
+    const dpi_parameters *parameters = &system->run.model.parameters;
+    if (system->allocator.allocate == NULL) { /* It is a member's copy, which shares its formula. */
+        return dpi_refuse_other_width(&system->run.model, &system->run.failure);
+    }
+    DPI_TRY(dpi_reserve_annex(system));
+    dpi_stored_formula *stored = &system->annex->stored;
+    return parameters->formula == NULL
+               ? DP_OK
+               : parameters->calls->recompile(dpi_has_cart(&system->run.model), &stored->formula,
+                                              &stored->room, &system->run.failure);
+}
+
+/* Derives the model, and fits the state and the formula to it. A failure leaves those two alone. */
+static dp_status adopt_model(dp_system *system, const dpi_parameters *before) {
+    dpi_run *run = &system->run;
+    dpi_model *model = &run->model;
+    const bool had_cart = dpi_has_cart(model);
+    DPI_TRY(dpi_derive_model(model, &run->failure));
+    if (!has_moved_a_stop(model->parameters.value, before->value)) {
+        return DP_OK;
+    }
+    dpi_state state = run->state;
+    if (dpi_has_cart(model) != had_cart) {
+        rearrange_row(model, &state);
+    }
+    DPI_TRY(model->awaits_state
+                ? DP_OK
+                : dpi_check_stops(model, &state, DP_ERROR_PARAMETER, &run->failure));
+    if (dpi_has_cart(model) != had_cart) {
+        DPI_TRY(make_room_for_cart(system));
+        run->state = state;
+        return dpi_derive_model(model, &run->failure);
+    }
+    return DP_OK;
 }
 
 dp_status dpi_adopt_parameters(dp_system *system, const dpi_parameters *parameters) {
@@ -36,7 +83,7 @@ dp_status dpi_adopt_parameters(dp_system *system, const dpi_parameters *paramete
     const unsigned terms = model->terms;
     const double variation = dpi_energy_variation(run);
     model->parameters = *parameters;
-    const dp_status status = check_new_model(run, &before);
+    const dp_status status = adopt_model(system, &before);
     if (status != DP_OK) {
         model->parameters = before;
         (void)dpi_derive_model(model, NULL);
@@ -50,7 +97,7 @@ dp_status dpi_adopt_parameters(dp_system *system, const dpi_parameters *paramete
 dp_status dp_set_shape(dp_system *system, int32_t shape) {
     DPI_TRY(dpi_check_changeable(system));
     if (shape < DP_SHAPE_POINT_MASSES || shape > DP_SHAPE_LINKS) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "shape = %d: must be a DP_SHAPE_*",
+        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "shape", "shape = %d: must be a DP_SHAPE_*",
                           (int)shape);
     }
     dpi_parameters parameters = system->run.model.parameters;
@@ -72,12 +119,12 @@ dp_status dp_set_parameters(dp_system *system, size_t count, const int32_t *para
                             const double *values) {
     DPI_TRY(dpi_check_changeable(system));
     if (count > 0 && (parameters == NULL || values == NULL)) {
-        return DPI_REFUSE(system, DP_ERROR_NULL, "%s is NULL",
-                          parameters == NULL ? "parameters" : "values");
+        return DPI_REFUSE(system, DP_ERROR_NULL, parameters == NULL ? "parameters" : "values",
+                          "%s is NULL", parameters == NULL ? "parameters" : "values");
     }
     dpi_parameters changed = system->run.model.parameters;
-    DPI_TRY(dpi_check_parameter_ids(changed.formula, count, parameters, system->run.message));
-    DPI_TRY(dpi_change_parameters(&changed, count, parameters, values, system->run.message));
+    DPI_TRY(dpi_check_parameter_ids(changed.formula, count, parameters, &system->run.failure));
+    DPI_TRY(dpi_change_parameters(&changed, count, parameters, values, &system->run.failure));
     return dpi_adopt_parameters(system, &changed);
 }
 
@@ -89,47 +136,34 @@ dp_status dp_get_parameter(const dp_system *system, int32_t parameter, double *v
     return DP_OK;
 }
 
-static dp_status adopt_callback_count(dpi_run *run, int32_t count) {
-    run->model.callback_count = count;
-    (void)dpi_derive_model(&run->model, NULL);
-    return dpi_apply_settings(run, &run->settings);
-}
-
-dp_status dp_add_force(dp_system *system, dp_force_fn force, void *user, int32_t *id) {
-    DPI_TRY(dpi_check_changeable(system));
-    dpi_model *model = &system->run.model;
-    const int32_t count = model->callback_count;
-    DPI_NEED(system->run.message, force);
-    if (count == DP_MAX_FORCES) {
-        return DPI_REFUSE(system, DP_ERROR_CAPACITY, "a system holds at most %d force callbacks",
-                          DP_MAX_FORCES);
-    }
-    model->callback[count] = (dpi_callback){force, user, 0};
-    const dp_status status = adopt_callback_count(&system->run, count + 1);
-    if (status != DP_OK) {
-        model->callback_count = count;
-        (void)dpi_derive_model(model, NULL);
-        return status;
-    }
-    model->callback[count].id = dpi_new_id(system);
-    if (id != NULL) {
-        *id = system->last_id;
-    }
+dp_status dp_get_formula(const dp_system *system, const char **text) {
+    DPI_NEED_POINTERS(system != NULL && text != NULL);
+    const dpi_formula *formula = system->run.model.parameters.formula;
+    *text = formula != NULL ? formula->text : "";
     return DP_OK;
 }
 
-dp_status dp_remove_force(dp_system *system, int32_t id) {
-    DPI_TRY(dpi_check_changeable(system));
-    dpi_model *model = &system->run.model;
-    int32_t kept = 0;
-    for (int32_t n = 0; n < model->callback_count; n++) {
-        if (model->callback[n].id != id) {
-            model->callback[kept++] = model->callback[n];
+dp_status dp_get_formula_parameter(const dp_system *system, int32_t index, const char **name) {
+    DPI_NEED_POINTERS(system != NULL && name != NULL);
+    *name = index >= 0 && index < DP_MAX_FORMULA_PARAMETERS
+                ? dpi_describe_parameter(system->run.model.parameters.formula,
+                                         DP_FORMULA_PARAMETER + index)
+                      .name
+                : NULL;
+    return DP_OK;
+}
+
+dp_status dp_find_parameter(const dp_system *system, const char *name, int32_t *parameter) {
+    DPI_NEED_POINTERS(system != NULL && name != NULL && parameter != NULL);
+    for (int32_t slot = 0; slot < DPI_SLOT_COUNT; slot++) {
+        const char *known =
+            dpi_describe_parameter(system->run.model.parameters.formula, dpi_id_of(slot)).name;
+        if (known != NULL && strcmp(known, name) == 0) {
+            *parameter = dpi_id_of(slot);
+            return DP_OK;
         }
     }
-    if (kept == model->callback_count) {
-        return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "id = %d: there is no such force", (int)id);
-    }
-    system->run.step.stepper.callback_rate = 0;
-    return adopt_callback_count(&system->run, kept);
+    DPI_TRY_REPORTING(system,
+                      DPI_FAIL(cause, DP_ERROR_ARGUMENT, "there is no parameter \"%.100s\"", name));
+    return DP_OK;
 }

@@ -16,7 +16,7 @@ INCLUDE = ROOT / "include"
 SCRIPT = ROOT / "lib" / "dpend.map"
 # Fields may be appended to these: they start with their size, or only the library makes them.
 GROWING_STRUCTS = ("dp_attempt", "dp_integrator", "dp_members", "dp_schedule")
-RELEASED_MINOR = 1  # Its symbol version takes no more functions.
+RELEASED_MINOR = 2  # Its symbol version takes no more functions.
 
 
 def lost_facts(manifest: list[str]) -> list[str]:

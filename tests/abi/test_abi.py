@@ -58,5 +58,15 @@ def test_only_plain_numbers_and_pointers_cross(api):
     assert passed - {"", "void"} - PLAIN_TYPES - set(callbacks) == set()
 
     fields = [kind for struct in api.structs.values() for kind in struct.values()]
-    stored = {kind.split("[")[0].strip() for kind in fields if "*" not in kind}
+    numbers = [kind for kind in fields if "*" not in kind and not kind.startswith("char[")]
+    stored = {kind.split("[")[0].strip() for kind in numbers}
     assert stored - PLAIN_TYPES - set(callbacks) - set(api.structs) == set()
+
+
+def test_every_count_belongs_to_the_length_of_an_array(api):
+    for function in api.of_kind("function"):
+        names = {each.name for each in function.members}
+        counts = {each.name for each in function.members if each.c_type == "size_t"}
+        used = set(re.findall(r"(?<!\.)\b[a-z_]+", " ".join(function.lengths.values())))
+        assert {*function.lengths, *used} <= names, function.name
+        assert (counts | names & {"members"}) - {"message_size", "skip"} <= used, function.name

@@ -8,8 +8,8 @@ from project import ROOT, project_files, run
 
 LIB = ROOT / "lib"
 LAYERS = [
-    *("base", "math", "formula", "model", "methods", "driver", "system", "snapshot"),
-    *("ensemble", "analysis"),
+    *("base", "math", "formula", "model", "surfaces", "taylor", "methods", "driver"),
+    *("system", "snapshot", "ensemble", "analysis", "exact"),
 ]
 
 # IEEE 754 and C specify each of these to the last bit, unlike sin, exp, pow or hypot.
@@ -81,3 +81,27 @@ def test_there_is_no_mutable_global_state(tree):
     variables = re.findall(r" O (\S+)\t\w+ +(.+)|(\.t(?:bss|data))\t", symbols)
     assert variables, "the constant tables should be listed"
     assert [v for v in variables if not v[0].startswith((".rodata", ".data.rel.ro"))] == []
+
+
+@pytest.mark.parametrize("layer", ["methods", "driver", "ensemble"])
+def test_stepping_names_no_force(layer):
+    parameters = re.findall(r"^    \[(DP_\w+)\] =", (LIB / "model/parameters.c").read_text(), re.M)
+    terms = set(re.findall(r"DPI_\w+_TERMS", (LIB / "model/model.h").read_text()))
+    assert "DP_DRY1" in parameters and "DPI_CONTACT_TERMS" in terms
+    # Whether there is any load at all picks the kernel.
+    forces = {*parameters, *terms} - {"DPI_LOAD_TERMS"}
+    words = {
+        path.name: re.findall(r"\w+", path.read_text()) for path in (LIB / layer).glob("*.[ch]")
+    }
+    assert [(name, word) for name in words for word in words[name] if word in forces] == []
+
+
+def test_calls_between_files_form_no_cycle(tree):
+    listing = run("nm", "--extern-only", "--print-file-name", tree.libraries / "libdpend.a")
+    symbols = re.findall(r":([^:]+):\w* +(\w) (dpi?_\w+)", listing)
+    home = {name: file for file, kind, name in symbols if kind != "U"}
+    calls = graphlib.TopologicalSorter()
+    for file, kind, name in symbols:
+        if kind == "U":
+            calls.add(file, home[name])
+    assert "driver_advance.c.o" in calls.static_order()

@@ -5,7 +5,16 @@ analysis_lib = static_library(
   dependencies: support_dep.partial_dependency(compile_args: true, includes: true),
 )
 
-foreach name : ['control', 'estimate', 'jacobian', 'section', 'spectrum', 'transition']
+foreach name : [
+  'control',
+  'estimate',
+  'jacobian',
+  'many_orbits',
+  'orbits',
+  'section',
+  'spectrum',
+  'transition',
+]
   test(
     name,
     executable(

@@ -37,6 +37,7 @@ def test_meson_subproject(repository, consumer, prints_theta1):
     assert {target["name"] for target in introspect(program.parent, "targets")} == {
         "consumer",
         "dpend",
+        "dpend-compact",
     }
 
 

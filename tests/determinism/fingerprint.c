@@ -333,6 +333,46 @@ static void go_in_lockstep(const char *set, int loaded) {
     report("lockstep", loaded ? "loaded" : "free", variant);
 }
 
+/* A cart between the ends of its rail, and a formula's state. */
+static void start_on_a_cart(const char *method, double row[7]) {
+    start(method);
+    OK(dp_set_formula(pendulum, "u' = (9*sin(2*t) - u)/0.25 - cart_x; cart_force = u"));
+    const int32_t ids[] = {DP_CART_MASS, DP_CART_DRY, DP_CART_MAX, DP_RESTITUTION, DP_DRAG2};
+    OK(dp_set_parameters(pendulum, LENGTH(ids), ids, (double[]){1.5, 0.5, 0.75, 0.5, 0.01}));
+    OK(dp_get_row(pendulum, DP_LAGRANGIAN, 7, row));
+}
+
+static void ride_a_cart(const char *method) {
+    double row[7];
+    start_on_a_cart(method, row);
+    OK(dp_sample_rows(pendulum, 1, (double[]){10}, LENGTH(row), row, NULL));
+    mix(row, sizeof row);
+    report("cart", method, "");
+}
+
+static void ride_carts(const char *set) {
+    double rows[MEMBERS][7];
+    double slopes[MEMBERS][7];
+    char variant[16];
+    for (int i = 0; i < MEMBERS; i++) {
+        start_on_a_cart("taylor", rows[i]);
+        rows[i][0] = i / 4.0;
+    }
+    if (dp_set_instruction_set(pendulum, set) == DP_ERROR_UNSUPPORTED) {
+        return;
+    }
+    const dp_members members = {
+        .size = sizeof members, .count = MEMBERS, .starts = (dp_state *)rows, .width = 7};
+    double samples[MEMBERS][7];
+    OK(dp_ensemble_sensitivities(pendulum, &members, 1, (double[]){1}, 1, (int32_t[]){DP_CART_MASS},
+                                 (dp_state *)samples, (double *)slopes, NULL));
+    OK(dp_ensemble_advance(pendulum, &members, 3, (dp_state *)rows, NULL));
+    mix(slopes, sizeof slopes);
+    mix(rows, sizeof rows);
+    snprintf(variant, sizeof variant, "@%s", set);
+    report("carts", "taylor", variant);
+}
+
 static void find_structure(void) {
     dp_orbit orbit;
     dp_state starts[MEMBERS];
@@ -342,6 +382,43 @@ static void find_structure(void) {
     mix(&orbit, sizeof orbit);
     mix(starts, sizeof starts);
     report("structure", "auto", "");
+}
+
+static void hit_surfaces(void) {
+    const dp_surface corner[2] = {
+        {.y = -1.25, .normal_x = 0.25, .normal_y = 1, .restitution = 0.5, .friction = 0.75},
+        {.x = -1.5, .normal_x = 1, .vx = 0.0625, .restitution = 1, .radius = 0.125}};
+    start("auto");
+    OK(dp_set_parameters(pendulum, 3, (const int32_t[]){DP_SPRING1, DP_DRY2, DP_MIN2},
+                         (const double[]){2, 0.25, -2.75}));
+    for (int frame = 0; frame < 600; frame++) {
+        dp_touch touches[4];
+        double pull[2];
+        OK(dp_carry_among(pendulum, (frame % 64 - 32) / 1024.0, 0, frame % 2 / 512.0, 1 / 64.0, 2,
+                          corner, touches, pull));
+        mix(touches, sizeof touches);
+        mix(pull, sizeof pull);
+    }
+    report("surfaces", "auto", "");
+}
+
+static void use_long_numbers(void) {
+    dp_state states[2];
+    start("auto");
+    add_forces();
+    OK(dp_exact(pendulum, 2, (double[]){0.3, 4}, states));
+    mix(states, sizeof states);
+    report("exact", "auto", "");
+}
+
+static void use_a_potential(void) {
+    start("auto");
+    OK(dp_set_formula(pendulum,
+                      "potential = cosh(tip_x) + asin(tip_y/3) - 1/hypot(tip_x, 3 + tip_y)"
+                      "; torque2 = mod(t, 0.7) - acos(0.5*sin(t)) + sinh(omega1/9)"));
+    run_until(20);
+    mix_observables();
+    report("potential", "auto", "");
 }
 
 static size_t save_in_mid_step(const char *method, uint8_t snapshot[SNAPSHOT_CAPACITY]) {
@@ -406,12 +483,21 @@ static void print_fingerprint(int brief) {
     play();
     bear_loads("taylor", 1);
     find_structure();
+    use_long_numbers();
+    hit_surfaces();
+    use_a_potential();
     for (int forced = brief; forced < 2; forced++) {
         analyse(forced);
         for (size_t set = 0; set < LENGTH(SETS); set++) {
             use_kernels(SETS[set], forced);
             go_in_lockstep(SETS[set], forced);
         }
+    }
+    for (size_t m = 0; m < LENGTH(METHODS); m += 1 + (size_t)brief) {
+        ride_a_cart(METHODS[m]);
+    }
+    for (size_t set = 0; set < LENGTH(SETS); set++) {
+        ride_carts(SETS[set]);
     }
 }
 

@@ -1,6 +1,6 @@
 /* A libFuzzer target for dp_set_formula. Each input is tried as text, and then as the choices of a
  * grammar, since few mutations of text get past the parser to the code that runs a formula. */
-#include "../game/scenes.h"
+#include "../support/scenes.h"
 #include "claims.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@
 
 typedef struct {
     size_t size;
-    uint8_t bytes[10240];
+    uint8_t bytes[16384];
 } saved_game;
 
 static saved_game saved_of(const dp_system *system) {
@@ -50,14 +50,16 @@ static void require_formula(const dp_system *system, const char *expected) {
 /* Any of the calls that move it may fail, but each must return. */
 static void exercise(dp_system *system) {
     must(dp_set_option(system, DP_OPTION_BUDGET, 4));
-    dp_state start;
-    dp_state end;
-    double derivatives[4];
-    must(dp_get_state(system, &start));
-    const dp_members one = {.size = sizeof one, .count = 1, .starts = &start};
-    (void)dp_ensemble_advance(system, &one, 0.1, &end, NULL);
+    dp_state start[(DP_MAX_WIDTH + 3) / 4];
+    dp_state end[COUNT(start)];
+    double derivatives[DP_MAX_WIDTH];
+    dp_members one = {.size = sizeof one, .count = 1, .starts = start, .width = 4};
+    while (dp_get_row(system, DP_LAGRANGIAN, (size_t)one.width, (double *)start) != DP_OK) {
+        require(++one.width <= DP_MAX_WIDTH, "a row keeps to its promised width");
+    }
+    (void)dp_ensemble_advance(system, &one, 0.1, end, NULL);
     (void)dp_ensemble_sensitivities(system, &one, 1, &(double){0.01}, 1, &(int32_t){DP_BY_THETA1},
-                                    &end, derivatives, NULL);
+                                    end, derivatives, NULL);
     (void)dp_advance_by(system, 0.1);
     require_finite(system);
 
@@ -79,6 +81,9 @@ static void try_formula(const char *text) {
         fprintf(stderr, "trying: %s\n", text);
     }
     dp_system *system = new_system_with_code(NO_CODE);
+    if (strstr(text, "cart") != NULL) {
+        must(dp_set_parameter(system, DP_CART_MASS, 2));
+    }
     must(dp_set_formula(system, "gain = 2; torque2 = gain*t"));
     const saved_game before = saved_of(system);
     const dp_status status = dp_set_formula(system, text);

@@ -1,6 +1,6 @@
 /* A libFuzzer target for dp_restore. Each input is tried as it is, and then with its length and
  * checksum put right, so that mutations reach the fields. */
-#include "../game/scenes.h"
+#include "../support/scenes.h"
 #include "claims.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Prints a snapshot of today's format that uses a formula, contact and a carried pivot. */
-#include "../game/scenes.h"
+#include "../support/scenes.h"
 
 #include <stdio.h>
 

@@ -104,12 +104,24 @@ TEST(the_elbow_keeps_within_its_stops_and_each_impact_flashes) {
     world_destroy(&game);
 }
 
+TEST(a_lowered_flail_drags_on_the_floor) {
+    assert_true(world_create(&game));
+    double lowest = INFINITY;
+    for (int n = 0; n < 600; n++) {
+        run_ticks(1, (input){.stoop = true, .run = n / 100 % 3 - 1, .jump = n % 170 == 0});
+        lowest = fmin(lowest, joints_of(present()).tip.y);
+    }
+    assert_close(lowest, 0.12, 1e-6);
+    world_destroy(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rewound_game_replays_exactly),
         cmocka_unit_test(rewinding_stops_at_the_oldest_moment),
         cmocka_unit_test(the_tip_follows_the_mouse_while_the_runner_moves),
         cmocka_unit_test(the_head_lags_behind_a_runner_who_sets_off),
+        cmocka_unit_test(a_lowered_flail_drags_on_the_floor),
         cmocka_unit_test(leaving_the_room_gives_no_jolt),
         cmocka_unit_test(the_elbow_keeps_within_its_stops_and_each_impact_flashes),
     };

@@ -45,30 +45,61 @@ TEST(set_is_the_same_as_editing_the_text) {
 
 TEST(a_start_must_lie_within_the_stops) {
     assert_bad_input("dp-simulate --max1 1", "--max1: theta1");
-    assert_bad_input("dp-simulate --theta1 1.5 --max1 1", "--theta1, --max1: ");
+    assert_bad_input("dp-simulate --theta1 1.5 --max1 1",
+                     "--theta1: theta1 = 1.5 lies above the stop max1");
     assert_runs("dp-simulate --max1 60deg --theta1 60deg");
     assert_bad_input("dp-poincare --min1 0.3 --energy -15", "the stops forbid");
     assert_runs("dp-poincare --max1 1 --restitution 1 --energy -25 --orbits 2 --duration 5");
 }
 
-TEST(springs_and_rotors_conserve_energy_and_a_formula_need_not) {
+TEST(a_whole_section_needs_a_model_that_conserves_energy) {
     static const char SECTION[] = "dp-poincare --energy -15 --orbits 2 --duration 5";
     assert_runs("%s --spring1 2 --spring2 1 --rest2 0.3 --armature1 0.1 --armature12 0.01",
                 SECTION);
     assert_string_equal(messages(), "");
-    assert_runs("%s --formula 'torque1 = sin(t)' --method rk4", SECTION);
-    assert_contains(messages(), "can do work");
-    assert_int_equal(occurrences(messages(), "warning"), 0);
+    assert_runs("%s --formula 'potential = 2*theta1^2' --method gauss4", SECTION);
+    assert_string_equal(messages(), "");
+    assert_bad_input("dp-poincare --energy -15 --formula 'torque1 = -4*theta1'", "potential = ");
+}
+
+/* The case free-cart of states.csv. */
+#define FREE_CART "--cart-mass 1.5 --theta1 2 --theta2 -0.5 --cart-v 0.2 --duration 1"
+
+TEST(further_states_are_further_columns) {
+    const char *programs[] = {"dp-simulate", "dp-poincare --period 1", "dp-ensemble --members 1"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        assert_runs("%s " FREE_CART " --formula \"z' = -z\" --set z=2", programs[i]);
+        assert_close(table_number(last_row(), "theta1"), -1.832162961764904, 5e-12);
+        assert_close(table_number(last_row(), "cart_x"), 1.0614117011617532, 5e-12);
+        assert_close(table_number(last_row(), "z"), 2 * exp(-1), 1e-15);
+    }
+    assert_runs("dp-simulate --formula \"energy' = 1\" --duration 2");
+    assert_close(table_number(last_row(), "state.energy"), 2, 1e-15);
+}
+
+TEST(a_cart_is_drawn_and_mapped_or_else_refused_by_name) {
+    assert_runs("dp-simulate " FREE_CART
+                " --svg cart.svg >rows.csv && grep -q 'class=\"cart' cart.svg");
+    assert_runs("dp-flipmap --size 4 --cart-mass 1 --method dop853");
+    assert_runs("dp-flipmap --size 4 --cart-mass 1 --show lyapunov");
+    assert_bad_input("dp-simulate --cart-mass 1 --exact", "cart");
+    assert_bad_input("dp-poincare --cart-mass 1 --energy -15", "cart");
+    assert_bad_input("dp-simulate --cart-v 1", "--cart-v needs a cart");
+    assert_bad_input("dp-simulate --cart-mass 1 --cart-max 1 --cart-x 2", "--cart-x: ");
+    assert_runs("dp-simulate --cart-force 1 --duration 1");
+    assert_non_null(strstr(messages(), "without --cart-mass"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_match_the_reference),
         cmocka_unit_test(contact_matches_the_reference),
+        cmocka_unit_test(further_states_are_further_columns),
+        cmocka_unit_test(a_cart_is_drawn_and_mapped_or_else_refused_by_name),
         cmocka_unit_test(every_program_takes_a_formula),
         cmocka_unit_test(set_is_the_same_as_editing_the_text),
         cmocka_unit_test(a_start_must_lie_within_the_stops),
-        cmocka_unit_test(springs_and_rotors_conserve_energy_and_a_formula_need_not),
+        cmocka_unit_test(a_whole_section_needs_a_model_that_conserves_energy),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -148,10 +148,14 @@ TEST(numerical_energy_error_earns_a_warning_and_real_work_does_not) {
     }
     for (int32_t id = DP_DRAG1; dp_parameter_name(id); id++) {
         /* The start lies within the stops, and 0.5 is too much for armature12 alone. */
-        static const double VALUES[] = {
-            [DP_ARMATURE12] = 0.1, [DP_MIN1] = -0.5, [DP_MIN2] = -2.7, [DP_MAX1] = 2.1};
-        const double value = id <= DP_MAX1 && VALUES[id] != 0 ? VALUES[id] : 0.5;
-        assert_runs("dp-simulate --tol 1e-12 --interval 1 --%s %g", dp_parameter_name(id), value);
+        static const double VALUES[] = {[DP_ARMATURE12] = 0.1,
+                                        [DP_MIN1] = -0.5,
+                                        [DP_MIN2] = -2.7,
+                                        [DP_MAX1] = 2.1,
+                                        [DP_CART_MIN] = -0.5};
+        const double value = id <= DP_CART_MIN && VALUES[id] != 0 ? VALUES[id] : 0.5;
+        assert_runs("dp-simulate --tol 1e-12 --interval 1 %s --%s %g",
+                    id > DP_CART_MASS ? "--cart-mass 2" : "", dp_parameter_name(id), value);
         assert_string_equal(messages(), "");
     }
 }
@@ -235,6 +239,34 @@ TEST(the_integrator_example_finds_the_reference_flip) {
     fclose(reference.file);
 }
 
+TEST(exact_prints_the_true_motion) {
+    assert_runs("dp-simulate --exact --duration 50 --interval 10");
+    assert_same_bits(table_number(last_row(), "theta1"), -0.48631110480176365);
+    assert_same_bits(table_number(last_row(), "omega2"), 2.6690215064982223);
+    assert_close(table_number(last_row(), "energy"), 1.3138419739773347, 1e-13);
+    assert_string_equal(messages(), "");
+    assert_runs("dp-simulate --exact --duration -0.5 --dt 0.1 --svg a.svg");
+    assert_contains(messages(), "--dt has no effect");
+    free(read_svg("a.svg"));
+    assert_bad_input("dp-simulate --exact --dry1 1", "--exact: dry1 = 1");
+    assert_bad_input("dp-simulate --exact --stop-at-flip", "--stop-at-flip");
+    assert_bad_input("dp-simulate --exact --duration 1e9 --interval 1e9", "limit");
+}
+
+TEST(a_run_past_its_horizon_names_the_flag) {
+    assert_runs("dp-simulate --duration 100 --interval 100");
+    assert_contains(messages(), "By t = 3");
+    assert_contains(messages(), "--exact");
+    assert_runs("dp-simulate --duration -30 --interval 1 --method rk4");
+    assert_contains(messages(), "--exact");
+    const char *const quiet[] = {"--duration 25", "--duration 1e4 --theta1 0.3 --theta2 0",
+                                 "--duration 100 --formula 'torque1 = 0.1*sin(t)'"};
+    for (size_t n = 0; n < COUNT_OF(quiet); n++) {
+        assert_runs("dp-simulate --interval 5 %s", quiet[n]);
+        assert_string_equal(messages(), "");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reference_trajectories_hold_in_both_formulations),
@@ -248,6 +280,8 @@ int main(void) {
         cmocka_unit_test(a_run_that_fails_keeps_its_rows_and_names_the_cause),
         cmocka_unit_test(the_picture_has_its_four_panels_and_rests_on_the_last_pose),
         cmocka_unit_test(any_run_gives_a_sound_picture_of_modest_size),
+        cmocka_unit_test(exact_prints_the_true_motion),
+        cmocka_unit_test(a_run_past_its_horizon_names_the_flag),
         cmocka_unit_test(the_spring_example_conserves_its_total_energy),
         cmocka_unit_test(the_integrator_example_finds_the_reference_flip),
     };

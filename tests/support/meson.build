@@ -1,6 +1,17 @@
 support_lib = static_library(
   'support',
-  files('allocator.c', 'check.c', 'pendulum.c', 'random.c', 'table.c'),
+  files(
+    'allocator.c',
+    'balance.c',
+    'check.c',
+    'fixtures.c',
+    'newton.c',
+    'pendulum.c',
+    'random.c',
+    'rows.c',
+    'scenes.c',
+    'table.c',
+  ),
   c_args: '-DDATA_DIR="@0@"'.format(fs.as_posix(meson.project_source_root() / 'tests' / 'data')),
   include_directories: public_inc,
   dependencies: cmocka_dep,

@@ -52,6 +52,22 @@ dp_system *new_copy(const dp_system *system) {
     return copy;
 }
 
+dp_system *new_copy_by_frames(const dp_system *original, double t, int frames, size_t capacity) {
+    uint8_t *bytes = test_malloc(capacity);
+    dp_system *system = new_copy(original);
+    for (int frame = 1; frame <= frames; frame++) {
+        size_t size = 0;
+        assert_ok(dp_advance_to(system, t * (frame / (double)frames)));
+        assert_ok(dp_save(system, capacity, bytes, &size));
+        dp_system *next = new_system();
+        assert_ok(frame % 2 == 0 ? dp_copy(next, system) : dp_restore(next, size, bytes));
+        dp_destroy(system);
+        system = next;
+    }
+    test_free(bytes);
+    return system;
+}
+
 void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]) {
     int32_t ids[PARAMETER_COUNT];
     for (int32_t id = 0; id < PARAMETER_COUNT; id++) {

@@ -16,6 +16,10 @@ dp_system *new_system_with(const char *method);
 /* A new system from a list such as "m2=3 dry1=0.5", and a formula. Either may be "". */
 dp_system *new_model(const char *settings, const char *formula);
 dp_system *new_copy(const dp_system *system);
+
+/* A copy that has gone to time t in `frames`. Each is carried on by a new system, from a copy or
+ * from a snapshot that must fit in `capacity` bytes. */
+dp_system *new_copy_by_frames(const dp_system *original, double t, int frames, size_t capacity);
 int32_t id_of(const dp_system *system, const char *name);
 
 /* Sets all parameters, indexed by their ids. */

@@ -6,6 +6,7 @@
 #include "check.h"
 #include "pendulum.h"
 #include "random.h"
+#include "rows.h"
 #include "table.h"
 
 #include <float.h>

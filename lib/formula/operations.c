@@ -1,0 +1,3 @@
+#include "base/exact.h"
+
+#include "formula/operations_lanes.h"

@@ -1,0 +1,3 @@
+#include "base/exact.h"
+
+#include "taylor/loaded_lanes.h"

@@ -1,0 +1,239 @@
+/* Finds the two sides of the switch that ends a step, and takes the variations across it. */
+#ifndef LANE_SIDES_H
+#define LANE_SIDES_H
+
+#include "taylor/saltation_lanes.h"
+
+/* e times the fastest linear mode, in units, where the determinant is 1. */
+#define LANE_LINEAR_RATE 8.0
+
+/* A joint whose acceleration would double in this share of a unit has only just come free. */
+#define LANE_JUST_FREED 0x1p-10
+
+/* Two switches may meet by design. So many stalls in a row are chatter. */
+#define LANE_CHATTER_STALLS 2.0
+
+/* The lowest order is enough for a switch on its edge to take a side. */
+enum { LANE_ONWARD_ORDER = 8 };
+
+/* A series at x, and its slope by x. */
+DPI_OUTLINE lane lane_sum_series(const lane *series, size_t stride, int last, lane x, lane *slope) {
+    lane sum = lane_all(0);
+    *slope = lane_all(0);
+    for (int n = last; n >= 0; n--) {
+        *slope = *slope * x + sum;
+        sum = sum * x + series[(size_t)n * stride];
+    }
+    return sum;
+}
+
+/* Order n of joint j's rate. `links` is that order of the links' series. */
+DPI_INLINE lane lane_rate_term(const lane *links, const lane_orders *extra, int j, int n) {
+    return j == LANE_CART ? extra[1].at[n] : lane_joint_part(links, j, true);
+}
+
+/* Expands the motion, and keeps what its variations need. */
+DPI_INLINE void lane_begin_motion(const lane_model *model, lane_request *request,
+                                  const lane_state *state, lane *dense, lane_step *step,
+                                  lane_motion *motion) {
+    request->history = motion->factors.at;
+    request->least_rate = LANE_LINEAR_RATE;
+    LANE_SHARED(dpi_expand_step)(model, request, state, motion->expansion, dense, step);
+    motion->model = model;
+    motion->dense = dense;
+    motion->order =
+        step->order < request->plan->varied_order ? step->order : request->plan->varied_order;
+    motion->abrupt = (lane_bits){0};
+    motion->factors.k = model->k;
+    motion->factors.terms = model->terms;
+    lane_complete_factors(&motion->expansion->series, true, motion->order, &motion->factors);
+}
+
+/* Moves the formula's values, which are those of the step's start, to just before its end: the same
+ * switches at the end's time and state. A brief step keeps them. They go to the spare values. */
+DPI_INLINE void lane_find_values_before(const lane_motion *motion, lane_bits wanted, lane t,
+                                        const lane_state *end) {
+    const dpi_tape *tape = motion->model->tape;
+    lane *pool = motion->expansion->pool;
+    lane *before = &pool[tape->spare];
+    lane input[DPI_INPUT_COUNT];
+    input[DPI_TIME] = t;
+    lane_unwrap_state(end, &input[DPI_THETA1]);
+    LANE_FOR_LINKS (i) {
+        lane_sincos(end->y[i], lane_all(0), &input[DPI_SIN1 + i], &input[DPI_COS1 + i]);
+    }
+    memcpy(&input[DPI_EXTRA_INPUT], &end->y[4], (size_t)tape->extra * sizeof *input);
+    lane_complete_inputs(input);
+    memcpy(before, pool, (size_t)tape->motion_end * sizeof *pool);
+    (void)lane_evaluate(tape, motion->model->p, input, LANE_SWITCHES_FIXED, wanted, before,
+                        &pool[tape->node_count]);
+    (void)lane_compute(tape, tape->written_end, tape->motion_end, LANE_SWITCHES_FREE, before);
+    for (int n = 0; n < tape->motion_end; n++) {
+        before[n] = lane_select(motion->abrupt, pool[n], before[n]);
+    }
+}
+
+/* Swaps the values before into the pool, where the variation's nodes can read them, and finds each
+ * node's rate of change there. */
+DPI_INLINE void lane_prepare_instant(const lane_model *model, lane *pool, lane_sides *sides) {
+    const dpi_tape *tape = model->tape;
+    lane *after = &pool[tape->spare];
+    lane *rate = &pool[tape->node_count];
+    for (int n = 0; n < tape->motion_end; n++) {
+        const lane value = pool[n];
+        pool[n] = after[n];
+        after[n] = value;
+    }
+    lane_variation by_time;
+    by_time.slot = LANE_NO_SLOT;
+    lane_vary_values(model, &by_time, lane_all(1), sides->before, pool);
+    for (int n = 0; n < tape->written_end; n++) {
+        rate[n] = pool[tape->node[n].variation];
+    }
+    sides->instant =
+        (lane_instant){tape, pool, after, rate, &rate[tape->written_end], lane_all(NAN)};
+}
+
+DPI_INLINE lane lane_time_after(const lane_request *request, const lane_tangent *tangent,
+                                const lane_step *step) {
+    return lane_clock_after(tangent->clock, request->direction, step->length, request->span,
+                            tangent->target)
+        .hi;
+}
+
+/* Takes what the switch needs from the step's expansion, which is then free for the other side. */
+DPI_RARE void lane_find_side_before(const lane_motion *motion, const lane_request *request,
+                                    const lane_tangent *tangent, const lane_step *step,
+                                    const lane_state *end, lane_sides *sides) {
+    const lane_model *model = motion->model;
+    const bool may_jump = lane_may_jump(model);
+    const lane x = lane_where(~motion->abrupt, step->length * lane_reciprocal_power(step->unit));
+    for (int v = 0; v < 4 + model->extra; v++) {
+        lane slope;
+        const lane over_x =
+            lane_sum_series(v < 4 ? &motion->dense[v] : &request->extra[v - 4].at[1], v < 4 ? 4 : 1,
+                            step->order - 1, x, &slope);
+        sides->before[v] = (over_x + slope * x) / step->unit;
+    }
+    sides->cause = lane_select(step->halted[0] | step->halted[1] | step->halted[LANE_CART] |
+                                   sides->impact.struck,
+                               step->cause, lane_all(LANE_BY_FORCE));
+    sides->abrupt = motion->abrupt;
+    sides->chatters =
+        may_jump ? step->switched & ~step->leaps & LANE_MASK(step->stalls >= LANE_CHATTER_STALLS)
+                 : (lane_bits){0};
+    sides->least_speed = lane_where(LANE_MASK(step->stalls >= LANE_CHATTER_STALLS),
+                                    LANE_TIMED_IMPACT / step->own_time);
+    sides->breaks_away = (lane_bits){0};
+    if (may_jump) {
+        lane_find_values_before(motion, sides->crossing, lane_time_after(request, tangent, step),
+                                end);
+    }
+}
+
+/* The request for the series just after the switch, which points to `plan`. */
+DPI_INLINE lane_request lane_request_onward(const lane_request *request,
+                                            const lane_tangent *tangent, const lane_step *step,
+                                            const lane_sides *sides, dpi_taylor_plan *plan) {
+    *plan = *request->plan;
+    plan->order = LANE_ONWARD_ORDER;
+    return (lane_request){.t = lane_time_after(request, tangent, step),
+                          .span = lane_all(INFINITY),
+                          .wanted = sides->crossing,
+                          .plan = plan,
+                          .direction = request->direction,
+                          .extra = request->extra};
+}
+
+/* The motion after the switch, without the jumps that it sets off. */
+DPI_RARE void lane_begin_without_jumps(lane_motion *motion, const lane_request *request,
+                                       const lane_tangent *tangent, const lane_step *step,
+                                       const lane_state *end, const lane_sides *sides,
+                                       lane *dense) {
+    dpi_taylor_plan plan;
+    lane_request onward = lane_request_onward(request, tangent, step, sides, &plan);
+    lane_step next;
+    onward.stays_on_edges = true;
+    lane_begin_motion(motion->model, &onward, end, dense, &next, motion);
+    motion->order = 1;
+}
+
+/* A joint breaks away with no acceleration, so its timing matters only if that sets off a jump, as
+ * of sign(omega1). `motion` is the one after `step`, without that jump. The freed joint's
+ * acceleration a passes through 0 there, and a varied one does so later by -da / a'. Gives the
+ * elements in which a joint breaks away, and each of their variations that delay. */
+DPI_RARE lane_bits lane_time_breakaway(const lane_motion *motion, const lane_tangent *tangent,
+                                       const lane_step *step, lane_bits wanted) {
+    const lane_expansion *expansion = motion->expansion;
+    lane_bits found = {0};
+    for (int n = 0; n < tangent->count; n++) {
+        lane_variation *variation = &tangent->variation[n];
+        lane_varied_term series[2];
+        lane_expand_variation(motion, variation, series);
+        for (int j = 0; j < lane_joint_count(motion->model); j++) {
+            const lane first = lane_rate_term(motion->dense, expansion->extra, j, 1);
+            const lane second =
+                lane_rate_term(&motion->dense[LANE_VARIABLES], expansion->extra, j, 2);
+            const lane varied = lane_rate_term(series[1], motion->extra, j, 1);
+            const lane_bits breaks =
+                wanted & step->held[j] & ~expansion->mode.held[j] &
+                LANE_MASK(lane_abs(first) < LANE_JUST_FREED * lane_abs(second));
+            variation->delay = lane_select(breaks, -0.5 * expansion->series.unit * varied / second,
+                                           variation->delay);
+            found |= breaks;
+        }
+    }
+    return found;
+}
+
+/* A switch that goes to and fro for long is one that the motion slides along. The steps follow that
+ * only roughly, so it fails the variations that would need its timing. */
+DPI_RARE void lane_refuse_slide(const lane_instant *instant, const lane_tangent *tangent,
+                                lane_bits slides, lane_step *step) {
+    const dpi_tape *tape = instant->tape;
+    lane_bits timed = {0};
+    for (int n = 0; n < tangent->count; n++) {
+        timed |= LANE_MASK(lane_known_delay(&tangent->variation[n]) != 0);
+    }
+    for (int n = tape->leaf_end; n < tape->written_end; n++) {
+        if (lane_is_watched(tape, &tape->node[n])) {
+            const lane_bits flips = LANE_MASK(lane_change_across(instant, n) != 0);
+            step->fault = lane_select(slides & timed & flips & LANE_MASK(step->fault == 0),
+                                      lane_all(-n), step->fault);
+        }
+    }
+}
+
+/* Takes the variations across the end of the step. `dense` is room for the series after it. */
+DPI_RARE void lane_cross_end(const lane_motion *motion, const lane_request *request,
+                             const lane_tangent *tangent, lane_step *step, const lane_state *end,
+                             lane *dense, lane_sides *sides) {
+    const lane_model *model = motion->model;
+    const bool may_jump = lane_may_jump(model);
+    dpi_taylor_plan plan;
+    const lane_request onward = lane_request_onward(request, tangent, step, sides, &plan);
+    lane_step next;
+    LANE_SHARED(dpi_expand_step)(model, &onward, end, motion->expansion, dense, &next);
+    sides->crossing &= LANE_MASK(next.fault == 0);
+    sides->changes_mode = (lane_bits){0};
+    for (int j = 0; j < LANE_JOINTS; j++) {
+        sides->changes_mode |= step->held[j] ^ motion->expansion->mode.held[j];
+    }
+    for (int v = 0; v < 4 + model->extra; v++) {
+        sides->after[v] = (v < 4 ? dense[v] : request->extra[v - 4].at[1]) / next.unit;
+    }
+    if (may_jump) {
+        lane_prepare_instant(model, motion->expansion->pool, sides);
+    }
+    const lane_bits slides =
+        sides->crossing & sides->chatters & LANE_MASK(step->stalls >= LANE_LONG_STALL);
+    if (may_jump && lane_any(slides)) {
+        lane_refuse_slide(&sides->instant, tangent, slides, step);
+    }
+    for (int n = 0; n < tangent->count; n++) {
+        const lane *start = may_jump ? &tangent->starts[(ptrdiff_t)n * (4 + model->extra)] : NULL;
+        lane_cross_switch(model, sides, motion->expansion, start, &tangent->variation[n]);
+    }
+}
+
+#endif
