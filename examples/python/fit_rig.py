@@ -9,7 +9,7 @@ from pathlib import Path
 
 import dpend
 import numpy as np
-import pandas as pd
+from tables import read_table
 
 RIG = dpend.System(gravity=9.80858023, l1=0.172719204, m1=0.0938439748, m2=0.137595970)
 RIG.update(c1=0.108565215, c2=0.116779018, i1=4.37529430e-4, i2=1.26882939e-3)
@@ -19,8 +19,10 @@ FREE = ["c2", "i1", "i2", "friction1", "friction2", "dry1", "dry2"]
 
 
 def fit(files: list[Path], seed: int = 0) -> dpend.Fit:
-    tables = [pd.read_csv(file, sep=None, engine="python", encoding="utf-8-sig") for file in files]
-    swings = [table.rename(columns=lambda name: name.strip().lower()) for table in tables]
+    swings = [read_table(file) for file in files]
+    for file, swing in zip(files, swings):
+        if missing := [name for name in ("t", "theta1", "theta2") if name not in swing]:
+            raise ValueError(f"{file} has the columns {', '.join(swing)}, but no {missing[0]}")
     guess, factors = RIG.copy(), np.random.default_rng(seed).choice([0.7, 1.3], len(FREE))
     guess.update(**{name: RIG.parameters[name] * f for name, f in zip(FREE, factors)})
     return dpend.fit(guess, [(s["t"], s[["theta1", "theta2"]]) for s in swings], FREE)
@@ -34,5 +36,5 @@ if __name__ == "__main__":
     files = sorted(arguments.rig.glob("*.csv"))
     try:
         print(*files, fit(files, arguments.seed), sep="\n")
-    except (KeyError, ValueError) as error:
+    except (OSError, ValueError) as error:
         parser.error(f"{arguments.rig} needs CSV files of numbers t,theta1,theta2: {error}")

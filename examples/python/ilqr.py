@@ -1,5 +1,7 @@
 """Swings up the Pendubot, whose only motor is at the shoulder, by iterative LQR."""
 
+from typing import NamedTuple
+
 import dpend
 import numpy as np
 from dpend import ensemble
@@ -18,15 +20,24 @@ FEEDBACK = "".join(f"k_{name} = 0; at_{name} = 0; " for name in NAMES)
 FEEDBACK += "torque1 = " + " + ".join(f"k_{name}*({name} - at_{name})" for name in NAMES)
 
 
-def cost(states: Array, torques: Array) -> Array:
-    miss = states[..., -1, :] - UPRIGHT
+class Task(NamedTuple):
+    """To take `system` from its state to `goal`, with the parameter `motor` as its input."""
+
+    system: dpend.System
+    motor: str
+    times: Array
+    goal: Array
+
+
+def cost(task: Task, states: Array, torques: Array) -> Array:
+    miss = states[..., -1, :] - task.goal
     return np.asarray((EFFORT * (torques**2).sum(-1) + ARRIVAL * (miss**2).sum(-1)) / 2)
 
 
-def backward_pass(path: ensemble.Linearisation, torques: Array) -> tuple[Array, Array]:
+def backward_pass(task: Task, path: ensemble.Linearisation, torques: Array) -> tuple[Array, Array]:
     """Each torque's step, and its gain on the change of the state."""
-    steps, gains = np.empty(len(torques)), np.empty((len(torques), 4))
-    slope, curvature = ARRIVAL * (path.states[-1] - UPRIGHT), ARRIVAL * np.eye(4)
+    steps, gains = np.empty(len(torques)), np.empty((len(torques), len(task.goal)))
+    slope, curvature = ARRIVAL * (path.states[-1] - task.goal), ARRIVAL * np.eye(len(task.goal))
     for n in reversed(range(len(torques))):
         a, b = path.A[n], path.B[n, :, 0]
         stiffness, coupling = EFFORT + b @ curvature @ b, b @ curvature @ a
@@ -36,26 +47,26 @@ def backward_pass(path: ensemble.Linearisation, torques: Array) -> tuple[Array, 
     return steps, gains
 
 
-def forward_pass(old: Array, torques: Array, gains: Array) -> tuple[Array, Array]:
+def forward_pass(task: Task, old: Array, torques: Array, gains: Array) -> tuple[Array, Array]:
     """Rollouts under the sampled feedback, for several rows of torques at once."""
     states, torques = np.repeat(old[None], len(torques), axis=0), torques.copy()
     for n, gain in enumerate(gains):
         torques[:, n] += (states[:, n] - old[n]) @ gain
-        held = {"torque1": torques[:, n, None].clip(-1e3, 1e3)}
-        states[:, n : n + 2] = ensemble.rollout(PENDUBOT, TIMES[n : n + 2], states[:, n], held)
+        held, knots = {task.motor: torques[:, n, None].clip(-1e3, 1e3)}, task.times[n : n + 2]
+        states[:, n : n + 2] = ensemble.rollout(task.system, knots, states[:, n], held)
     return states, torques
 
 
-def swing_up() -> tuple[Array, Array, Array]:
+def swing_up(task: Task) -> tuple[Array, Array, Array]:
     """The states, the torques, and the gains that hold the pendulum on that path."""
-    torques, shares = np.zeros(len(TIMES) - 1), 0.5 ** np.arange(12)[:, None]
+    torques, shares = np.zeros(len(task.times) - 1), 0.5 ** np.arange(12)[:, None]
     for _ in range(100):
-        path = ensemble.linearise(PENDUBOT, TIMES, inputs={"torque1": torques})
-        steps, gains = backward_pass(path, torques)
-        states, trials = forward_pass(path.states, torques + shares * steps, gains)
-        costs = cost(states, trials)
+        path = ensemble.linearise(task.system, task.times, inputs={task.motor: torques})
+        steps, gains = backward_pass(task, path, torques)
+        states, trials = forward_pass(task, path.states, torques + shares * steps, gains)
+        costs = cost(task, states, trials)
         best = costs.argmin()
-        if costs[best] > (1 - 1e-4) * cost(path.states, torques):
+        if costs[best] > (1 - 1e-4) * cost(task, path.states, torques):
             break
         torques = trials[best]
     return states[best], trials[best], gains
@@ -72,6 +83,6 @@ def track(states: Array, torques: Array, gains: Array, masses: Array) -> Array:
 
 
 if __name__ == "__main__":
-    plan = swing_up()
+    plan = swing_up(Task(PENDUBOT, "torque1", TIMES, UPRIGHT))
     print(f"With at most {np.abs(plan[1]).max():.1f} N m, it ends at", plan[0][-1].round(3))
     print("With m2 off by 5% either way:", *track(*plan, np.array([0.95, 1.05])).round(3))

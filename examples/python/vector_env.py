@@ -26,26 +26,24 @@ class Acrobots(VectorEnv[Any, Any, Any]):
         self.states, self.masses = np.zeros((num_envs, 4)), np.ones(num_envs)
         self.steps, self.ended = np.zeros(num_envs, int), np.ones(num_envs, bool)
 
-    def _restart_the_ended(self) -> NDArray[np.float64]:
+    def _restart(self, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
         """Returns the observations."""
-        count = self.ended.sum()
-        self.states[self.ended] = self.np_random.uniform(-0.1, 0.1, (count, 4))
-        self.masses[self.ended] = self.np_random.uniform(0.8, 1.2, count)
-        self.steps[self.ended], self.ended[:] = 0, False
+        self.states[chosen] = self.np_random.uniform(-0.1, 0.1, (chosen.sum(), 4))
+        self.masses[chosen] = self.np_random.uniform(0.8, 1.2, chosen.sum())
+        self.steps[chosen], self.ended = 0, self.ended & ~chosen
         angles, rates = np.hsplit(self.states, 2)
         return np.hstack([np.cos(angles), np.sin(angles), rates])
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        self.ended[:] = True
-        return self._restart_the_ended(), {}
+        return self._restart((options or {}).get("reset_mask", np.ones(self.num_envs, bool))), {}
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         inputs, vary = {"torque2": np.clip(actions, -1, 1)}, {"m2": self.masses}
         self.states = ensemble.rollout(ACROBOT, [0, FRAME], self.states, inputs, vary=vary)[:, 1]
         self.steps += 1
         rewards = np.where(self.ended, 0.0, -1.0)
-        observations = self._restart_the_ended()
+        observations = self._restart(self.ended)
         terminated, truncated = ACROBOT.points_of(self.states).tip.y > 1, self.steps >= MOST_STEPS
         self.ended = terminated | truncated
         return observations, rewards, terminated, truncated, {}

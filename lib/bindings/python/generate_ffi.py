@@ -19,7 +19,8 @@ extern "Python" {
     int32_t on_attempt(dp_attempt *, void *);
     int32_t on_interpolate(dp_attempt *, void *);
     int32_t on_progress(size_t, void *);
-    int32_t on_report(const char *, void *);
+    int32_t on_monitor(double, void *);
+    int32_t on_failure(const dp_failure *, void *);
 }
 """
 
@@ -34,6 +35,24 @@ static size_t rows_to_convention(int32_t how, size_t count, const dp_state *in, 
     size_t n = 0;
     while (n < count && dp_state_to_convention(how, in + n, out + 4 * n) == DP_OK) n++;
     return n;
+}
+"""
+
+# A small rollout in one call, with A and B unless `matrices` is NULL. It gives up after some
+# milliseconds. Making its structs in Python would cost more than the work.
+BRIEF_ROLLOUT = """
+static int32_t give_up(size_t finished, void *user) {
+    return 1;
+}
+static int32_t roll_out_briefly(const dp_system *system, size_t count, int32_t width, void *starts,
+                                size_t knot_count, void *knots, size_t input_count,
+                                const int32_t *inputs, void *values, void *states, void *matrices) {
+    const dp_members members = {.size = sizeof members, .count = count, .starts = starts,
+                                .progress = give_up, .width = width};
+    const dp_schedule plan = {sizeof plan, knot_count, knots, input_count, inputs, values};
+    return matrices == NULL ? dp_ensemble_rollout(system, &members, &plan, states, NULL)
+                            : dp_ensemble_linearise(system, &members, &plan, input_count, inputs,
+                                                    states, matrices, NULL);
 }
 """
 
@@ -55,8 +74,8 @@ def main() -> None:
 
     ffi = cffi.FFI()
     ffi.cdef(preprocessor.sub("", "\n".join(texts.values())) + CALLBACKS)
-    ffi.cdef(";".join(re.findall(r"static (.*\))", LOOPS)) + ";")
-    ffi.set_source("dpend._ffi", "#include <dpend/dpend.h>" + LOOPS)
+    ffi.cdef(";".join(re.findall(r"static ([^{]*\))", LOOPS + BRIEF_ROLLOUT)) + ";")
+    ffi.set_source("dpend._ffi", "#include <dpend/dpend.h>" + LOOPS + BRIEF_ROLLOUT)
     ffi.emit_c_code(output)
     headers = " ".join(path.as_posix().replace(" ", r"\ ") for path in texts)
     Path(depfile).write_text(f"{output}: {headers}\n", encoding="utf-8")

@@ -44,7 +44,19 @@ def solution_with_contacts() -> dpend.Solution:
     return dpend.solve(system, (0, 0.7), dense_output=True, events=dpend.Contact())
 
 
+def on_a_cart() -> dpend.System:
+    formula = "f' = 5*(9*cos(t) - f); cart_force = f; potential = theta2^2"
+    system = dpend.System(formula=formula, cart_mass=2, cart_max=0.2, restitution=0.6)
+    system.state = 0.6, 0.2, 0, 0, -0.1, 0.3, 1
+    system.advance_to(0.25)
+    return system
+
+
+def solution_on_a_cart() -> dpend.Solution:
+    return dpend.solve(on_a_cart(), (0.25, 2), dense_output=True, events=dpend.Contact())
+
+
 if __name__ == "__main__":
-    objects = [with_formula_and_stops(), solution_with_contacts()]
+    objects = [on_a_cart(), solution_on_a_cart()]
     path = Path(__file__).with_name(f"release-{dpend.__version__}.pickle")
     path.write_bytes(pickle.dumps(objects, protocol=4))

@@ -68,8 +68,9 @@ static void long_runs(void) {
 static void every_parameter(void) {
     dp_system *system = fresh();
     for (int32_t id = 0; dp_parameter_name(id) != NULL; id++) {
-        const double stop = id < DP_MAX1 ? -3 : 3;
-        must(dp_set_parameter(system, id, id >= DP_MIN1 && id <= DP_MAX2 ? stop : 1.0 / (id + 2)));
+        const int is_min = id == DP_MIN1 || id == DP_MIN2 || id == DP_CART_MIN;
+        const int is_max = id == DP_MAX1 || id == DP_MAX2 || id == DP_CART_MAX;
+        must(dp_set_parameter(system, id, is_min ? -3 : is_max ? 3 : 1.0 / (id + 2)));
     }
     must(dp_set_ledger(system, 1));
     must(dp_advance_to(system, 1));

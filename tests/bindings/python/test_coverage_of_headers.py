@@ -34,7 +34,21 @@ def test_the_low_level_layer_has_every_function_and_constant():
 def test_the_package_uses_every_function():
     source = "".join(path.read_text() for path in PACKAGE.glob("*.py"))
     source += (ROOT / "lib/bindings/python/generate_ffi.py").read_text()
-    assert [name for name in FUNCTIONS if not re.search(rf"\b{name}\b", source)] == []
+    unused = {name for name in FUNCTIONS if not re.search(rf"\b{name}\b", source)}
+    # The failure record holds the message.
+    messages = {"dp_get_message", "dp_lyapunov_get_message", "dp_set_reporter"}
+    # A call on rows does the work of each of these.
+    narrow = {
+        f"dp_{name}_of" for name in ("energy", "momentum", "canonical", "state", "derivative")
+    }
+    narrow |= {
+        "dp_get_state",
+        "dp_get_canonical",
+        "dp_set_canonical",
+        "dp_sample",
+        "dp_backpropagate",
+    }
+    assert unused == messages | narrow
 
 
 @pytest.mark.parametrize("name", STRUCTS)
@@ -69,7 +83,8 @@ def test_the_installed_files():
     files = [file for file in importlib.metadata.files("dpend") if file.suffix != ".pyc"]
     ours = {file.as_posix() for file in files if not file.parts[0].endswith(".dist-info")}
     source = ROOT / "lib/bindings/python"
-    expected = {file.relative_to(source).as_posix() for file in source.glob("dpend/*.*")}
+    sources = (file for file in source.glob("dpend/**/*.*") if file.suffix != ".pyc")
+    expected = {file.relative_to(source).as_posix() for file in sources}
     module = Path(dpend._ffi.__file__).name
     assert ours == expected | {f"dpend/{module}"}
     assert "dpend/py.typed" in ours

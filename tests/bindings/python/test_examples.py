@@ -15,7 +15,11 @@ from support import ROOT, table
 
 pytestmark = pytest.mark.usefixtures("examples")
 
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    *ROOT.glob("README.md"),
+    *sorted(ROOT.glob("docs/**/*.md")),
+    ROOT / "tests/docs/frozen/earlier.md",
+]
 BLOCKS = {
     f"{page.name}:{number}": code
     for page in PAGES
@@ -83,6 +87,7 @@ def test_acrobot_as_a_program():
 
 
 @pytest.mark.skipif(not os.environ.get("DPEND_RIG"), reason="DPEND_RIG names the measured swings")
+@pytest.mark.filterwarnings("ignore:The model does not explain")
 def test_the_fit_beats_the_authors_on_every_swing():
     import fit_rig
 
@@ -140,6 +145,35 @@ def test_mppi_swings_up_and_balances_within_its_limits():
     assert example["ROBOT"].points_of(example["states"][-40:]).tip.y.min() > 0.95
 
 
+def test_the_cart_swings_up_and_balances():
+    example = runpy.run_module("cart", run_name="__main__")
+    assert example["states"][-1] == pytest.approx(example["UPRIGHT"], abs=0.01)
+    assert np.abs(example["states"][:, 4]).max() < 2
+
+
+def test_the_poles_are_gymnasiums_and_the_lqr_balances_both():
+    example = runpy.run_module("poles", run_name="__main__")
+    assert min(example["ours"], example["theirs"]) > 9000
+    ours, theirs = example["Poles"](1), example["THEIRS"]
+    observation = ours.reset(seed=3)[0][0]
+    theirs.set_state(*example["ROBOT"].to_mujoco(ours.states[0]))
+    for _ in range(10):
+        action = example["lqr"](observation) + 0.02
+        observation, reward, *_ = theirs.step(action)
+        found = ours.step(action[None])
+        assert found[0][0] == pytest.approx(observation, abs=1e-4)
+        assert found[1][0] == pytest.approx(reward, abs=1e-4)
+
+
+def test_ipopt_swings_up_the_acrobot():
+    example = runpy.run_module("casadi_acrobot", run_name="__main__")
+    system, inputs = example["ACROBOT"], {"torque2": example["plan"]}
+    system.method = "dop853"
+    end = one_by_one(system, example["TIMES"], system.state, inputs)[-1]
+    assert end == pytest.approx(example["UPRIGHT"], abs=1e-3)
+    assert np.abs(example["plan"]).max() <= example["LIMIT"] + 1e-6
+
+
 def test_the_vector_environment():
     from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
@@ -158,3 +192,56 @@ def test_the_vector_environment():
         if info:
             episodes += zip(*(info["episode"][key][info["_episode"]] for key in "rl"))
     assert len(episodes) >= 3 and all(-reward == length > 20 for reward, length in episodes)
+
+
+def test_the_vector_environment_resets_only_what_is_asked():
+    environments = runpy.run_module("vector_env")["Acrobots"](3)
+    before, _ = environments.reset(seed=1)
+    after, _ = environments.reset(options={"reset_mask": np.array([False, True, False])})
+    assert (before == after).all(axis=1).tolist() == [True, False, True]
+
+
+TRACKED = {"l1": 0.25, "l2": 0.22, "m2": 0.08}
+
+
+def test_a_trackers_export_becomes_a_model_and_a_plot(tmp_path):
+    import fit_tracker
+
+    printed = run(fit_tracker.__file__, "--plot", tmp_path / "fit.png")
+    for name, value in TRACKED.items():
+        assert float(re.search(rf"{name} +(\S+)", printed)[1]) == pytest.approx(value, rel=5e-3)
+    assert "left out: 61, 62, 170" in printed and "y down" in printed
+    assert (tmp_path / "fit.png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "t,x\n0.5,1\n1,-2e-1\n",
+        "\ufeffRun 3, 2026\r\n\r\n T ; X \r\n0,5;1\r\n;\r\n1;-0,2\r\n\r\n;;",
+        "\tmass A\nt\tx\t\n.5\t1\t\n1\t-.2\t\n",
+        '"t","x"\n"0,5","1"\n"1","-0,2"\n',
+    ],
+)
+def test_tables_as_they_are_exported(tmp_path, text):
+    from tables import read_table
+
+    (tmp_path / "a.csv").write_text(text, encoding="utf-8", newline="")
+    assert read_table(tmp_path / "a.csv")[["t", "x"]].to_numpy().tolist() == [[0.5, 1], [1, -0.2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "a line of column names"),
+        ("1,2\n3,4\n", "a line of column names"),
+        ("t;x\n1;1.234,5\n", "not a number"),
+        ("t,x\n0,5,1,5\n", "more cells than"),
+    ],
+)
+def test_a_table_that_cannot_be_read_says_why(tmp_path, text, words):
+    from tables import read_table
+
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(ValueError, match=words):
+        read_table(tmp_path / "a.csv")

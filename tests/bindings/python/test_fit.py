@@ -111,7 +111,7 @@ T, ANGLES = np.arange(9.0), np.ones((9, 2))
         ([(T * np.nan, ANGLES)], ["m1"], "row 0: t must be finite"),
         ([(T, ANGLES * np.inf)], ["m1"], "measured is infinite"),
         ([(T, ANGLES * [1, np.nan])], ["m1"], "0 values of theta2"),
-        ([(T[:3], ANGLES[:3])], ["m1", "l1"], "6 measured numbers are too few for 6"),
+        ([(T[:3], ANGLES[:3])], ["m1", "l1"], "6 measured numbers are too few for 8"),
         ([(T, ANGLES)], ["mass"], "free takes .* not 'mass'"),
         ([(T, ANGLES)], ["m1", "m1"], "m1 twice"),
         ([(T, ANGLES)], ["max2"], "max2 = inf: .* finite guess"),

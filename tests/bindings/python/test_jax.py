@@ -13,8 +13,9 @@ from support import same_bits, spring
 
 @pytest.fixture(autouse=True)
 def double_precision():
-    with jax.enable_x64():
-        yield
+    jax.config.update("jax_enable_x64", True)
+    yield
+    jax.config.update("jax_enable_x64", False)
 
 
 def problem(name):
@@ -63,8 +64,8 @@ def test_part_of_the_start_with_no_inputs():
 
 def test_single_precision():
     states, arguments = problem("rods")
-    with jax.enable_x64(False):
-        found = jax.jit(jax.grad(lambda *a: cost(states(*a)), 1))(*arguments)
+    jax.config.update("jax_enable_x64", False)
+    found = jax.jit(jax.grad(lambda *a: cost(states(*a)), 1))(*arguments)
     assert found.dtype == jnp.float32
     assert np.array(found) == pytest.approx(gradient_of_cost(*model("rods"))[4:9], rel=1e-4)
 
@@ -92,3 +93,46 @@ def test_refusals_come_while_tracing():
         jax.eval_shape(lambda times: dpend.jax.rollout(System(), times), KNOTS)
     with pytest.raises(NotImplementedError, match="first derivatives only"):
         jax.eval_shape(jax.hessian(lambda x: cost(dpend.jax.rollout(System(), KNOTS, x))), START)
+
+
+@pytest.mark.filterwarnings("ignore:.*Their states are NaN")
+def test_only_states_that_the_cost_reads_can_spoil_its_gradient():
+    def angle(m2, row):
+        inputs = {"torque1": np.array([1, 2, 3, np.nan, np.nan])}
+        knots, start = np.linspace(0, 0.5, 6), [0.5, 0.2, 0, 0]
+        return dpend.jax.rollout(System(), knots, start, inputs, vary={"m2": m2})[row, 0]
+
+    for derivative in jax.grad, jax.jacfwd:
+        assert derivative(angle)(1.0, 3) == pytest.approx(-0.06905725, abs=1e-8)
+        assert np.isnan(derivative(angle)(1.0, 5))
+
+
+def test_calls_outside_jit_compile_once_and_see_changes(caplog):
+    system = System()
+
+    def slope():
+        return jax.grad(lambda start: dpend.jax.rollout(system, KNOTS, start)[-1, 0])(START)
+
+    first = slope()
+    with jax.log_compiles():
+        assert same_bits(slope(), first)
+    assert "Compiling" not in caplog.text
+    system.m2 = 2
+    assert not same_bits(slope(), first)
+
+
+def test_a_float32_result_on_a_stop_can_be_the_next_start():
+    system = System(state=(0, 0, 0, 0), max2=0.3, torque2=30)
+    end = dpend.jax.rollout(system, [0, 1], np.float32([0, 0.3, 0, 0]))[-1]
+    assert end.dtype == np.float32 and np.isfinite(dpend.jax.rollout(system, [0, 1], end)).all()
+
+
+def test_a_cart_and_a_running_cost():
+    system = System(cart_mass=2, formula="cost' = theta1^2 + cart_x^2")
+
+    def total(start, pushes, mass):
+        inputs, vary = {"cart_force": pushes}, {"cart_mass": mass, "cost": 0.0}
+        return dpend.jax.rollout(system, KNOTS, start, inputs, vary=vary)[-1, -1]
+
+    check_grads(total, (jnp.array([*START, 0.1, -0.2, 5]), jnp.array(TORQUES), 1.5), 1, eps=1e-6)
+    assert same_bits(dpend.jax.rollout(system, KNOTS), ensemble.rollout(system, KNOTS))

@@ -22,6 +22,8 @@ ENDLESS = [
     "system.add_force(lambda t, y: (0, 0)); system.advance_to(1e9)",
     "chaos.lyapunov_spectrum(system, 1e9)",
     "chaos.section(system, 1e9)",
+    "chaos.section_starts(system, -20, 100, duration=1e8)",
+    "chaos.measure_horizon(System(state=(0.1, 0, 0, 0)), 1e-12, duration=1e6)",
     "chaos.transition_matrix(System(state=(0.1, 0, 0, 0)), 1e8)",
     "ensemble.advance(system, 1e9)",
     "ensemble.advance(system, 1e9, starts, workers=2)",
@@ -53,14 +55,6 @@ def test_ctrl_c_stops_it_and_the_system_still_works(call):
     command = [sys.executable, "-c", INTERRUPTED.format(call=call)]
     result = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (result.stdout, result.stderr, result.returncode) == ("stopped\n", "", 0)
-
-
-@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-def test_ctrl_c_does_not_wait_for_a_search():
-    call = "chaos.section_starts(system, -20, 100, duration=1e8)"
-    command = [sys.executable, "-c", INTERRUPTED.format(call=call)]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert (result.stdout.split()[0], result.stderr, result.returncode) == ("stopped", "", 0)
 
 
 def test_an_interrupted_run_resumes_with_the_same_bits():

@@ -60,7 +60,7 @@ def test_sections_of_an_ensemble():
 def test_chaos_map(show):
     cells = ensemble.chaos_map(System(), 5, (3, 2), window={"theta1": (1, 2), "m2": (1, 5)})
     ax = plot.chaos_map(cells, show=show)
-    assert np.array_equal(ax.collections[0].get_array(), getattr(cells, show))
+    assert np.array_equal(ax.collections[0].get_array().ravel(), getattr(cells, show).ravel())
     assert (ax.get_ylabel(), ax.get_ylim()) == ("m2 (kg)", (1, 5))
 
 
@@ -101,3 +101,13 @@ def test_animation_follows_the_motion_between_sparse_rows(end, tmp_path):
 def test_the_extras_are_imported_only_on_request():
     check = "import dpend, sys; assert not {'matplotlib', 'distributed', 'tqdm'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_several_runs_share_one_animation(tmp_path):
+    systems = System(), System(state=(2, -0.5, 0, 0))
+    _, ax = plt.subplots(figsize=(2, 2))
+    runs = [dpend.solve(system, (0, end)) for system, end in zip(systems, (0.4, 1))]
+    plot.animate(runs, ax, fps=5).save(tmp_path / "swings.gif", writer="pillow")
+    for system, end, links in zip(systems, (0.4, 1), ax.lines[1::2], strict=True):
+        tip = system.points_of(system.sample([end])[0]).tip
+        assert links.get_xydata()[2] == pytest.approx([tip.x, tip.y], abs=1e-11)

@@ -148,3 +148,8 @@ def test_bad_names_and_costs_are_named():
         ensemble.sensitivities(System(), [1], wrt="m2")
     with pytest.raises(dpend.InputError, match=r"by_states .*\(6, 4\).*\(4,\)"):
         ensemble.gradient(System(), KNOTS, by_states=np.ones(4))
+
+
+def test_a_gradient_that_overflows_is_an_error():
+    with pytest.raises(dpend.IntegrationError, match="overflows"):
+        ensemble.gradient(System(), np.arange(1001.0), by_states=np.ones_like)

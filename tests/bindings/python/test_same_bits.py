@@ -55,12 +55,14 @@ def test_a_budget_of_several_pieces(c):
 def test_every_parameter_and_observable(c):
     system = System()
     for index, name in enumerate(system.parameters):
-        setattr(system, name, {"min": -3, "max": 3}.get(name[:3], 1 / (index + 2)))
+        setattr(
+            system, name, {"min": -3, "max": 3}.get(name.removeprefix("cart_")[:3], 1 / (index + 2))
+        )
     system.keep_ledger = True
     system.advance_to(1)
     system.apply_impulse(2, 0.25, 0.5, -0.125)
     system.advance_to(2)
-    assert same_bits(system.state, c["forced"])
+    assert same_bits(system.state[:4], c["forced"])
     for name in "ledger", "energy", "momentum", "points", "reactions":
         assert same_bits(np.ravel(astuple(getattr(system, name))), c[name]), name
 

@@ -31,6 +31,9 @@ def test_reference_events():
 @pytest.mark.parametrize("terminal", [False, True, 3])
 @pytest.mark.parametrize("t_eval", [None, np.linspace(1, 5, 41), [2, 3]])
 def test_it_answers_as_solve_ivp_does(terminal, t_eval):
+    if terminal == 3:
+        pytest.importorskip("scipy", minversion="1.13", reason="it could not count events")
+
     def event(t, y):
         return y[0] - y[1]
 

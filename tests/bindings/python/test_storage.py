@@ -2,6 +2,8 @@ import copy
 import functools
 import gc
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import dpend
@@ -55,6 +57,16 @@ def test_pickles_of_release_1_1_still_load():
     run = make_pickle.solution_with_contacts()
     assert old_run.contacts[0].impulse == pytest.approx(run.contacts[0].impulse, rel=0, abs=1e-9)
     assert old_run.sol(0.65) == pytest.approx(run.sol(0.65), rel=0, abs=1e-9)
+
+
+def test_pickles_of_release_1_2_still_load():
+    stored = Path(__file__).with_name("release-1.2.0.pickle").read_bytes()
+    (old, old_run), new = pickle.loads(stored), make_pickle.on_a_cart()
+    assert (old.state_names, old.parameters) == (new.state_names, new.parameters)
+    assert old.sample([0.25, 2]) == pytest.approx(new.sample([0.25, 2]), rel=0, abs=1e-9)
+    run = make_pickle.solution_on_a_cart()
+    assert old_run.contacts[0].impulse == pytest.approx(run.contacts[0].impulse, rel=0, abs=1e-9)
+    assert old_run.sol(1.9) == pytest.approx(run.sol(1.9), rel=0, abs=1e-9)
 
 
 def test_pickles_name_only_public_classes():
@@ -140,3 +152,19 @@ def test_ids_that_run_out_pass_over_the_live_ones():
     states = system.sample([1])
     assert states == pytest.approx(System(torque1=7).sample([1]), abs=1e-11)
     assert same_bits(twin.sample([1]), states)
+
+
+@pytest.mark.parametrize("force", ["push", "functools.partial(push)"])
+def test_a_solution_whose_force_lived_in_another_program(force):
+    program = f"""
+import functools, pickle, sys, dpend
+def push(t, state):
+    return 1, 0
+system = dpend.System()
+system.add_force({force})
+sys.stdout.buffer.write(pickle.dumps(dpend.solve(system, (0, 1), dense_output=True)))
+"""
+    solution = pickle.loads(subprocess.check_output([sys.executable, "-c", program]))
+    expected = dpend.System(torque1=1).sample([0.5, 1])
+    assert solution.y[:, -1] == pytest.approx(expected[1], abs=1e-10)
+    assert solution.sol(0.5) == pytest.approx(expected[0], abs=1e-10)

@@ -12,17 +12,22 @@ import pytest
 from dpend import System, ensemble
 from support import same_bits
 
-SOURCES = {path.stem: path.read_text() for path in Path(dpend.__file__).parent.glob("*.py")}
+PACKAGE = Path(dpend.__file__).parent
+SOURCES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path.read_text()
+    for path in PACKAGE.rglob("*.py")
+}
 
 
-def imports_of(source):
+def imports_of(module, source):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom) and node.level:
-            yield from [node.module] if node.module else [alias.name for alias in node.names]
+            names = [node.module] if node.module else [alias.name for alias in node.names]
+            yield from (".".join([*module.split(".")[: -node.level], name]) for name in names)
 
 
 def test_no_modules_import_each_other():
-    graph = {name: set(imports_of(source)) for name, source in SOURCES.items()}
+    graph = {name: set(imports_of(name, source)) for name, source in SOURCES.items()}
     assert "_settings" in graph["_system"]
     graphlib.TopologicalSorter(graph).prepare()
 
@@ -47,4 +52,5 @@ def test_each_row_reaches_everything(row):
     setattr(edited, row.name, value)
     for twin in edited, eval(repr(system), vars(dpend)), pickle.loads(pickle.dumps(system)):
         assert twin.parameters == system.parameters and getattr(twin, row.name) == value
-    assert same_bits(ensemble.advance(System(), 1, vary={row.name: [value]}), system.sample([1]))
+    base = System(cart_mass=1) if row.name == "cart_mass" else System()
+    assert same_bits(ensemble.advance(base, 1, vary={row.name: [value]}), system.sample([1]))

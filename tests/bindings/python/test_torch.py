@@ -77,3 +77,29 @@ def test_refusals():
     (slope,) = torch.autograd.grad(cost(states(start, torques, mass)), mass, create_graph=True)
     with pytest.raises(NotImplementedError, match="first derivatives only"):
         slope.backward()
+
+
+def test_a_float32_start_that_rounds_past_a_stop():
+    system = System(state=(0, 0, 0, 0), max2=0.3)
+    states = dpend.torch.rollout(system, [0, 1], torch.tensor([0, 0.3, 0, 0]))
+    assert states.dtype == torch.float32 and states.isfinite().all()
+
+
+@pytest.mark.filterwarnings("ignore:.*Their states are NaN")
+def test_padding_that_the_cost_never_reads():
+    m2 = torch.tensor(1.0, dtype=torch.float64, requires_grad=True)
+    inputs, knots = {"torque1": [1, 2, 3, np.nan, np.nan]}, np.linspace(0, 0.5, 6)
+    dpend.torch.rollout(System(), knots, [0.5, 0.2, 0, 0], inputs, vary={"m2": m2})[3, 0].backward()
+    assert m2.grad.item() == pytest.approx(-0.06905725, abs=1e-8)
+
+
+def test_a_cart_and_a_running_cost():
+    system = System(cart_mass=2, formula="cost' = theta1^2 + cart_x^2")
+
+    def states(start, pushes, mass):
+        inputs, vary = {"cart_force": pushes}, {"cart_mass": mass}
+        return dpend.torch.rollout(system, KNOTS, start, inputs, vary=vary)
+
+    arguments = [*START, 0.1, -0.2, 0], TORQUES, 1.5
+    tensors = [torch.tensor(each, dtype=torch.float64, requires_grad=True) for each in arguments]
+    assert torch.autograd.gradcheck(states, tensors, check_forward_ad=True)

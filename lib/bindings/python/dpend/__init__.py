@@ -8,16 +8,22 @@ from . import chaos, control, ensemble
 from ._dense_output import DenseOutput
 from ._errors import Error, InputError, IntegrationError, MemberError, NoSolutionError, Status
 from ._events import Contact, ContactHit, Crossing, Flip, Hit
+from ._exact import exact
 from ._ffi import ffi as _c
 from ._ffi import lib as _library
-from ._fit import fit
-from ._fit_result import Fit, FittedRecording
+from ._fitting.fit import fit
+from ._fitting.recording import Recording
+from ._fitting.result import Bound, Fit, FittedRecording
+from ._fitting.sensors import Camera
 from ._integrator import Attempt, Integrator
 from ._parameters import PARAMETERS, Parameter
+from ._robots.extra import from_mujoco
+from ._robots.robot import Actuator, Robot
 from ._saved_callback import SavedCallback
 from ._settings import METHODS, Settings
 from ._solution import Solution
 from ._solve import solve
+from ._surfaces import Frame, Surface, Touch
 from ._system import System
 from ._values import (
     Canonical,
@@ -38,7 +44,10 @@ __version__: str = _c.string(_library.dp_version()).decode()
 __all__ = [
     "METHODS",
     "PARAMETERS",
+    "Actuator",
     "Attempt",
+    "Bound",
+    "Camera",
     "Canonical",
     "Contact",
     "ContactHit",
@@ -50,6 +59,7 @@ __all__ = [
     "Fit",
     "FittedRecording",
     "Flip",
+    "Frame",
     "Hit",
     "InputError",
     "IntegrationError",
@@ -63,17 +73,23 @@ __all__ = [
     "Point",
     "Points",
     "Reactions",
+    "Recording",
+    "Robot",
     "SavedCallback",
     "Settings",
     "Solution",
     "State",
     "StateArray",
     "Status",
+    "Surface",
     "System",
+    "Touch",
     "chaos",
     "control",
     "ensemble",
+    "exact",
     "fit",
+    "from_mujoco",
     "solve",
 ]
 

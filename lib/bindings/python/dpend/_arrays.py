@@ -13,6 +13,8 @@ from ._inputs import TIME_TYPES, as_number, as_seconds, in_seconds, refuse_maske
 
 Array = NDArray[np.float64]
 
+LINK_STATES = ("theta1", "theta2", "omega1", "omega2")
+
 _FLOAT64 = np.dtype(np.float64)
 _PLAIN = frozenset([float, int, np.float64, np.ndarray])
 
@@ -60,12 +62,23 @@ def as_state(name: str, values: ArrayLike) -> Any:
     return ffi.new("dp_state *", as_vector(name, values, 4))
 
 
-def as_states(name: str, values: ArrayLike) -> Array:
+def check_rows(name: str, shape: tuple[int, ...], names: tuple[str, ...]) -> None:
+    width = len(names)
+    if shape[-1:] != (width,):
+        listed = f"; the states are {', '.join(names)}" if width > 4 else ""
+        hint = "; transpose it" if shape[:1] == (width,) else listed
+        raise InputError(f"{name} must have shape (..., {width}), but has shape {shape}{hint}")
+
+
+def as_states(name: str, values: ArrayLike, names: tuple[str, ...] = LINK_STATES) -> Array:
     array = as_array(name, values)
-    if array.shape[-1:] != (4,):
-        hint = "; transpose it" if array.shape[:1] == (4,) else ""
-        raise InputError(f"{name} must have shape (..., 4), but has shape {array.shape}{hint}")
+    check_rows(name, array.shape, names)
     return array
+
+
+def as_row(name: str, values: ArrayLike, names: tuple[str, ...]) -> list[float]:
+    """One whole state."""
+    return as_vector(f"{name} ({', '.join(names)})" if names[4:] else name, values, len(names))
 
 
 def as_times(name: str, values: ArrayLike) -> Array:
@@ -92,6 +105,7 @@ def doubles(array: Array) -> Any:
 
 
 def c_states(array: Array) -> Any:
+    """Also for wider rows, where the call is told their width."""
     return ffi.from_buffer("dp_state[]", array)
 
 

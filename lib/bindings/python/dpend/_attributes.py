@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Generic, Protocol, TypeVar, overload
 
+from numpy.typing import ArrayLike
+
 from ._core import Core
+from ._ffi import lib
 from ._parameters import PARAMETERS
 from ._settings import read, write
+from ._values import State
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
@@ -42,6 +46,21 @@ class Setting(Generic[Read, Written]):
 
 class Number(Setting[float, float]):
     pass
+
+
+class CurrentState(Setting[State, ArrayLike]):
+    """It is read in every frame, so it takes the shortest way."""
+
+    @overload
+    def __get__(self, system: None, owner: type) -> Setting[State, ArrayLike]: ...
+    @overload
+    def __get__(self, system: _HasCore, owner: type) -> State: ...
+    def __get__(self, system: _HasCore | None, owner: type) -> Any:
+        if system is None:
+            return self
+        core = system._core
+        row = core.row(lib.DP_LAGRANGIAN)
+        return tuple.__new__(State, row) if len(row) == 4 else super().__get__(system, owner)
 
 
 def with_parameters(owner: Class) -> Class:

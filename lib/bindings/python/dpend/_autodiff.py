@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array
+from ._arrays import Array, check_rows
 from ._errors import InputError, MemberError, Status
 from ._jobs import Options, private
+from ._members import confined, rounding_of
 from ._rollouts import Linearisation, as_knots, check_sequence, ids_of, linearise, rollout
 from ._system import System
-from ._values import State
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ FIRST_DERIVATIVES_ONLY = "a rollout has first derivatives only"
 
 
 class Plan:
-    """All that is not differentiated. `starts` is (..., 4), and `values` (..., H, len(names))."""
+    """All that is not differentiated. `starts` has rows, and `values` is (..., H, len(names))."""
 
     def __init__(
         self,
@@ -33,11 +33,14 @@ class Plan:
         options: Options,
     ) -> None:
         self.system, self.knots, self.options = private(system), as_knots(times).copy(), options
-        constants = [name for name in vary if name not in State._fields]
+        self.width = len(self.system.state_names)
+        constants = [name for name in vary if name not in self.system.state_names]
         ids_of("vary", constants, self.system._core.parameter_ids())
         if both := inputs.keys() & vary.keys():
             raise InputError(f"{min(both)} is both an input and varied")
         self.names = [*inputs, *constants]
+        self.rounding = 0.0
+        """Of the starts, if they were narrower than the type in which they arrive."""
         self._refuse_early()
         if self.system.method not in ("auto", "taylor"):
             raise InputError(
@@ -45,12 +48,18 @@ class Plan:
                 Status.UNSUPPORTED,
             )
 
+    def key(self) -> Hashable:
+        """Equal for plans that compute the same. A system with callbacks has no derivatives."""
+        core, options = self.system._core, tuple(sorted(self.options.items()))
+        stored = self.system.save() if not core.has_callbacks else core
+        return stored, self.system.instruction_set, self.knots.tobytes(), tuple(self.names), options
+
     def _refuse_early(self) -> None:
         """Raises for bad names, times and systems now, and not from within compiled code."""
         zeros = dict.fromkeys(self.names, np.zeros(len(self.knots) - 1))
         try:
             # A member that starts at NaN ends at once.
-            linearise(self.system, self.knots, np.full(4, np.nan), zeros)
+            linearise(self.system, self.knots, np.full(self.width, np.nan), zeros)
         except MemberError:
             return
 
@@ -59,8 +68,7 @@ class Plan:
     ) -> tuple[Any, Any]:
         """`starts` and `values`, made by the framework `xp`, which can then undo the broadcast."""
         intervals = len(self.knots) - 1
-        if tuple(starts.shape[-1:]) != (4,):
-            raise InputError(f"starts must have shape (..., 4), but has {tuple(starts.shape)}")
+        check_rows("starts", tuple(starts.shape), self.system.state_names)
         for name, sequence in inputs.items():
             check_sequence(name, tuple(sequence.shape), intervals)
         shapes = {"starts": tuple(starts.shape[:-1])}
@@ -71,7 +79,7 @@ class Plan:
         except ValueError:
             raise InputError(f"these shapes of members do not broadcast: {shapes}") from None
 
-        parts = [vary.get(name, starts[..., n]) for n, name in enumerate(State._fields)]
+        parts = [vary.get(name, starts[..., n]) for n, name in enumerate(self.system.state_names)]
         starts = xp.stack([xp.broadcast_to(part, shape) for part in parts], -1)
         columns = [inputs[name] if name in inputs else vary[name][..., None] for name in self.names]
         if not columns:
@@ -80,6 +88,9 @@ class Plan:
 
     def _run(self, call: Callable[..., T], starts: ArrayLike, values: ArrayLike) -> T:
         inputs = dict(zip(self.names, np.moveaxis(np.asarray(values), -1, 0)))
+        if rounding := max(self.rounding, rounding_of(starts)):
+            first = {name: each[..., 0] for name, each in inputs.items() if each.shape[-1]}
+            starts = confined(self.system, starts, first, rounding)
         try:
             return call(self.system, self.knots, starts, inputs, **self.options)
         except MemberError as error:  # An exception would lose the other members.

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ._arrays import Array, as_states, doubles, output
+from numpy.typing import ArrayLike
+
+from ._arrays import LINK_STATES, Array, as_states, doubles, output
 from ._callbacks import Force, Listener
-from ._errors import choose
+from ._errors import Status, choose
 from ._events import Contact, Crossing, Event, Flip, direction_of, flags_of
 from ._ffi import ffi, lib
 from ._handle import Handle
 from ._integrator import Integrator
 from ._parameters import BUILT_IN_IDS, names_from
+from ._progress import Monitor, Progress
 
 _CONTROLS = {
     "fixed_step": lib.DP_CONTROL_FIXED_STEP,
@@ -27,6 +31,7 @@ _VARIABLES = {
     "canonical": lib.DP_VARIABLES_CANONICAL,
 }
 
+_STATUSES = {status.value: status for status in Status}  # Faster than calling the enum.
 
 _spares: deque[Core] = deque(maxlen=4)
 
@@ -44,25 +49,32 @@ def target(user_pointer: Any) -> Any:
 class Core(Handle):
     """Methods that change it expect the caller to be within `edit`, or to own it alone.
 
-    `budget` is the user's. The C handle's own is `allowed`, which cuts long calls into pieces.
+    `budget` is the user's. The C handle's own is `allowed`, which is less while `solve` records.
     """
 
     __slots__ = (
         "_hearer",
         "_ids",
+        "_row",
+        "_watcher",
         "allowed",
         "budget",
         "event_functions",
         "forces",
         "integrator",
         "listener",
+        "monitor",
     )
 
     def __init__(self) -> None:
         super().__init__(
-            "dp_system **", lib.dp_create, ffi.NULL, lib.dp_destroy, lib.dp_get_message
+            "dp_system **", lib.dp_create, ffi.NULL, lib.dp_destroy, lib.dp_get_failure
         )
-        lib.dp_set_reporter(self._pointer, lib.on_report, ffi.NULL)
+        self._row = ffi.new("double[]", lib.DP_MAX_WIDTH)
+        self.monitor = Monitor()
+        self._watcher = ffi.new_handle(self.monitor)
+        lib.dp_set_failure_reporter(self._pointer, lib.on_failure, ffi.NULL)
+        lib.dp_set_monitor(self._pointer, lib.on_monitor, self._watcher)
         self.budget = self.allowed = math.inf
         self._ids: Mapping[str, int] = BUILT_IN_IDS
         self.forces: dict[int, Any] = {}
@@ -75,6 +87,7 @@ class Core(Handle):
         """Becomes the same as `source`, which must not change meanwhile."""
         self.call(lib.dp_copy, source.pointer)
         self.budget, self.allowed, self._ids = source.budget, source.allowed, source._ids
+        self.names = source.names
         self.forces, self.event_functions = source.forces.copy(), source.event_functions.copy()
         self.listener, self._hearer, self.integrator = None, None, source.integrator
         if source.listener is not None:
@@ -106,17 +119,38 @@ class Core(Handle):
 
     @property
     def has_callbacks(self) -> bool:
-        return self.calls_python or bool(self.event_functions) or self.listener is not None
+        return bool(self.forces or self.event_functions or self.integrator or self._hearer)
+
+    def advance(self, progress: Progress, function: Any, *arguments: Any) -> Status:
+        """Calls a C function that moves the system through time."""
+        if progress is False:
+            return _STATUSES[self.change(function, *arguments)]
+        return _STATUSES[self.edit(self.monitor.watch, progress, self.call, function, *arguments)]
+
+    def analyse(
+        self, function: Any, *arguments: Any, subject: str, progress: Progress = False
+    ) -> int:
+        """`read` for a long call. It works on a copy, so that other threads need not wait."""
+        twin = self.copy()
+        read = functools.partial(twin.read, subject=subject)
+        return twin.monitor.watch(progress, read, function, *arguments)
 
     def parameter_ids(self) -> Mapping[str, int]:
         """The id of each parameter that this system has, by name. Copies have the same."""
         return self._ids
 
     def list_parameters(self) -> None:
-        """Brings `parameter_ids` up to date with a new formula."""
+        """Brings `parameter_ids` and `names` up to date with a new formula."""
         names = names_from(lambda index: self.get(lib.dp_get_formula_parameter, "char **", index))
         own = {name: self.get(lib.dp_find_parameter, "int32_t *", name.encode()) for name in names}
         self._ids = BUILT_IN_IDS | own if own else BUILT_IN_IDS
+        self._list_states()
+
+    def _list_states(self) -> None:
+        names = tuple(names_from(lambda index: self.get(lib.dp_get_state_name, "char **", index)))
+        if names != self.names:
+            self.names = names if names[4:] else LINK_STATES
+            self.set_listener(self.listener)
 
     def parameter(self, name: str) -> float:
         value: float = self.get(lib.dp_get_parameter, "double *", self._ids[name])
@@ -124,6 +158,20 @@ class Core(Handle):
 
     def set_parameters(self, ids: Sequence[int], values: Sequence[float]) -> None:
         self.call(lib.dp_set_parameters, len(ids), ids, values)
+        if lib.DP_CART_MASS in ids:
+            self._list_states()
+
+    def set_parameter(self, parameter_id: int, value: float) -> None:
+        self.call(lib.dp_set_parameter, parameter_id, value)
+        if parameter_id == lib.DP_CART_MASS:
+            self._list_states()
+
+    def row(self, formulation: int) -> list[float]:
+        with self.lock:  # This is on a control loop's path, and runs no callbacks.
+            width = len(self.names)
+            lib.dp_get_row(self.pointer, formulation, width, self._row)
+            row: list[float] = ffi.unpack(self._row, width)
+        return row
 
     def allow(self, steps: float) -> None:
         if steps != self.allowed:
@@ -149,17 +197,17 @@ class Core(Handle):
         numbers: list[float] = ffi.unpack(ffi.cast("double *", struct), ffi.sizeof(struct[0]) // 8)
         return numbers
 
-    def map(self, function: Any, source: str, values: Any, result: str) -> Array:
-        """Applies a dp_*_of function, from structs of one type to another, along the last axis."""
-        inputs = as_states("states", values)
-        outputs = output(None, (*inputs.shape[:-1], ffi.sizeof(result) // 8))
-        self.read(
-            function,
-            inputs.size // 4,
-            ffi.from_buffer(f"{source}[]", inputs),
-            ffi.from_buffer(f"{result}[]", outputs),
+    def observe(self, states: ArrayLike, formulation: int, kind: str | None = None) -> Array:
+        """A dp_energy or dp_momentum for each row, or else the row in the other formulation."""
+        rows, width = as_states("states", states, self.names), len(self.names)
+        results = output(None, (*rows.shape[:-1], ffi.sizeof(kind) // 8 if kind else width))
+        outputs = (
+            ffi.from_buffer(f"{kind or 'double'}[]", results) if each == kind else ffi.NULL
+            for each in (None, "dp_energy", "dp_momentum")
         )
-        return outputs
+        given = formulation, rows.size // width, width, doubles(rows)
+        self.read(lib.dp_observe_rows, *given, *outputs, subject="states")
+        return results
 
     def matrix(self, function: Any, shape: tuple[int, ...], *arguments: Any) -> Array:
         """Calls a const function whose last argument receives an array of doubles."""
@@ -209,7 +257,8 @@ class Core(Handle):
             self.listener = self._hearer = None
         else:
             # Only this very handle can describe a contact, so copies get pointers of their own.
-            user = _user_pointer("a listener", listener, ffi.cast("dp_system *", self.pointer))
+            system = ffi.cast("dp_system *", self.pointer)
+            user = _user_pointer("a listener", listener, system, self.names)
             self.call(lib.dp_set_listener, lib.on_hit, user)
             self.listener, self._hearer = listener, user
 
@@ -219,6 +268,7 @@ class Core(Handle):
         table.control = choose("control", integrator.control, _CONTROLS)
         table.variables = choose("variables", integrator.variables, _VARIABLES)
         table.error_order, table.min_tolerance = integrator.error_order, integrator.min_tolerance
+        table.takes_rows = integrator.takes_rows
         table.attempt = lib.on_attempt
         table.interpolate = ffi.NULL if integrator.interpolate is None else lib.on_interpolate
         user = ffi.new_handle(integrator)

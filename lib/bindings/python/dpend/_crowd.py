@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,8 @@ from ._errors import InputError
 from ._ffi import ffi, lib
 from ._inputs import as_seconds
 from ._jobs import Job, Options, private, run
-from ._members import Members, Vary
+from ._members import Members, Vary, at_rest
+from ._surfaces import SURFACE_WIDTH, TOUCH_WIDTH, Surfaces, packed
 from ._system import System
 from ._values import State
 
@@ -20,6 +21,21 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _WIDTH = ffi.sizeof("dp_carried") // 8
+
+
+class CrowdFrame(NamedTuple):
+    """The outcome of a crowd's frame among surfaces. Each shape begins with the members'."""
+
+    points: Array
+    """(..., 2, 2): (x, y) of the elbow and of the tip."""
+    pivot_impulses: Array
+    """(..., 2)"""
+    places: Array
+    """(..., surfaces, links, 2). This and the rest are as in `Touch`, and 0 without a touch."""
+    impulses: Array
+    speeds: Array
+    """(..., surfaces, links), as is the next."""
+    depths: Array
 
 
 def crowd(starts: ArrayLike) -> Array:
@@ -46,20 +62,62 @@ def _carry(
     return lib.dp_ensemble_carry(system, members, duration, *arrays, statuses)
 
 
+def _carry_among(
+    system: Any, members: Any, duration: float, before: Array, moves: Array, *arrays: Any
+) -> Any:
+    turns, surfaces, after, points, touches, impulses, statuses = arrays
+    after[...] = before.reshape(after.shape)
+    return lib.dp_ensemble_carry_among(
+        *(system, members, duration, doubles(moves), doubles(turns)),
+        *(surfaces.shape[-1] // SURFACE_WIDTH, ffi.from_buffer("dp_surface[]", surfaces)),
+        *(ffi.from_buffer("dp_carried[]", after), doubles(points)),
+        *(ffi.from_buffer("dp_touch[]", touches), doubles(impulses), statuses),
+    )
+
+
+@overload
+def carry(
+    system: System,
+    duration: float,
+    crowd: Array,
+    moves: ArrayLike = ...,
+    *,
+    vary: Vary = ...,
+    start_time: float = ...,
+    **options: Unpack[Options],
+) -> Array: ...
+@overload
+def carry(
+    system: System,
+    duration: float,
+    crowd: Array,
+    moves: ArrayLike = ...,
+    *,
+    surfaces: Surfaces,
+    turns: ArrayLike | None = ...,
+    vary: Vary = ...,
+    start_time: float = ...,
+    **options: Unpack[Options],
+) -> CrowdFrame: ...
 def carry(
     system: System,
     duration: float,
     crowd: Array,
     moves: ArrayLike = (0.0, 0.0),
     *,
+    surfaces: Surfaces | None = None,
+    turns: ArrayLike | None = None,
     vary: Vary = None,
     start_time: float = 0.0,
     **options: Unpack[Options],
-) -> Array:
+) -> Array | CrowdFrame:
     """`System.carry` for each member of `crowd`, in place. `moves` has their (dx, dy).
 
     Returns the points to draw, with shape (..., 2, 2): (x, y) of the elbow and of the tip, from the
     pivot. A member that fails stays as it was.
+
+    Given `surfaces` or `turns`, it returns a `CrowdFrame`. With turns, vary those of min1, max1 and
+    rest1 that are in use, and add the turns to them after the frame.
     """
     fits = isinstance(crowd, np.ndarray) and crowd.dtype == np.float64 and crowd.flags.carray
     if not (fits and crowd.shape[-1:] == (_WIDTH,)):
@@ -74,12 +132,23 @@ def carry(
         raise InputError(f"{parts[0]} cannot be varied in a crowd: write it into the array")
     system = private(system)
     extras = {"crowd": as_array("crowd", crowd).copy(), "moves": moves}  # A job may be begun twice.
-    members = Members(system, np.zeros(4), vary, crowd, start_time=start_time, extras=extras)
+    among = surfaces is not None or turns is not None
+    if among:
+        extras["turns"] = as_array("turns", 0.0 if turns is None else turns)[..., np.newaxis].copy()
+        extras["surfaces"] = packed(() if surfaces is None else surfaces)
+    members = Members(system, at_rest(system), vary, crowd, start_time=start_time, extras=extras)
     if members.shape != crowd.shape[:-1]:
         raise InputError(
-            f"moves and vary are for members of shape {members.shape}, but the crowd has "
+            f"moves, surfaces and vary are for members of shape {members.shape}, but the crowd has "
             f"{crowd.shape[:-1]}"
         )
     points = np.empty((*members.shape, 2, 2))
-    job = Job(_carry, (as_seconds("duration", duration),), "carry")
-    return run(job, system, members, [crowd, points], points, options)
+    job = Job(_carry_among if among else _carry, (as_seconds("duration", duration),), "carry")
+    if not among:
+        return run(job, system, members, [crowd, points], points, options)
+    count = extras["surfaces"].shape[-1] // SURFACE_WIDTH
+    touches = np.empty((*members.shape, count, 2, TOUCH_WIDTH))
+    pulls = np.empty((*members.shape, 2))
+    fields = touches[..., :2], touches[..., 2:4], touches[..., 4], touches[..., 5]
+    frame = CrowdFrame(points, pulls, *fields)
+    return run(job, system, members, [crowd, points, touches, pulls], frame, options)

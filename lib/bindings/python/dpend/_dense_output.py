@@ -21,7 +21,7 @@ def sample_through_events(core: Core, times: Array) -> Array:
     for event_id in list(core.event_functions):
         core.remove_event(event_id)
     core.budget = math.inf
-    states = np.empty((len(times), 4))
+    states = np.empty((len(times), len(core.names)))
     sampler = _stepping.Sampler(core, times, states)
     while not sampler.done:
         _stepping.run(core, sampler.piece, times[-1], progress=False)
@@ -54,7 +54,7 @@ class DenseOutput:
         return max(self._checkpoint_times.item(0), self._end)
 
     def __call__(self, t: ArrayLike) -> Array:
-        """The state at any times within the run, with shape (4, ...)."""
+        """The state at any times within the run, with shape (len(state_names), ...)."""
         start = self._checkpoint_times.item(0)
         times = as_array("t", t, is_time=True)
         if not np.all((times >= self.t_min) & (times <= self.t_max)):
@@ -64,9 +64,9 @@ class DenseOutput:
         ordered = times.reshape(-1)[order]
         # A checkpoint's time is rounded, so each serves the times strictly beyond it.
         owners = np.searchsorted(sense * self._checkpoint_times[1:], sense * ordered)
-        states = np.empty((times.size, 4))
+        states = np.empty((times.size, len(self._checkpoints[0].state_names)))
         for owner, first, count in zip(*np.unique(owners, return_index=True, return_counts=True)):
             part = slice(first, first + count)
             core = self._checkpoints[owner]._core.copy()
             states[order[part]] = sample_through_events(core, ordered[part])
-        return states.T.reshape(4, *times.shape)
+        return states.T.reshape(states.shape[1], *times.shape)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import enum
+import math
 import threading
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ._ffi import ffi, lib
 
@@ -36,8 +37,29 @@ class Status(enum.IntEnum):
     FORMULA = lib.DP_ERROR_FORMULA
 
 
+class Cause(NamedTuple):
+    """A dp_failure. What does not apply is None."""
+
+    text: str
+    field: str | None = None
+    member: int | None = None
+    t: float | None = None
+    line: int | None = None
+    column: int | None = None
+
+
 class Error(Exception):
-    """A failure, with the library's message."""
+    """A failure, with the library's message. An attribute that does not apply is None."""
+
+    field: str | None = None
+    """The parameter, option, state variable or argument that is at fault, such as "m2"."""
+    member: int | None = None
+    """The flat index of the ensemble's member that the message is about."""
+    t: float | None = None
+    """The time at which the motion failed."""
+    line: int | None = None
+    """The place in the formula, counting from 1."""
+    column: int | None = None
 
     partial: Any = None
     """What `solve`, `System.sample` or an ensemble had computed by then."""
@@ -45,6 +67,9 @@ class Error(Exception):
     def __init__(self, message: str, status: Status = Status.ARGUMENT) -> None:
         super().__init__(message)
         self.status = status
+
+    def _blame(self, cause: Cause) -> None:
+        _, self.field, self.member, self.t, self.line, self.column = cause
 
 
 class InputError(Error, ValueError):
@@ -83,8 +108,10 @@ class _Pending(threading.local):
 
     exception: BaseException | None = None
     """A callback's own."""
-    cause: str | None = None
+    cause: Cause | None = None
     """Why a const call failed."""
+    names: tuple[str, ...] = ()
+    """The other way: those of the states, for the callbacks of a system with over four."""
 
 
 pending = _Pending()
@@ -99,24 +126,38 @@ def status_text(status: int) -> str:
     return text(lib.dp_status_text(status))
 
 
-def failure(status: int, message: str) -> BaseException:
+def cause_from(struct: Any) -> Cause:
+    return Cause(
+        text(struct.text),
+        text(struct.field) or None,
+        None if struct.member < 0 else struct.member,
+        None if math.isnan(struct.t) else struct.t,
+        struct.line or None,
+        struct.column or None,
+    )
+
+
+def failure(status: int, cause: Cause, subject: str = "") -> BaseException:
     """The exception for a failed call: a callback's own, if that was the cause."""
     raised, pending.exception = pending.exception, None
     if raised is not None:
         return raised
-    return _CLASSES.get(status, InputError)(message, Status(status))
+    message = f"{subject}: {cause.text}" if subject else cause.text
+    error = _CLASSES.get(status, InputError)(message, Status(status))
+    error._blame(cause)
+    return error
 
 
-def take_cause(status: int) -> str:
+def take_cause(status: int) -> Cause:
     """Why the const call that has just returned `status` failed."""
     cause, pending.cause = pending.cause, None
-    return cause or status_text(status)
+    return cause or Cause(status_text(status))
 
 
 def check(status: int, subject: str) -> None:
     """Raises if a call that leaves no message has failed."""
     if status < 0:
-        raise failure(status, f"{subject}: {status_text(status)}")
+        raise failure(status, Cause(status_text(status)), subject)
 
 
 def choose(what: str, name: Any, choices: Mapping[Any, T]) -> T:

@@ -48,7 +48,7 @@ CONTACT_KINDS: dict[ContactKind, int] = {
 
 @dataclass(frozen=True)
 class Contact:
-    """Either joint hits a stop, comes to be held by a stop or dry friction, or moves again.
+    """A joint or the cart hits a stop, comes to be held by a stop or dry friction, or moves again.
 
     `kinds` is one of these, or several. Each firing is a `ContactHit`.
     """
@@ -77,9 +77,9 @@ class ContactHit(Hit):
 
     kind: ContactKind
     joint: int
-    """1 for the pivot, 2 for the elbow."""
+    """1 for the pivot, 2 for the elbow, 3 for the cart."""
     impulse: float
-    """Of an impact, toward larger angles of the joint, N m s. Otherwise 0."""
+    """Of an impact, toward larger angles of the joint (N m s) or cart_x (N s). Otherwise 0."""
 
 
 def flags_of(event: Contact) -> int:

@@ -6,26 +6,31 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ._errors import Error, InputError, Status, failure, take_cause, text
-from ._ffi import ffi, lib
+from ._arrays import LINK_STATES
+from ._errors import Error, InputError, Status, cause_from, failure, pending, take_cause
+from ._ffi import ffi
 
 T = TypeVar("T")
+
+_BUSY = "a callback cannot change the object that called it"
 
 
 class Handle:
     """Owns a C object. Threads take turns at it, and its own callbacks may only read it."""
 
-    __slots__ = ("_busy", "_get_message", "_pointer", "lock")
+    __slots__ = ("_busy", "_get_failure", "_pointer", "lock", "names")
 
-    def __init__(self, kind: str, create: Any, first: Any, destroy: Any, get_message: Any) -> None:
-        created, message = ffi.new(kind), ffi.new("char[]", lib.DP_MESSAGE_SIZE)
-        status = create(first, created, lib.DP_MESSAGE_SIZE, message)
+    def __init__(self, kind: str, create: Any, first: Any, destroy: Any, get_failure: Any) -> None:
+        created = ffi.new(kind)
+        status = create(first, created, 0, ffi.NULL)
         if status < 0:
-            raise failure(status, text(message))
+            raise failure(status, take_cause(status))
         self._pointer = ffi.gc(created[0], destroy)
-        self._get_message = get_message
+        self._get_failure = get_failure
         self._busy = False
         self.lock = threading.RLock()
+        self.names: tuple[str, ...] = LINK_STATES
+        """Of the states."""
 
     @property
     def closed(self) -> bool:
@@ -52,23 +57,61 @@ class Handle:
         """Runs `work`, which changes this handle, with the handle to itself."""
         with self.lock:
             if self._busy:
-                raise Error("a callback cannot change the object that called it", Status.BUSY)
+                raise Error(_BUSY, Status.BUSY)
             return self.hold(work, *arguments)
+
+    def change(self, function: Any, *arguments: Any) -> int:
+        """`call` within `edit`, for the calls of a control loop."""
+        with self.lock:
+            if self._busy:
+                raise Error(_BUSY, Status.BUSY)
+            try:
+                self._busy = True
+                plain = self.names is LINK_STATES and self._pointer is not None
+                status: int = (
+                    function(self._pointer, *arguments)
+                    if plain
+                    else self.invoke(function, *arguments)
+                )
+            finally:
+                self._busy = False
+            if status < 0:
+                raise self._recorded_failure(status)
+        return status
+
+    def invoke(self, function: Any, *arguments: Any) -> int:
+        """Calls C. Copies share their callbacks, so each call tells these what its states are."""
+        outer, pending.names = pending.names, self.names
+        try:
+            return int(function(self.pointer, *arguments))
+        finally:
+            pending.names = outer
 
     def call(self, function: Any, *arguments: Any) -> int:
         """Calls a C function that changes the handle. For use within `edit`."""
-        status: int = function(self.pointer, *arguments)
+        plain = self.names is LINK_STATES
+        status: int = (
+            function(self.pointer, *arguments) if plain else self.invoke(function, *arguments)
+        )
         if status < 0:
-            raise failure(status, text(self._get_message(self._pointer)))
+            raise self._recorded_failure(status)
         return status
+
+    def _recorded_failure(self, status: int) -> BaseException:
+        record = ffi.new("dp_failure *")
+        self._get_failure(self._pointer, record)
+        return failure(status, cause_from(record))
 
     def read(self, function: Any, *arguments: Any, subject: str | None = None) -> int:
         """Calls a C function that takes a const handle."""
         with self.lock:
-            status: int = self.hold(function, self.pointer, *arguments)
+            if self.names is LINK_STATES:
+                status: int = self.hold(function, self.pointer, *arguments)
+            else:
+                status = self.hold(self.invoke, function, *arguments)
         if status < 0:
             subject = subject or function.__name__.removeprefix("dp_")
-            raise failure(status, f"{subject}: {take_cause(status)}")
+            raise failure(status, take_cause(status), subject)
         return status
 
     def get(self, function: Any, kind: str, *arguments: Any) -> Any:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_vector
+from ._arrays import Array, as_row, as_vector
 from ._errors import InputError
 from ._ffi import ffi, lib
 from ._grid import cell_centres
 from ._inputs import as_seconds
 from ._jobs import Job, Options, private, run
-from ._members import Members, Vary
+from ._members import Members, Vary, at_rest
 from ._system import System
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def indicators(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Indicators:
     """Each member's exponent and MEGNO over `duration`. Both together cost as much as one."""
@@ -72,7 +72,7 @@ def lyapunov(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Array:
     """Each member's largest finite-time Lyapunov exponent over `duration`, 1/s."""
@@ -99,14 +99,14 @@ def chaos_map(
     size: int | tuple[int, int] = 256,
     *,
     window: Mapping[str, tuple[float, float]] | None = None,
-    start: ArrayLike = (0.0, 0.0, 0.0, 0.0),
+    start: ArrayLike | None = None,
     start_time: float = 0.0,
     **options: Unpack[Options],
 ) -> ChaosMap:
     """`indicators` at the centres of `size` (width, height) cells.
 
     `window` gives the ranges of any two names that `vary` takes: by default, a full turn of theta1
-    and of theta2. `start` supplies the rest of the state.
+    and of theta2. `start` supplies the other states: by default, all is at rest at 0.
     """
     if window is None:
         window = dict.fromkeys(("theta1", "theta2"), (-math.pi, math.pi))
@@ -117,7 +117,8 @@ def chaos_map(
     x, y = cell_centres(size, (left, right), (bottom, top))
     system, duration = private(system), as_seconds("duration", duration)
     vary = {across: x, up: y[:, np.newaxis]}
-    members = Members(system, as_vector("start", start, 4), vary, start_time=start_time)
+    start = at_rest(system) if start is None else as_row("start", start, system.state_names)
+    members = Members(system, start, vary, start_time=start_time)
 
     def present(exponent: Array, megno: Array) -> ChaosMap:
         return ChaosMap((across, up), x, y, duration, exponent, megno)

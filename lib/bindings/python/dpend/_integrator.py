@@ -10,9 +10,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_states, as_vector, copy_of, doubles
-from ._errors import Error, InputError, Status, check
-from ._ffi import ffi, lib
+from ._arrays import LINK_STATES, Array, as_states, as_vector, copy_of, doubles
+from ._errors import Error, InputError, Status, check, pending
+from ._ffi import lib
+
+_WORKSPACE_ROWS = lib.DP_WORKSPACE_SIZE // 4
 
 
 class Attempt:
@@ -41,7 +43,7 @@ class Attempt:
     tolerance: float
     """In: the tolerance, raised to the method's floor."""
     y: Array
-    """In: the angles, less whole turns; then rates or momenta."""
+    """In: the angles, less whole turns; then rates or momenta; then any further states."""
     restarted: bool
     """In: whether this step does not continue the one before."""
     change: Array
@@ -58,8 +60,13 @@ class Attempt:
     def __init__(self, struct: Any) -> None:
         # These are copies, so an attempt that the method keeps never points at freed memory.
         self.t, self.h, self.tolerance = struct.t, struct.h, struct.tolerance
-        self.y, self.workspace = copy_of(struct.y), copy_of(struct.workspace)
-        self.change, self.error = copy_of(struct.change), copy_of(struct.error)
+        width = struct.width
+        self.y = copy_of(struct.row[0:width])
+        self.workspace = copy_of(struct.row_workspace[0 : _WORKSPACE_ROWS * width])
+        self.change, self.error = (
+            copy_of(struct.row_change[0:width]),
+            copy_of(struct.row_error[0:width]),
+        )
         self.dense, self.unit, self.restarted = None, struct.unit, bool(struct.restarted)
         self._struct = struct
         self._thread: int | None = threading.get_ident()
@@ -69,10 +76,9 @@ class Attempt:
         """The derivative of `y` at time `t`, in the method's variables."""
         if self._thread != threading.get_ident():
             raise Error("an attempt works only inside the call that received it", Status.BUSY)
-        derivative = np.empty(4)
-        status = lib.dp_attempt_derivative(
-            self._struct, t, as_vector("y", y, 4), doubles(derivative)
-        )
+        row = as_vector("y", y, self._struct.width)
+        derivative = np.empty(len(row))
+        status = lib.dp_attempt_derivative(self._struct, t, row, doubles(derivative))
         try:
             check(status, "derivative")
         except Error as error:
@@ -96,14 +102,16 @@ class Attempt:
     def _store(self) -> None:
         struct = self._struct
         struct.h, struct.unit = self.h, self.unit
-        struct.change = as_vector("change", self.change, 4)
-        struct.error = as_vector("error", self.error, 4)
-        struct.workspace = as_vector("workspace", self.workspace, lib.DP_WORKSPACE_SIZE)
+        width, room = struct.width, _WORKSPACE_ROWS * struct.width
+        struct.row_change[0:width] = as_vector("change", self.change, width)
+        struct.row_error[0:width] = as_vector("error", self.error, width)
+        struct.row_workspace[0:room] = as_vector("workspace", self.workspace, room)
         if self.dense is not None:
-            rows = as_states("dense", self.dense).reshape(-1, 4).tolist()
+            names = LINK_STATES if width == len(LINK_STATES) else pending.names
+            rows = as_states("dense", self.dense, names).reshape(-1, width)
             if len(rows) > lib.DP_MAX_DEGREE:
                 raise InputError(f"dense has {len(rows)} rows; the most is {lib.DP_MAX_DEGREE}")
-            ffi.addressof(struct, "dense")[0] = rows
+            struct.row_dense[0 : rows.size] = rows.ravel().tolist()
             struct.degree = len(rows)
 
 
@@ -113,7 +121,8 @@ class Integrator:
 
     `attempt` fills in an `Attempt`; the library does step control, output, events and the ledger.
     `interpolate` may fill in `dense` for an accepted step when that is first needed. With
-    "error_estimate" control, `error` shrinks as the power `error_order` of h.
+    "error_estimate" control, `error` shrinks as the power `error_order` of h. With `takes_rows`,
+    it promises to work on a `y` of any length, as with a cart.
     """
 
     attempt: Callable[[Attempt], object]
@@ -123,3 +132,4 @@ class Integrator:
     error_order: int = 0
     min_tolerance: float = 0.0
     interpolate: Callable[[Attempt], object] | None = None
+    takes_rows: bool = False

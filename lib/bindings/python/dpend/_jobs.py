@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import functools
 import math
-import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 
 from ._arrays import Array
-from ._errors import InputError, MemberError, Status, failure, pending, status_text, take_cause
+from ._errors import (
+    Cause,
+    InputError,
+    MemberError,
+    Status,
+    failure,
+    pending,
+    status_text,
+    take_cause,
+)
 from ._ffi import ffi, lib
 from ._members import SMALL, Batch, Members
 from ._parallel import on_cluster, on_threads, thread_count
@@ -61,9 +69,8 @@ def unpack(
 
 
 def private(system: System) -> System:
-    """A copy that threads may read at once, with the user's budget in force."""
+    """A copy that threads may read at once."""
     core = core_of(system).copy()
-    core.allow(core.budget)
     if core.listener is not None:
         core.set_listener(None)
     return System._around(core)
@@ -76,20 +83,20 @@ def _compute(
     outputs: Sequence[Array],
     statuses: Any,
     briefly: bool = False,
-) -> tuple[int, str]:
+) -> tuple[int, Cause | None]:
     """The status and the cause of any failure. `briefly` ends it after some milliseconds."""
     members, _alive = batch.struct()
     members.progress = lib.on_progress
     if briefly:
         members.user = _END_AT_FIRST_REPORT
     codes = ffi.from_buffer("dp_status[]", statuses)
-    status = job.call(system._core.pointer, members, *job.arguments, *batch.extras, *outputs, codes)
+    status = system._core.invoke(job.call, members, *job.arguments, *batch.extras, *outputs, codes)
     if status >= 0 and pending.exception is None:
-        return status, ""
+        return status, None
     cause = take_cause(status)
     if pending.exception is None and status in (Status.MEMBER, Status.CALLBACK):
         return status, cause
-    raise failure(status, f"{job.subject}: {cause}")
+    raise failure(status, cause, job.subject)
 
 
 def _remote(job: Job, system: System, batch: Batch, shapes: list[tuple[int, ...]]) -> Any:
@@ -113,7 +120,7 @@ def run(
     threads, client, progress = unpack(system, **options)
     count = members.count
     statuses = np.zeros(count, np.int32)
-    causes: dict[int, str] = {}
+    causes: dict[int, Cause | None] = {}
 
     # Starting threads costs more than many a small job, so that begins here, in one call.
     done = 0
@@ -146,7 +153,7 @@ def _compute_part(
     members: Members,
     rows: list[Array],
     statuses: Any,
-    causes: dict[int, str],
+    causes: dict[int, Cause | None],
     part: slice,
 ) -> None:
     outputs = [each[part] for each in rows]
@@ -159,7 +166,7 @@ def _share_with_cluster(
     members: Members,
     rows: list[Array],
     statuses: Any,
-    causes: dict[int, str],
+    causes: dict[int, Cause | None],
     client: Client,
     report: Reporter,
 ) -> None:
@@ -177,19 +184,21 @@ def _share_with_cluster(
     on_cluster(task_for, store, members.count, _GRAIN, largest, client, report)
 
 
-def _member_error(statuses: Any, causes: dict[int, str], result: Any) -> MemberError:
-    """`causes` has the library's message for each slice, by its first member."""
+def _member_error(statuses: Any, causes: dict[int, Cause | None], result: Any) -> MemberError:
+    """`causes` has the library's record for each slice, by its first member."""
     failed = np.flatnonzero(statuses)
-    member, cause = int(failed[0]), status_text(statuses.flat[failed[0]])
-    for start in sorted(causes):
-        if named := re.fullmatch(r"member (\d+): (.+)", causes[start]):
-            member, cause = start + int(named[1]), named[2]
+    member, cause = int(failed[0]), Cause(status_text(statuses.flat[failed[0]]))
+    for start, named in sorted(causes.items()):
+        if named is not None and named.member is not None:
+            member, cause = start + named.member, named
             break
+    reason = cause.text.removeprefix(f"member {cause.member}: ")  # That counts within its slice.
     index = [int(each) for each in np.unravel_index(member, statuses.shape or (1,))]
     which = "the first" if member == failed[0] else "one"
     error = MemberError(
-        f"{len(failed)} of {statuses.size} members did not finish; {which} is {index}: {cause}",
+        f"{len(failed)} of {statuses.size} members did not finish; {which} is {index}: {reason}",
         Status.MEMBER if statuses.min() < 0 else Status.BUDGET_SPENT,
     )
+    error._blame(cause._replace(member=member))
     error.partial, error.statuses = result, statuses
     return error

@@ -10,17 +10,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_array, as_states, doubles
+from ._arrays import Array, as_array, as_states, c_states, doubles
 from ._errors import InputError
-from ._ffi import ffi
+from ._ffi import ffi, lib
 from ._inputs import as_seconds
 from ._settings import suggestion, write_all, write_parameters
 from ._system import System
-from ._values import State
 
 Vary: TypeAlias = Mapping[str, ArrayLike] | None
 
-_COMPONENTS = {name: index for index, name in enumerate(State._fields)}
 _STRUCT_SIZE = ffi.sizeof("dp_members")
 _NO_VALUES = np.empty((0, 0))
 
@@ -44,8 +42,13 @@ class Batch(NamedTuple):
         if ids := self.parameter_ids:
             fields += len(ids), ffi.new("int32_t[]", ids), doubles(self.values)
         members = ffi.new("dp_members *", fields)
-        members.start_time = self.start_time
+        members.start_time, members.width = self.start_time, self.starts.shape[1]
         return members, fields
+
+    def confined(self, system: System, rounding: float) -> Batch:
+        (members, _alive), starts = self.struct(), np.empty_like(self.starts)
+        system._core.read(lib.dp_ensemble_confine, members, rounding, c_states(starts))
+        return self._replace(starts=starts)
 
     def member(self, system: System, row: int) -> System:
         """The member as a system of its own, at its start."""
@@ -56,8 +59,22 @@ class Batch(NamedTuple):
         return member
 
 
+def at_rest(system: System) -> Array:
+    """The links and any cart at rest at 0, with the formula's states as they are."""
+    row = np.array(system.state)
+    row[: 6 if "cart_v" in system.state_names else 4] = 0
+    return row
+
+
 def _apart(array: Array, out: Array | None) -> Array:
     return array.copy() if out is not None and np.may_share_memory(array, out) else array
+
+
+def rounding_of(values: object) -> float:
+    """That of an array of floats narrower than doubles, or else 0."""
+    kind = getattr(values, "dtype", None)
+    narrow = isinstance(kind, np.dtype) and kind.kind == "f" and kind.itemsize < 8
+    return float(np.finfo(kind).eps) if narrow else 0.0
 
 
 def _flat_part(array: Array, part: slice) -> Array:
@@ -77,16 +94,19 @@ class Members:
         vary: Mapping[str, ArrayLike] | None,
         out: Array | None = None,
         *,
-        start_time: float = 0.0,
+        start_time: float | None = None,
         extras: Mapping[str, Array] | None = None,
     ) -> None:
         """Each of `extras` has a row for a member along its last axis, as `starts` has."""
+        if start_time is None:  # The system's state belongs to the system's time.
+            start_time = system.t if starts is None else 0.0
         self.start_time, self._extras = as_seconds("start_time", start_time), extras or {}
         if out is not None:
             self._extras = {name: _apart(rows, out) for name, rows in self._extras.items()}
-        states = as_states("starts", system.state if starts is None else starts)
+        self._names = system._core.names
+        states = as_states("starts", system.state if starts is None else starts, self._names)
         # In place, each member overwrites its own start alone. But a small job may be begun twice.
-        if out is not states or states.size <= 4 * SMALL:
+        if out is not states or states.size <= len(self._names) * SMALL:
             states = _apart(states, out)
         self._starts = states
         self._components: dict[int, Array] = {}
@@ -97,7 +117,9 @@ class Members:
                 self._broadcast({name: rows.shape[:-1]})
         if vary:
             self._add_varied(system._core.parameter_ids(), vary, out)
-        self.count = math.prod(self.shape)
+        self.count, self.width = math.prod(self.shape), len(self._names)
+        # A start that is past a stop by no more than the rounding of its type lies on that stop.
+        self._system, self._rounding = system, rounding_of(starts)
 
     def _broadcast(self, others: dict[str, tuple[int, ...]]) -> None:
         shapes = {"starts": self.shape, **others}
@@ -114,14 +136,14 @@ class Members:
             self._broadcast({name: values.shape for name, values in varied.items()})
         for name, values in varied.items():
             column = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
-            if name in _COMPONENTS:
-                self._components[_COMPONENTS[name]] = column
+            if name in self._names:
+                self._components[self._names.index(name)] = column
             elif name in ids:
                 self._parameters[ids[name]] = column
             else:
                 raise InputError(
                     f"vary takes parameters and parts of the state, not {name!r}"
-                    + suggestion(name, [*_COMPONENTS, *ids])
+                    + suggestion(name, [*self._names, *ids])
                 )
 
     def _rows(self, array: Array, part: slice) -> Array:
@@ -142,4 +164,11 @@ class Members:
         for index, column in enumerate(self._parameters.values()):
             values[:, index] = _flat_part(column, part)
         extras = tuple(self._rows(rows, part) for rows in self._extras.values())
-        return Batch(starts, list(self._parameters), values, extras, self.start_time)
+        batch = Batch(starts, list(self._parameters), values, extras, self.start_time)
+        return batch.confined(self._system, self._rounding) if self._rounding else batch
+
+
+def confined(system: System, starts: ArrayLike, vary: Vary, rounding: float) -> Array:
+    members = Members(system, starts, vary)
+    batch = members.batch(slice(0, members.count)).confined(system, rounding)
+    return batch.starts.reshape(*members.shape, members.width)

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Array, as_state, as_vector, copy_of
-from ._background import read_patiently
+from ._arrays import Array, as_vector, copy_of
 from ._errors import Error, InputError, IntegrationError, Status
 from ._ffi import ffi, lib
 from ._inputs import as_count, as_number, as_seconds
 from ._progress import Progress
 from ._settings import suggestion
-from ._system import System, core_of
+from ._system import System, core_of, links_of
 from ._values import State, state_from
 
 _DEFAULT_STEPS = 50
@@ -68,10 +67,9 @@ def periodic_orbit(
     by default those of the guess's own motion.
     """
     orbit = ffi.new("dp_orbit *")
-    read_patiently(
-        core_of(system),
+    core_of(system).analyse(
         lib.dp_find_orbit,
-        as_state("guess", guess),
+        links_of(system, "guess", guess),
         as_seconds("period", period),
         math.nan if energy is None else as_number("energy", energy),
         ffi.NULL if turns is None else as_vector("turns", turns, 2),
@@ -135,18 +133,12 @@ def follow_orbit(
         values = np.array([each.value for each in structs])
         return Family(by, values, list(map(_orbit_from, structs)), marks)
 
-    def fraction_done() -> float:
-        complete = count[0] - 2  # The latest may be half written.
-        return 0.0 if complete < 0 else float(found[complete].value - origin) / way
-
     try:
-        status = read_patiently(
-            core_of(system),
+        status = core_of(system).analyse(
             lib.dp_follow_orbit,
             *(start, by_id, limit, step, len(found), found, count),
             subject="follow_orbit",
             progress=progress,
-            fraction_done=fraction_done,
         )
         if status != Status.OK:
             message = f"most = {most} orbits lead only to {by} = {found[count[0] - 1].value:g}"

@@ -1,4 +1,4 @@
-"""What happens between the pieces of a long call: progress reports and cancellation."""
+"""What happens during a long call: progress reports and cancellation."""
 
 from __future__ import annotations
 
@@ -36,6 +36,33 @@ class Reporter:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
+
+
+class Monitor:
+    """Whom a handle's long calls report to. A call with no `progress` still lets Ctrl-C in."""
+
+    __slots__ = ("_reporter",)
+
+    def __init__(self) -> None:
+        self._reporter: Reporter | None = None
+
+    def report(self, fraction: float) -> None:
+        if self._reporter is not None:
+            self._reporter(fraction)
+
+    def watch(self, progress: Progress, call: Callable[..., int], *arguments: Any) -> int:
+        """Makes a long call, which gives a status."""
+        if progress is False:
+            return call(*arguments)
+        with Reporter(progress) as reporter:
+            self._reporter = reporter
+            try:
+                status = call(*arguments)
+            finally:
+                self._reporter = None
+            if status == 0:
+                reporter(1.0)
+        return status
 
 
 class _Worker(threading.local):

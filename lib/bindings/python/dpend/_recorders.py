@@ -34,7 +34,7 @@ class ChosenTimes:
                     f"t_eval runs from {first} to {last}: it must lie within "
                     f"t_span = ({start}, {end}), in the same order"
                 )
-        self._states = np.empty((len(times), 4))
+        self._states = np.empty((len(times), len(core.names)))
         self._sampler = _stepping.Sampler(core, times, self._states)
 
     def piece(self) -> int:
@@ -53,7 +53,7 @@ class EachStep:
 
     def __init__(self, core: Core, end: float) -> None:
         self._core, self._end = core, end
-        self._t, self._state = ffi.new("double *"), ffi.new("dp_state *")
+        self._t, self._state = ffi.new("double *"), ffi.new("double[]", len(core.names))
         self._state_bytes = ffi.buffer(self._state)
         self._times, self._states = array("d"), bytearray()
         self._record(Status.OK)
@@ -61,7 +61,7 @@ class EachStep:
     def _record(self, status: int) -> None:
         pointer = self._core.pointer
         lib.dp_get_time(pointer, self._t)
-        lib.dp_get_state(pointer, self._state)
+        lib.dp_get_row(pointer, lib.DP_LAGRANGIAN, len(self._state), self._state)
         t, between_steps = self._t[0], status == lib.DP_BUDGET_SPENT
         if self._times and self._times[-1] == t:
             # Several steps can end within one tick of a large clock.
@@ -81,14 +81,14 @@ class EachStep:
         return status
 
     def rows(self) -> tuple[Array, Array]:
-        return np.frombuffer(self._times), np.frombuffer(self._states).reshape(-1, 4)
+        return np.frombuffer(self._times), np.frombuffer(self._states).reshape(-1, len(self._state))
 
 
 class EventRecorder:
     """Adds solve's events to a handle, and collects their hits."""
 
     def __init__(self, core: Core, events: Sequence[Event], args: tuple[Any, ...]) -> None:
-        self._listener = core.listener
+        self._listener, self._columns = core.listener, 1 + len(core.names)
         self._hits: dict[int, array[float]] = {}
         self.contacts: list[ContactHit] = []
         self._left: dict[int, int] = {}
@@ -124,7 +124,7 @@ class EventRecorder:
         return counting_piece
 
     def results(self) -> tuple[list[Array], list[Array]]:
-        tables = [np.frombuffer(hits).reshape(-1, 5) for hits in self._hits.values()]
+        tables = [np.frombuffer(hits).reshape(-1, self._columns) for hits in self._hits.values()]
         return [table[:, 0].copy() for table in tables], [table[:, 1:].copy() for table in tables]
 
     def detach(self, core: Core) -> None:

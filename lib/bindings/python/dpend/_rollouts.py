@@ -1,4 +1,7 @@
-"""Ensembles for control and learning: inputs that change along the way, and exact derivatives."""
+"""Ensembles for control and learning: inputs that change along the way, and exact derivatives.
+
+In each shape, 4 stands for the number of states.
+"""
 
 from __future__ import annotations
 
@@ -10,18 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_array, as_times, c_states, doubles, output
-from ._errors import InputError, check
+from ._brief import roll_out_briefly
+from ._errors import InputError, IntegrationError, Status, check
 from ._ffi import ffi, lib
 from ._jobs import Job, Options, private, run
 from ._members import Members, Vary
 from ._settings import suggestion
 from ._system import System
-from ._values import State
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_START_IDS = {name: lib.DP_BY_THETA1 + index for index, name in enumerate(State._fields)}
 _SCHEDULE_SIZE = ffi.sizeof("dp_schedule")
 
 
@@ -48,11 +50,11 @@ class Linearisation(NamedTuple):
 
     @property
     def A(self) -> Array:
-        return self.matrices[..., :4]
+        return self.matrices[..., : self.states.shape[-1]]
 
     @property
     def B(self) -> Array:
-        return self.matrices[..., 4:]
+        return self.matrices[..., self.states.shape[-1] :]
 
     def gradient(self, by_states: ArrayLike) -> Gradient:
         """The chain rule, from a cost's partial derivatives by each of `states`."""
@@ -70,18 +72,21 @@ class Linearisation(NamedTuple):
 def backpropagate(matrices: Array, by_states: Array) -> tuple[Array, Array]:
     """The total derivatives by the starts, (..., 4), and by the parameters, (..., H, n)."""
     *shape, intervals, rows, columns = matrices.shape
-    if by_states.shape != (*shape, intervals + 1, 4) or rows != 4:
+    if by_states.shape != (*shape, intervals + 1, rows) or columns < rows:
         raise InputError(f"matrices of shape {matrices.shape} are not those of these states")
-    start, inputs = np.empty((*shape, 4)), np.empty((*shape, intervals, columns - 4))
-    status = lib.dp_backpropagate(
+    start, inputs = np.empty((*shape, rows)), np.empty((*shape, intervals, columns - rows))
+    status = lib.dp_backpropagate_rows(
         math.prod(shape),
         intervals + 1,
-        columns - 4,
+        rows,
+        columns - rows,
         doubles(as_array("matrices", matrices)),
-        c_states(by_states),
-        c_states(start),
+        doubles(by_states),
+        doubles(start),
         doubles(inputs),
     )
+    if status == Status.DIVERGED:
+        raise IntegrationError("the gradient overflows: the run is too long", Status.DIVERGED)
     check(status, "the chain rule")
     return start, inputs
 
@@ -195,6 +200,10 @@ def _sensitivities(
     )
 
 
+def _runs_here(options: Options) -> bool:
+    return not options or options == {"workers": 1}
+
+
 def rollout(
     system: System,
     times: ArrayLike,
@@ -210,9 +219,12 @@ def rollout(
     `inputs` maps names of parameters to arrays of shape (..., H), whose values are held from each
     time to the next. An array in `vary` is no such sequence: it makes members.
     """
+    is_plain = not vary and out is None and _runs_here(options)
+    if is_plain and (found := roll_out_briefly(system, times, starts, inputs or {}, False)):
+        return found[0]
     system, knots = private(system), as_knots(times).copy()
     members, ids = _steered(system, knots, starts, inputs, vary, out)
-    states = output(out, (*members.shape, len(knots), 4))
+    states = output(out, (*members.shape, len(knots), members.width))
     job = Job(_rollout, (knots, ids), "rollout")
     return run(job, system, members, (states,), states, options)
 
@@ -231,14 +243,17 @@ def linearise(
 
     B has a column for each parameter in `wrt`. By default these are the inputs.
     """
+    is_plain = not vary and wrt is None and _runs_here(options)
+    if is_plain and (found := roll_out_briefly(system, times, starts, inputs or {}, True)):
+        return Linearisation(*found, tuple(inputs or ()))
     system, knots = private(system), as_knots(times)
     members, ids = _steered(system, knots, starts, inputs, vary)
     if wrt is None:
         names, by = tuple(inputs or ()), ids
     else:
         by, names = ids_of("wrt", wrt, system._core.parameter_ids()), tuple(wrt)
-    states = np.empty((*members.shape, len(knots), 4))
-    matrices = np.empty((*members.shape, len(knots) - 1, 4, 4 + len(by)))
+    states = np.empty((*members.shape, len(knots), members.width))
+    matrices = np.empty((*members.shape, len(knots) - 1, members.width, members.width + len(by)))
     job = Job(_linearise, (knots, ids, by), "linearise")
     result = Linearisation(states, matrices, names)
     return run(job, system, members, (states, matrices), result, options)
@@ -268,20 +283,22 @@ def sensitivities(
     system: System,
     times: ArrayLike,
     starts: ArrayLike | None = None,
-    wrt: Sequence[str] = State._fields,
+    wrt: Sequence[str] | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> tuple[Array, Array]:
     """The states as in `sample`, (..., T, 4), and their exact derivatives, (..., T, 4, len(wrt)).
 
-    `wrt` names parameters and parts of the start. The members start at `start_time`.
+    `wrt` names parameters and parts of the start, by default all of those. The members start at
+    `start_time`.
     """
     system, times = private(system), as_times("times", times)
     members = Members(system, starts, vary, start_time=start_time)
-    by = ids_of("wrt", wrt, {**_START_IDS, **system._core.parameter_ids()})
-    shape = *members.shape, len(times), 4
+    states = {name: lib.DP_BY_STATE + index for index, name in enumerate(system.state_names)}
+    by = ids_of("wrt", states if wrt is None else wrt, {**states, **system._core.parameter_ids()})
+    shape = *members.shape, len(times), members.width
     outputs = np.empty(shape), np.empty((*shape, len(by)))
     job = Job(_sensitivities, (times, by), "sensitivities")
     return run(job, system, members, outputs, outputs, options)

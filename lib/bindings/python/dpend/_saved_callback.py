@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import pickle
 import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from ._errors import Error, Status
 
 
 class SavedCallback:
-    """Stands for a lambda or a local function in a `Solution` that was pickled.
+    """Stands for a lambda, a local function or one of `__main__` in a `Solution` that was pickled.
 
     It holds the function by value if it can, and loads it at the first call. So the solution's data
     can be read anywhere, and only a call that needs a lost function raises.
@@ -44,10 +46,19 @@ class SavedCallback:
         return {**vars(self), "_function": None}
 
 
+class _PortablePickler(pickle.Pickler):
+    """Refuses whatever pickle would look for in `__main__`, which each program has its own of."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType) and value.__module__ == "__main__":
+            raise pickle.PicklingError
+        return NotImplemented
+
+
 def picklable(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function itself if pickle takes it, or else a stand-in."""
+    """The function itself if any program can unpickle it, or else a stand-in."""
     try:
-        pickle.dumps(function)
+        _PortablePickler(io.BytesIO()).dump(function)
     except Exception:
         return SavedCallback(function)
     return function

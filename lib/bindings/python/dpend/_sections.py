@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import functools
-import itertools
 import math
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_array, c_states, doubles
-from ._errors import InputError, MemberError, Status, pending, take_cause
+from ._errors import InputError, MemberError
 from ._events import Crossing, direction_of
-from ._ffi import ffi, lib
+from ._ffi import lib
 from ._inputs import as_count, as_number, as_seconds
 from ._jobs import Job, Options, private, run
 from ._members import Members, Vary
-from ._progress import stop_if_cancelled
 from ._system import System
 
 if TYPE_CHECKING:
@@ -35,7 +31,7 @@ class Sections:
 
     t: Array
     states: Array
-    """(theta1, theta2, omega1, omega2) at each time, with unwrapped angles."""
+    """The state at each time, with unwrapped angles."""
     momenta: Array
     """(p1, p2) at each time."""
 
@@ -50,7 +46,7 @@ def _with_momenta(system: System, members: Members, t: Array, states: Array) -> 
         for row, index in enumerate(np.ndindex(members.shape)):
             if (own := found[index]).any():
                 canonicals[index][own] = batch.member(system, row).canonical_of(states[index][own])
-    return Sections(t, states, canonicals[..., 2:].copy())
+    return Sections(t, states, canonicals[..., 2:4].copy())
 
 
 def _cross(
@@ -82,7 +78,7 @@ def section(
     direction: int = 1,
     count: int | None = None,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Sections:
     """Where each member meets `Crossing(link, angle, direction)` within `duration`.
@@ -97,7 +93,8 @@ def section(
     guess = int(min(_FIRST_ROOM, 16 + 2 * abs(duration)))
     room = guess if count is None else as_count("count", count, least=1)
     while True:
-        t, states = np.empty((*members.shape, room)), np.empty((*members.shape, room, 4))
+        t = np.empty((*members.shape, room))
+        states = np.empty((*t.shape, members.width))
         error = None
         try:
             run(job, private(model), members, [t, states], None, options)
@@ -115,35 +112,10 @@ def section(
 
 
 def _strobe(
-    system: Any, members: Any, cycles: Array, periods: Array, states: Array, statuses: Any
+    system: Any, members: Any, skip: int, count: int, periods: Array, states: Array, statuses: Any
 ) -> Any:
-    """One C call for each run of members that share a period."""
-    rows, periods = states.reshape(-1, len(cycles), 4), periods[:, 0]
-    edges = [0, *(np.flatnonzero(np.diff(periods)) + 1).tolist(), len(periods)]
-    codes = np.frombuffer(ffi.buffer(statuses), np.int32)
-    codes[:] = Status.CALLBACK
-    if len(edges) > 2 and members.user != ffi.NULL:  # No call may last until its first report.
-        return Status.CALLBACK
-    starts, values, outcome, cause = members.starts, members.values, Status.OK, None
-    for first, last in itertools.pairwise(edges):
-        stop_if_cancelled()
-        members.count, members.starts = last - first, starts + first
-        members.values = values + first * members.varied_count
-        times = members.start_time + periods[first] * cycles
-        outputs = c_states(rows[first:last]), statuses + first
-        status = lib.dp_ensemble_sample(system, members, len(times), doubles(times), *outputs)
-        if status == Status.MEMBER and cause is None:
-            shift = functools.partial(_shifted, first)
-            outcome, cause = status, re.sub(r"(?<=^member )\d+", shift, take_cause(status))
-        elif status < 0 and status != Status.MEMBER:
-            return status
-        outcome = outcome or status
-    pending.cause = cause
-    return outcome
-
-
-def _shifted(by: int, number: re.Match[str]) -> str:
-    return str(int(number[0]) + by)
+    when = doubles(np.ascontiguousarray(periods)), skip, count
+    return lib.dp_ensemble_strobe(system, members, *when, c_states(states), statuses)
 
 
 def stroboscopic(
@@ -154,23 +126,24 @@ def stroboscopic(
     *,
     skip: int = 0,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Sections:
     """Each member at the end of `count` periods of a drive, after `skip` in which it settles.
 
-    `period` may differ between members, but only neighbours that share one share the vector unit.
+    `period` may differ between members.
     """
     periods = as_array("period", period, is_time=True)[..., np.newaxis]
     if not (np.isfinite(periods) & (periods > 0)).all():
         raise InputError(f"period = {period!r}: must be positive and finite")
-    cycles = as_count("skip", skip) + 1.0 + np.arange(as_count("count", count, least=1))
+    skip, count = as_count("skip", skip), as_count("count", count, least=1)
+    cycles = skip + 1.0 + np.arange(count)
     model = private(system)
     members = Members(model, starts, vary, start_time=start_time, extras={"period": periods})
-    states = np.empty((*members.shape, len(cycles), 4))
+    states = np.empty((*members.shape, len(cycles), members.width))
     t = np.broadcast_to(members.start_time + periods * cycles, states.shape[:-1]).copy()
     try:
-        run(Job(_strobe, (cycles,), "period"), private(model), members, [states], None, options)
+        run(Job(_strobe, (skip, count), "period"), private(model), members, [states], None, options)
     except MemberError as error:
         error.partial = _with_momenta(model, members, t, states)
         raise
@@ -196,7 +169,7 @@ def bifurcation(
     skip: int = 200,
     count: int = 100,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Bifurcation:
     """A bifurcation diagram: `stroboscopic`, at each of the `values` of a `parameter`.

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
-from ._arrays import as_state, as_vector
+from ._arrays import LINK_STATES, as_array, as_row, as_state
 from ._core import Core, target
 from ._errors import InputError, Status, choose, text
-from ._ffi import ffi, lib
+from ._ffi import lib
 from ._inputs import as_flag, as_number, as_seconds
 from ._integrator import Integrator
 from ._parameters import PARAMETERS, names_from
-from ._values import Canonical, State
+from ._values import State, canonical_of_row, state_of_row
 
 Shape: TypeAlias = Literal["point_masses", "rods", "links"]
 Formulation: TypeAlias = Literal["lagrangian", "hamiltonian"]
@@ -36,6 +36,8 @@ _NO_STOPS = {
     lib.DP_MIN2: -math.inf,
     lib.DP_MAX1: math.inf,
     lib.DP_MAX2: math.inf,
+    lib.DP_CART_MIN: -math.inf,
+    lib.DP_CART_MAX: math.inf,
 }
 
 _MODEL: dict[str, Any] = {"shape": Shape, "formula": str, "parameters": Mapping[str, float]}
@@ -70,9 +72,9 @@ def read(core: Core, name: str) -> Any:
         value = core.get(lib.dp_get_option, "double *", OPTIONS[name])
         return core.budget if name == "budget" else value
     if name == "state":
-        return State(*core.get_numbers(lib.dp_get_state, "dp_state *"))
+        return state_of_row(core.names, core.row(lib.DP_LAGRANGIAN))
     if name == "canonical":
-        return Canonical(*core.get_numbers(lib.dp_get_canonical, "dp_canonical *"))
+        return canonical_of_row(core.names, core.row(lib.DP_HAMILTONIAN))
     if name == "t":
         return core.time()
     if name == "shape":
@@ -117,7 +119,7 @@ def _formula(value: Any) -> bytes:
 
 def write(core: Core, name: str, value: Any) -> None:
     if name not in OWN_NAMES:
-        core.call(lib.dp_set_parameter, core.parameter_ids()[name], as_number(name, value))
+        core.set_parameter(core.parameter_ids()[name], as_number(name, value))
     elif name == "formula":
         core.call(lib.dp_set_formula, _formula(value))
         core.list_parameters()
@@ -126,10 +128,12 @@ def write(core: Core, name: str, value: Any) -> None:
         core.budget = core.allowed = float(value)
     elif name in OPTIONS:
         core.call(lib.dp_set_option, OPTIONS[name], _number(name, value))
-    elif name == "state":
-        core.call(lib.dp_set_state, as_state(name, value))
-    elif name == "canonical":
-        core.call(lib.dp_set_canonical, ffi.new("dp_canonical *", as_vector(name, value, 4)))
+    elif name == "state" and (core.names is LINK_STATES or as_array(name, value).shape == (4,)):
+        core.call(lib.dp_set_state, as_state(name, value))  # Any further states stay as they are.
+    elif name in ("state", "canonical"):
+        row = as_row(name, value, core.names)
+        variables = lib.DP_LAGRANGIAN if name == "state" else lib.DP_HAMILTONIAN
+        core.call(lib.dp_set_row, variables, len(row), row)
     elif name == "t":
         core.call(lib.dp_set_time, _number(name, value))
     elif name == "shape":
@@ -161,7 +165,7 @@ def write_parameters(
             raise
     stops = {stop: core.get(lib.dp_get_parameter, "double *", stop) for stop in _NO_STOPS}
     wanted = stops | dict(zip(ids, values))
-    core.set_parameters(list(_NO_STOPS), list(_NO_STOPS.values()))
+    core.set_parameters(list(wanted), list((wanted | _NO_STOPS).values()))
     write(core, start, settings[start])
     core.set_parameters(list(wanted), list(wanted.values()))
 
@@ -173,6 +177,8 @@ def _parameters_in(core: Core, settings: Mapping[str, Any]) -> dict[int, float]:
         raise TypeError(f"parameters must map names to numbers, not be {listed!r}")
     named = {name: value for name, value in settings.items() if name not in OWN_NAMES}
     for name in named:
+        if name in core.names[4:] or name in ("cart_x", "cart_v"):
+            raise TypeError(f"{name} is a state, not a setting; pass it within state=(...)")
         if name not in ids:
             raise TypeError(f"there is no setting {name!r}{suggestion(name, [*ids, *OWN_NAMES])}")
     for name in listed:

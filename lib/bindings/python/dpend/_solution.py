@@ -56,7 +56,7 @@ class Solution:
 
     t: Array
     states: Array
-    """A row (theta1, theta2, omega1, omega2) for each time."""
+    """A row for each time, with a column for each of the system's `state_names`."""
     t_events: list[Array] | None
     """For each of solve's events, the times of its hits. None if it was given no events."""
     y_events: list[Array] | None
@@ -93,7 +93,7 @@ class Solution:
 
     @property
     def y(self) -> Array:
-        """The states as solve_ivp lays them out, with shape (4, len(t))."""
+        """The states as solve_ivp lays them out, with a column for each time."""
         return self.states.T
 
     @property
@@ -112,9 +112,17 @@ class Solution:
     def omega2(self) -> Array:
         return self.states[:, 3]
 
+    def __getattr__(self, name: str) -> Array:
+        """The column of a further state, such as `cart_x`."""
+        names = vars(self)["_end"].state_names if "_end" in vars(self) else ()
+        column: Array = (
+            self.states[:, names.index(name)] if name in names else super().__getattribute__(name)
+        )
+        return column
+
     @cached_property
     def canonicals(self) -> Array:
-        """A row (theta1, theta2, p1, p2) for each time."""
+        """As `states`, with momenta in place of the rates."""
         return self._end.canonical_of(self.states)
 
     @property

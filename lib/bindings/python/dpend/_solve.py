@@ -7,10 +7,11 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _stepping
-from ._arrays import Array, as_array
+from ._arrays import Array, as_array, as_row
 from ._core import Core
 from ._errors import Error, InputError, IntegrationError, Status
 from ._events import Event, hits_to_stop
@@ -50,7 +51,7 @@ def solve(
 
     Args:
         t_span: The end may be infinite if one of `events` is terminal.
-        y0: The start (theta1, theta2, omega1, omega2). By default, the system's state.
+        y0: The start, with a number for each of `state_names`. By default, the system's state.
         method: One of `METHODS` or an `Integrator`. By default, the system's.
         t_eval: The times to report, in order. By default, the start and the end of each step.
         dense_output: Whether `Solution.sol` can give the state at other times later.
@@ -82,6 +83,11 @@ def solve(
         _override(settings, "tol", "rtol", _tolerance(_least("rtol", rtol)))
     if settings:
         write_all(core, settings)
+    if y0 is not None and core.names[4:]:
+        as_row("y0", y0, core.names)
+    for name, tolerances in ("rtol", rtol), ("atol", atol):
+        if tolerances is not None and np.shape(tolerances) not in ((), (len(core.names),)):
+            raise InputError(f"{name} = {tolerances!r}: must be one number, or one for each state")
     if atol is not None and (least := _least("atol", atol, skip_zeros=True)) < read(core, "tol"):
         write(core, "tol", _tolerance(least))
 
@@ -159,8 +165,8 @@ def _override(settings: dict[str, Any], name: str, source: str, value: Any) -> N
 
 def _least(name: str, tolerances: ArrayLike, skip_zeros: bool = False) -> float:
     values = as_array(name, tolerances)
-    if values.shape not in ((), (4,)) or not (values >= 0).all():
-        raise InputError(f"{name} = {tolerances!r}: must be one number or four, and not negative")
+    if not (values >= 0).all():
+        raise InputError(f"{name} = {tolerances!r}: must be numbers that are not negative")
     return float(values.min(where=values > 0 if skip_zeros else True, initial=math.inf))
 
 

@@ -1,4 +1,4 @@
-"""Long calls, cut into pieces so that Ctrl-C and progress get a turn. The bits do not change."""
+"""A run in pieces, between which `solve` records its rows. The bits do not change."""
 
 from __future__ import annotations
 
@@ -18,8 +18,6 @@ _TIMES_PER_PIECE = 65_536
 """Output times in one C call, which checks them all."""
 
 Piece = Callable[[], int]
-
-_STATUSES = {status.value: status for status in Status}  # Faster than calling the enum.
 
 
 def run(
@@ -41,6 +39,13 @@ def run(
 
 
 def _repeat(core: Core, piece: Piece, steps: int) -> Status:
+    try:
+        return _spend_budget(core, piece, steps)
+    finally:
+        core.allow(core.budget)
+
+
+def _spend_budget(core: Core, piece: Piece, steps: int) -> Status:
     left = core.budget
     last = left + core.count(lib.DP_COUNT_STEPS) if left < math.inf else left
     while True:
@@ -49,34 +54,8 @@ def _repeat(core: Core, piece: Piece, steps: int) -> Status:
         if left < math.inf:
             left = last - core.count(lib.DP_COUNT_STEPS)
         if status != lib.DP_BUDGET_SPENT or left <= 0:
-            return _STATUSES[status]
+            return Status(status)
         stop_if_cancelled()
-
-
-def advance_to(core: Core, t: float, progress: Progress) -> Status:
-    return run(core, lambda: core.call(lib.dp_advance_to, t), t, progress)
-
-
-def resume(core: Core) -> Status:
-    return _repeat(core, lambda: core.call(lib.dp_resume), STEPS_PER_PIECE)
-
-
-def advance_by(
-    core: Core, duration: float, progress: Progress, move: tuple[float, float] | None = None
-) -> Status:
-    """`move` is the displacement of a carried pivot."""
-    started = False
-
-    def piece() -> int:
-        nonlocal started
-        if started:
-            return core.call(lib.dp_resume)
-        started = True
-        if move is not None:
-            return core.call(lib.dp_carry, *move, duration)
-        return core.call(lib.dp_advance_by, duration)
-
-    return run(core, piece, core.time() + duration if progress else math.nan, progress)
 
 
 class Sampler:
@@ -86,7 +65,7 @@ class Sampler:
 
     def __init__(self, core: Core, times: Array, states: Array) -> None:
         self._core = core
-        self._times, self._states = doubles(times), ffi.from_buffer("dp_state[]", states)
+        self._times, self._states = doubles(times), doubles(states)
         self._count = self._window = len(times)  # The first call refuses any bad time.
         self.filled = 0
 
@@ -97,10 +76,10 @@ class Sampler:
     def piece(self) -> int:
         first, stored = self.filled, ffi.new("size_t *")
         count, self._window = min(self._window, self._count - first), _TIMES_PER_PIECE
+        width = len(self._core.names)
+        arrays = self._times + first, width, self._states + first * width
         try:
-            status = self._core.call(
-                lib.dp_sample, count, self._times + first, self._states + first, stored
-            )
+            status = self._core.call(lib.dp_sample_rows, count, *arrays, stored)
         finally:
             self.filled += stored[0]
         return Status.BUDGET_SPENT if status == Status.OK and not self.done else status

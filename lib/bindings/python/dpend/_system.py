@@ -5,14 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _stepping, _storage
-from ._arrays import Array, as_times, as_vector, output
-from ._attributes import Number, Setting, with_parameters
+from . import _storage
+from ._arrays import (
+    Array,
+    as_array,
+    as_row,
+    as_state,
+    as_states,
+    as_times,
+    c_states,
+    doubles,
+    output,
+)
+from ._attributes import CurrentState, Number, Setting, with_parameters
 from ._callbacks import Force, Listener, hit_from
 from ._core import Core
 from ._errors import Error, InputError, NoSolutionError, Status, choose
@@ -32,6 +42,7 @@ from ._settings import (
     write,
     write_all,
 )
+from ._surfaces import Frame, FrameCall, Surfaces
 from ._values import (
     Canonical,
     Counts,
@@ -47,6 +58,9 @@ from ._values import (
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+
+_KEEP_THE_WIDTH = frozenset(BUILT_IN_IDS) - {"cart_mass"}
 
 
 @with_parameters
@@ -77,8 +91,8 @@ class System:
     max_step = Number("The longest step, s. A force that acts for longer is certain to be seen.")
 
     t = Number("The time, s. Setting it leaves the pendulum where it is.")
-    state = Setting[State, ArrayLike]("(theta1, theta2, omega1, omega2).")
-    canonical = Setting[Canonical, ArrayLike]("(theta1, theta2, p1, p2).")
+    state = CurrentState("A number for each of `state_names`, or set the first four.")
+    canonical = Setting[Canonical, ArrayLike]("The state with momenta: (theta1, theta2, p1, p2).")
     keep_ledger = Setting[bool, bool]("Whether `ledger` is kept, which costs time.")
 
     def __init__(self, **settings: Any) -> None:
@@ -100,6 +114,11 @@ class System:
             self._core.assign(trial)
 
         self._core.edit(work)
+
+    @property
+    def state_names(self) -> tuple[str, ...]:
+        """theta1, theta2, omega1, omega2; then any cart's cart_x and cart_v; then the formula's."""
+        return self._core.names
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -139,7 +158,9 @@ class System:
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if self._is_formula_parameter(name):
+        if name in _KEEP_THE_WIDTH:
+            self._core.change(lib.dp_set_parameter, BUILT_IN_IDS[name], as_number(name, value))
+        elif self._is_formula_parameter(name):
             self._core.edit(write, self._core, name, value)
         else:
             super().__setattr__(name, value)
@@ -173,27 +194,51 @@ class System:
         It stops early at a terminal event or when the budget is spent, and the status says so.
         `progress` is True for a bar, or a function that receives the fraction done.
         """
-        return self._core.edit(_stepping.advance_to, self._core, as_seconds("t", t), progress)
+        return self._core.advance(progress, lib.dp_advance_to, as_seconds("t", t))
 
     def advance_by(self, duration: float, *, progress: Progress = False) -> Status:
         """As `advance_to`, by `duration` from now. Frames add up without drift."""
-        duration = as_seconds("duration", duration)
-        return self._core.edit(_stepping.advance_by, self._core, duration, progress)
+        return self._core.advance(progress, lib.dp_advance_by, as_seconds("duration", duration))
 
-    def carry(self, dx: float, dy: float, duration: float, *, progress: Progress = False) -> Status:
+    @overload
+    def carry(
+        self, dx: float, dy: float, duration: float, *, progress: Progress = ...
+    ) -> Status: ...
+    @overload
+    def carry(
+        self, dx: float, dy: float, duration: float, *, surfaces: Surfaces, turn: float = ...
+    ) -> Frame: ...
+    @overload
+    def carry(self, dx: float, dy: float, duration: float, *, turn: float) -> Frame: ...
+    def carry(
+        self,
+        dx: float,
+        dy: float,
+        duration: float,
+        *,
+        surfaces: Surfaces | None = None,
+        turn: float | None = None,
+        progress: Progress = False,
+    ) -> Status | Frame:
         """As `advance_by`, while the pivot moves by (dx, dy) at a steady speed.
 
         A change of that speed jolts the links. To teleport, leave that part out of the move.
+        Given `surfaces` to hit, or a `turn` of the torso that holds the first joint's stops, spring
+        and friction, it returns a `Frame` with the touches and the impulse on the pivot.
         """
         move, duration = (
             (as_number("dx", dx), as_number("dy", dy)),
             as_seconds("duration", duration),
         )
-        return self._core.edit(_stepping.advance_by, self._core, duration, progress, move)
+        if surfaces is None and turn is None:
+            return self._core.advance(progress, lib.dp_carry, *move, duration)
+        call = FrameCall(() if surfaces is None else surfaces)
+        frame = *move, as_number("turn", 0.0 if turn is None else turn), duration, *call.arguments
+        return call.outcome(self._core.advance(progress, lib.dp_carry_among, *frame))
 
     def resume(self) -> Status:
         """After an early stop, goes on to the time that was being advanced to."""
-        return self._core.edit(_stepping.resume, self._core)
+        return self._core.advance(False, lib.dp_resume)
 
     def step(self) -> Status:
         """Advances to the end of the method's next step, or to a terminal event in it."""
@@ -202,22 +247,30 @@ class System:
     def sample(
         self, times: ArrayLike, *, out: Array | None = None, progress: Progress = False
     ) -> Array:
-        """Advances through `times`, and returns a row (theta1, theta2, omega1, omega2) for each.
+        """Advances through `times`, and returns a row with the whole state for each.
 
         After a terminal event or a spent budget there are fewer rows than times.
         """
         times = as_times("times", times)
-        states = output(out, (len(times), 4))
-        sampler = _stepping.Sampler(self._core, times, states)
-        end = float(times[-1]) if len(times) else self.t
+        states = output(out, (len(times), len(self._core.names)))
+        filled = ffi.new("size_t *")
         try:
-            self._core.edit(_stepping.run, self._core, sampler.piece, end, progress)
+            arrays = doubles(times), states.shape[1], doubles(states)
+            self._core.advance(progress, lib.dp_sample_rows, len(times), *arrays, filled)
         except Error as error:
-            error.partial = states[: sampler.filled]
+            error.partial = states[: filled[0]]
             raise
-        return states if sampler.done else states[: sampler.filled]
+        return states if filled[0] == len(times) else states[: filled[0]]
 
     # The present moment
+
+    @property
+    def drive_period(self) -> float | None:
+        """The time after which the formula's forces repeat: 0 with no drive, None if unknown."""
+        try:
+            return float(self._core.get(lib.dp_get_drive_period, "double *"))
+        except NoSolutionError:
+            return None
 
     @property
     def energy(self) -> Energy[float]:
@@ -260,33 +313,38 @@ class System:
         with self._core.lock:
             return Counts(*map(self._core.count, counters))
 
-    # The model at states of your own, in arrays of shape (..., 4)
+    # The model at states of your own, in arrays of shape (..., len(state_names))
 
-    def _fields_of(self, function: Any, states: ArrayLike, result: str) -> Any:
-        return np.moveaxis(self._core.map(function, "dp_state", states, result), -1, 0)
+    def _fields_of(self, states: ArrayLike, kind: str) -> Any:
+        return np.moveaxis(self._core.observe(states, lib.DP_LAGRANGIAN, kind), -1, 0)
 
     def energy_of(self, states: ArrayLike) -> Energy[Array]:
-        return Energy(*self._fields_of(lib.dp_energy_of, states, "dp_energy"))
+        return Energy(*self._fields_of(states, "dp_energy"))
 
     def momentum_of(self, states: ArrayLike) -> Momentum[Array]:
-        return Momentum(*self._fields_of(lib.dp_momentum_of, states, "dp_momentum"))
+        return Momentum(*self._fields_of(states, "dp_momentum"))
 
     def points_of(self, states: ArrayLike) -> Points[Array]:
-        return points_from(self._fields_of(lib.dp_points_of, states, "dp_points"))
+        """Relative to the pivot, on a cart too."""
+        links = as_array("states", as_states("states", states, self.state_names)[..., :4])
+        points = np.empty((*links.shape[:-1], ffi.sizeof("dp_points") // 8))
+        arrays = c_states(links), ffi.from_buffer("dp_points[]", points)
+        self._core.read(lib.dp_points_of, links.size // 4, *arrays)
+        return points_from(np.moveaxis(points, -1, 0))
 
     def canonical_of(self, states: ArrayLike) -> Array:
         """Converts rates to momenta."""
-        return self._core.map(lib.dp_canonical_of, "dp_state", states, "dp_canonical")
+        return self._core.observe(states, lib.DP_LAGRANGIAN)
 
     def state_of(self, canonicals: ArrayLike) -> Array:
         """Converts momenta to rates."""
-        return self._core.map(lib.dp_state_of, "dp_canonical", canonicals, "dp_state")
+        return self._core.observe(canonicals, lib.DP_HAMILTONIAN)
 
     def derivative(self, t: float, y: ArrayLike, formulation: Formulation = "lagrangian") -> Array:
         """The right-hand side, with every force: the `fun` of a solver of your own."""
         variables = choose("formulation", formulation, FORMULATIONS)
-        t = as_seconds("t", t)
-        return self._core.matrix(lib.dp_derivative_of, (4,), variables, t, as_vector("y", y, 4))
+        t, row = as_seconds("t", t), as_row("y", y, self._core.names)
+        return self._core.matrix(lib.dp_derivative_of_row, (len(row),), variables, t, len(row), row)
 
     # Forces and events
 
@@ -325,10 +383,11 @@ class System:
 
     @property
     def hit(self) -> Hit | None:
-        """The latest hit, if any event has fired."""
+        """The latest hit, if any. Once the system moves on, it has the first four states alone."""
         try:
             with self._core.lock:
-                return hit_from(self._core.get(lib.dp_get_hit, "dp_hit *"), self._core.pointer)
+                hit = self._core.get(lib.dp_get_hit, "dp_hit *")
+                return hit_from(hit, self._core.pointer, self._core.names)
         except NoSolutionError:
             return None
 
@@ -392,6 +451,8 @@ class System:
 
 
 def _literal(value: object) -> str:
+    if isinstance(value, State) and len(value) > len(State._fields):
+        return repr(tuple(value))
     return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)
 
 
@@ -399,3 +460,9 @@ def core_of(system: System) -> Core:
     if not isinstance(system, System):
         raise TypeError(f"the first argument must be a dpend.System, not {system!r}")
     return system._core
+
+
+def links_of(system: System, name: str, state: ArrayLike) -> Any:
+    """A dp_state, also from a whole row: the library then says if it cannot take more states."""
+    row = as_array(name, state)
+    return as_state(name, row[:4] if row.shape == (len(core_of(system).names),) else row)

@@ -5,29 +5,24 @@ For many orbits at once, see `dpend.ensemble`.
 
 from __future__ import annotations
 
-import itertools
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_vector, c_states, copy_of
-from ._background import read_patiently
+from ._arrays import Array, as_row, as_vector, c_states, copy_of, doubles
 from ._errors import IntegrationError, Status, check, choose, status_text, text
 from ._events import Crossing
 from ._ffi import ffi, lib
 from ._handle import Handle
 from ._inputs import as_count, as_number, as_seconds
 from ._orbits import Family, Orbit, follow_orbit, periodic_orbit
-from ._progress import Progress, Reporter, stop_if_cancelled
+from ._progress import Progress
 from ._settings import FORMULATIONS, Formulation
 from ._solution import Solution
 from ._solve import solve
-from ._stepping import STEPS_PER_PIECE
 from ._system import System, core_of
-from ._transition import find_transition
 from ._values import State, state_from
 
 if TYPE_CHECKING:
@@ -60,10 +55,14 @@ _VERDICTS = {"undecided": lib.DP_UNDECIDED, "regular": lib.DP_REGULAR, "chaotic"
 def jacobian(
     system: System, t: float, y: ArrayLike, formulation: Formulation = "lagrangian"
 ) -> Array:
-    """The 4 x 4 Jacobian of `System.derivative`. It is exact, except for force callbacks."""
+    """The square Jacobian of `System.derivative`. It is exact, except for force callbacks."""
     variables = choose("formulation", formulation, FORMULATIONS)
-    t = as_seconds("t", t)
-    return core_of(system).matrix(lib.dp_jacobian_of, (4, 4), variables, t, as_vector("y", y, 4))
+    core, t = core_of(system), as_seconds("t", t)
+    row = as_row("y", y, core.names)
+    if (width := len(row)) == len(State._fields):
+        return core.matrix(lib.dp_jacobian_of, (4, 4), variables, t, row)
+    at = variables, t, width, row
+    return core.matrix(lib.dp_linearisation_of_row, (width, width), *at, 0, ffi.NULL)
 
 
 def transition_matrix(
@@ -74,7 +73,13 @@ def transition_matrix(
     Spending the system's budget is an error.
     """
     variables = choose("formulation", formulation, FORMULATIONS)
-    return find_transition(core_of(system).copy(), variables, as_seconds("duration", duration))
+    core, duration = core_of(system), as_seconds("duration", duration)
+    matrix, end = np.empty((4, 4)), np.empty(4)
+    arguments = variables, duration, doubles(matrix), doubles(end)
+    if core.analyse(lib.dp_transition_matrix, *arguments, subject="transition_matrix"):
+        message = f"the transition over {duration} takes more than budget = {core.budget:g} steps"
+        raise IntegrationError(message, Status.BUDGET_SPENT)
+    return matrix, end
 
 
 @dataclass(frozen=True)
@@ -111,35 +116,19 @@ class Lyapunov:
     """A running estimate of the Lyapunov spectrum, from a copy of the system's present state."""
 
     def __init__(self, system: System) -> None:
-        self._source = source = core_of(system).copy()  # It keeps the force callbacks alive.
-        # The C object's budget is fixed, so the user's becomes a number of equal pieces.
-        limited = source.budget < math.inf
-        self._pieces = math.ceil(source.budget / STEPS_PER_PIECE) if limited else math.inf
-        source.allow(source.budget // self._pieces if limited else STEPS_PER_PIECE)
+        self._source = source = core_of(system).copy()  # It keeps the callbacks alive.
         self._handle = Handle(
             "dp_lyapunov **",
             lib.dp_lyapunov_create,
             source.pointer,
             lib.dp_lyapunov_destroy,
-            lib.dp_lyapunov_get_message,
+            lib.dp_lyapunov_get_failure,
         )
 
     def advance_to(self, duration: float, *, progress: Progress = False) -> Status:
         """Extends the run until it covers `duration` in all, or the system's budget is spent."""
-        duration = as_seconds("duration", duration)
-
-        def work() -> Status:
-            with Reporter(progress) as report:
-                for done in itertools.count(1):
-                    status = self._handle.call(lib.dp_lyapunov_advance_to, duration)
-                    if progress:
-                        report(1.0 if status == Status.OK else self.spectrum.duration / duration)
-                    if status != Status.BUDGET_SPENT or done >= self._pieces:
-                        break
-                    stop_if_cancelled()
-            return Status(status)
-
-        return self._handle.edit(work)
+        call = self._handle.call, lib.dp_lyapunov_advance_to, as_seconds("duration", duration)
+        return Status(self._handle.edit(self._source.monitor.watch, progress, *call))
 
     @property
     def spectrum(self) -> Spectrum:
@@ -187,7 +176,7 @@ def measure_horizon(
     errors = as_number("start_error", start_error), as_number("allowed_error", allowed_error)
     horizon, duration = ffi.new("double *"), as_seconds("duration", duration)
     core = core_of(system)
-    read_patiently(core, lib.dp_measure_horizon, *errors, duration, horizon, subject="the horizon")
+    core.analyse(lib.dp_measure_horizon, *errors, duration, horizon, subject="the horizon")
     return float(horizon[0])
 
 
@@ -197,8 +186,7 @@ def surface_starts(system: System, energy: float, count: int, *, seed: int = 0) 
     The same `seed` gives the same states on every machine.
     """
     states = np.empty((as_count("count", count), 4))
-    read_patiently(
-        core_of(system),
+    core_of(system).analyse(
         lib.dp_surface_starts,
         as_number("energy", energy),
         as_count("seed", seed) % 2**64,
@@ -258,9 +246,8 @@ def section_starts(
 
     Each lies in the largest gap that the crossings of those before it leave within `duration`.
     """
-    starts = np.full((as_count("count", count), 4), np.nan)
-    read_patiently(
-        core_of(system),
+    starts = np.empty((as_count("count", count), 4))
+    core_of(system).analyse(
         lib.dp_section_starts,
         as_number("energy", energy),
         as_seconds("duration", duration),
@@ -268,6 +255,5 @@ def section_starts(
         c_states(starts),
         subject="section_starts",
         progress=progress,
-        fraction_done=lambda: np.count_nonzero(np.isfinite(starts)) / (starts.size + 4),
     )
     return starts

@@ -6,17 +6,19 @@ force callbacks, and is the system's time by default.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_state, as_states, as_vector, copy_of, doubles
+from ._arrays import Array, as_row, as_states, as_vector, copy_of, doubles
 from ._errors import InputError, Status, check, choose
 from ._ffi import ffi, lib
 from ._inputs import as_flag, as_seconds
-from ._system import System, core_of
+from ._rollouts import ids_of
+from ._system import System, core_of, links_of
 from ._values import State
 
 __all__ = [
@@ -53,12 +55,12 @@ class Modes:
 
 
 def _moment(system: System, t: float | None, state: ArrayLike) -> tuple[float, Any]:
-    return system.t if t is None else as_seconds("t", t), as_state("state", state)
+    return system.t if t is None else as_seconds("t", t), links_of(system, "state", state)
 
 
 def mass_matrix(system: System, state: ArrayLike) -> Array:
     """The 2 x 2 matrix M, kg m^2."""
-    return core_of(system).matrix(lib.dp_mass_matrix_of, (2, 2), as_state("state", state))
+    return core_of(system).matrix(lib.dp_mass_matrix_of, (2, 2), links_of(system, "state", state))
 
 
 def bias(system: System, state: ArrayLike, *, t: float | None = None) -> Array:
@@ -79,18 +81,30 @@ def inverse_dynamics(
 
 
 def linearisation(
-    system: System, state: ArrayLike, torques: ArrayLike = (0.0, 0.0), *, t: float | None = None
+    system: System,
+    state: ArrayLike,
+    torques: ArrayLike = (0.0, 0.0),
+    *,
+    t: float | None = None,
+    wrt: Sequence[str] | None = None,
 ) -> tuple[Array, Array]:
-    """A (4 x 4) and B (4 x 2) in d(state)/dt = A state + B torques, about this point."""
-    a, b = np.empty((4, 4)), np.empty((4, 2))
-    core_of(system).read(
-        lib.dp_linearisation_of,
-        *_moment(system, t, state),
-        as_vector("torques", torques, 2),
-        doubles(a),
-        doubles(b),
-    )
-    return a, b
+    """A and B in d(state)/dt = A state + B u, about this point.
+
+    `wrt` names the parameters in u. By default they are torque1, torque2 and any cart_force.
+    """
+    core, torques = core_of(system), as_vector("torques", torques, 2)
+    row, (t, links) = as_row("state", state, core.names), _moment(system, t, state)
+    if (width := len(row)) == len(State._fields) and wrt is None:
+        a, b = np.empty((4, 4)), np.empty((4, 2))
+        core.read(lib.dp_linearisation_of, t, links, torques, doubles(a), doubles(b))
+        return a, b
+    motors = ["torque1", "torque2", *(["cart_force"] if "cart_v" in core.names else [])]
+    by = ids_of("wrt", motors if wrt is None else wrt, core.parameter_ids())
+    driven = core.copy()
+    driven.set_parameters([lib.DP_TORQUE1, lib.DP_TORQUE2], torques)
+    at = lib.DP_LAGRANGIAN, t, width, row
+    both = driven.matrix(lib.dp_linearisation_of_row, (width, width + len(by)), *at, len(by), by)
+    return both[:, :width].copy(), both[:, width:].copy()
 
 
 def normal_modes(system: System, equilibrium: _Equilibrium = "down_down") -> Modes:

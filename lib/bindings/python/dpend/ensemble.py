@@ -2,8 +2,9 @@
 
 Each member is a copy of `system`, at `start_time`, with its own start and parameters:
 
-- `starts` has shape (..., 4). By default it is the system's state.
-- `vary` maps names of parameters, or "theta1", "theta2", "omega1" and "omega2", to arrays.
+- `starts` has shape (..., 4), at time 0. By default it is the system's state, at the system's time.
+  With a cart or a formula's states, the number of `state_names` stands for 4 in every shape.
+- `vary` maps names of parameters, or of states such as "theta1", to arrays.
 
 These broadcast against each other, and the result has their shape. `Options` says where it runs.
 If some members fail or spend the budget, a `MemberError` carries the results of the rest.
@@ -20,19 +21,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_state, as_times, c_states, doubles, output
-from ._crowd import carry, crowd
+from ._arrays import Array, as_times, c_states, doubles, output
+from ._crowd import CrowdFrame, carry, crowd
 from ._ffi import lib
 from ._grid import cell_centres
 from ._indicators import ChaosMap, Indicators, chaos_map, indicators, lyapunov
-from ._inputs import as_seconds
+from ._inputs import as_number, as_seconds
 from ._jobs import Job, Options, private, run, unpack
-from ._members import SMALL, Batch, Members, Vary
+from ._members import SMALL, Batch, Members, Vary, at_rest, confined
 from ._parallel import on_cluster, on_threads, thread_count
 from ._progress import Reporter, stop_if_cancelled
 from ._rollouts import Gradient, Linearisation, gradient, linearise, rollout, sensitivities
 from ._sections import Bifurcation, Sections, bifurcation, section, stroboscopic
-from ._system import System, core_of
+from ._system import System, core_of, links_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Bifurcation",
     "ChaosMap",
+    "CrowdFrame",
     "FlipMap",
     "Gradient",
     "Indicators",
@@ -51,6 +53,7 @@ __all__ = [
     "can_flip",
     "carry",
     "chaos_map",
+    "confine",
     "crowd",
     "first_flip",
     "flip_map",
@@ -90,7 +93,7 @@ def advance(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     out: Array | None = None,
     **options: Unpack[Options],
 ) -> Array:
@@ -98,7 +101,7 @@ def advance(
     system = private(system)
     members = Members(system, starts, vary, out, start_time=start_time)
     job = Job(_advance, (as_seconds("duration", duration),), "duration")
-    ends = output(out, (*members.shape, 4))
+    ends = output(out, (*members.shape, members.width))
     return run(job, system, members, [ends], ends, options)
 
 
@@ -108,14 +111,14 @@ def sample(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     out: Array | None = None,
     **options: Unpack[Options],
 ) -> Array:
     """Each member's states at `times`, leading away from the start: shape (..., len(times), 4)."""
     system, times = private(system), as_times("times", times).copy()
     members = Members(system, starts, vary, out, start_time=start_time)
-    samples = output(out, (*members.shape, len(times), 4))
+    samples = output(out, (*members.shape, len(times), members.width))
     return run(Job(_sample, (times,), "times"), system, members, [samples], samples, options)
 
 
@@ -125,7 +128,7 @@ def first_flip(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Array:
     """The time at which either link first passes the upright: infinity if not within `duration`."""
@@ -136,9 +139,16 @@ def first_flip(
     return run(job, system, members, [times], times, options)
 
 
+def confine(
+    system: System, starts: ArrayLike, *, vary: Vary = None, rounding: float = math.inf
+) -> Array:
+    """Each start, moved onto any stop that it is past by at most `rounding` times its angles."""
+    return confined(private(system), starts, vary, as_number("rounding", rounding))
+
+
 def can_flip(system: System, state: ArrayLike) -> bool:
     """False if `state` lacks the energy ever to bring a link upright."""
-    return bool(core_of(system).get(lib.dp_can_flip, "int32_t *", as_state("state", state)))
+    return bool(core_of(system).get(lib.dp_can_flip, "int32_t *", links_of(system, "state", state)))
 
 
 @dataclass(frozen=True)
@@ -164,7 +174,8 @@ def flip_map(
     """`first_flip` from rest, at the centres of `size` (width, height) cells over these ranges."""
     across, up = cell_centres(size, theta1, theta2)
     vary = {"theta1": across, "theta2": up[:, np.newaxis]}
-    times = first_flip(system, duration, np.zeros(4), vary=vary, start_time=start_time, **options)
+    rest = at_rest(private(system))
+    times = first_flip(system, duration, rest, vary=vary, start_time=start_time, **options)
     return FlipMap(
         across, up, times - as_seconds("start_time", start_time), as_seconds("duration", duration)
     )
@@ -184,7 +195,7 @@ def sweep(
     starts: ArrayLike | None = None,
     *,
     vary: Vary = None,
-    start_time: float = 0.0,
+    start_time: float | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """`function(member)` for every member, in nested lists of the members' shape.

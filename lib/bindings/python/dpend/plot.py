@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -21,13 +21,13 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import LogLocator
 
 from ._arrays import Array
 from ._dense_output import sample_through_events
 from ._errors import InputError, choose
-from ._fit_result import Fit
+from ._fitting.result import Fit
 from ._inputs import as_flag
 from ._parameters import PARAMETERS
 from ._settings import write_all
@@ -49,6 +49,7 @@ __all__ = [
 ]
 
 _TIME = "$t$ (s)"
+_CART_SIZE = np.array([0.4, 0.2])  # In lengths of link 1.
 _NO_FLIP = "0.88"
 _PARTS = {
     "theta1": r"$\theta_1$ (rad)",
@@ -109,7 +110,7 @@ def phase_portrait(
     solution: Solution, ax: Axes | None = None, *, link: int = 2, wrap: bool = True
 ) -> Axes:
     """One link's rate against its angle."""
-    theta, omega = solution.y[choose("link", link, {1: 0, 2: 1}) :: 2]
+    theta, omega = solution.y[choose("link", link, {1: 0, 2: 1}) : 4 : 2]
     ax = _axes(ax, rf"$\theta_{link}$ (rad)", rf"$\omega_{link}$ (rad/s)")
     ax.plot(
         *(_wrapped_curve(theta, omega) if as_flag("wrap", wrap) else (theta, omega)), linewidth=0.8
@@ -230,15 +231,49 @@ def _states_at(solution: Solution, times: Array) -> Array:
     """Follows the true motion from the row before each time, however far apart the rows are."""
     sense = 1.0 if solution.t[-1] >= solution.t[0] else -1.0
     rows = np.maximum(np.searchsorted(sense * solution.t, sense * times, side="right") - 1, 0)
-    core, states = solution.system._core, np.empty((len(times), 4))
+    core, states = solution.system._core, np.empty((len(times), solution.states.shape[1]))
     for row, first, count in zip(*np.unique(rows, return_index=True, return_counts=True)):
         write_all(core, {"t": solution.t[row], "state": solution.states[row]})
         states[first : first + count] = sample_through_events(core, times[first : first + count])
     return states
 
 
+def _draw_pendulum(
+    ax: Axes, solution: Solution, times: Array, tail: int, colours: tuple[str, str, str]
+) -> Callable[[int], tuple[Any, ...]]:
+    """Returns the function that moves it to `times[now]`. Outside its own times it stands still."""
+    model, (rods, first, second) = solution.system, colours
+    states = _states_at(solution, times.clip(solution.t.min(), solution.t.max()))
+    points, has_cart = model.points_of(states), "cart_x" in model.state_names
+    pivot = states[:, 4] if has_cart else np.zeros(len(times))
+    cart = Rectangle((0, 0), *(model.l1 * _CART_SIZE), color=rods, alpha=0.4, visible=has_cart)
+    ax.add_patch(cart)
+    if has_cart:
+        left, right = ax.get_xlim()
+        reach = ax.get_ylim()[1]
+        ax.set_xlim(min(left, pivot.min() - reach), max(right, pivot.max() + reach))
+        rail = np.clip([model.cart_min, model.cart_max], *ax.get_xlim())
+        ax.plot(rail, [0, 0], color="0.6", linewidth=1, zorder=0)
+    elbow, tip, centres = points.elbow, points.tip, (points.centre1, points.centre2)
+    (path,) = ax.plot([], [], color=second, linewidth=1, alpha=0.7)
+    (links,) = ax.plot([], [], "o-", color=rods, linewidth=2, markersize=4)
+    sizes = 200 * (np.array([model.m1, model.m2]) / max(model.m1, model.m2)) ** (2 / 3)
+    masses = ax.scatter([0, 0], [0, 0], s=sizes, color=[first, second], zorder=3)
+
+    def move(now: int) -> tuple[Any, ...]:
+        recent = slice(max(now - tail, 0), now + 1)
+        x = pivot[now]
+        path.set_data(pivot[recent] + tip.x[recent], tip.y[recent])
+        links.set_data([x, x + elbow.x[now], x + tip.x[now]], [0, elbow.y[now], tip.y[now]])
+        masses.set_offsets([[x + centre.x[now], centre.y[now]] for centre in centres])
+        cart.set_xy((x - cart.get_width() / 2, -cart.get_height() / 2))
+        return path, links, masses, cart
+
+    return move
+
+
 def animate(
-    solution: Solution,
+    solution: Solution | Sequence[Solution],
     ax: Axes | None = None,
     *,
     fps: float = 50.0,
@@ -247,39 +282,34 @@ def animate(
 ) -> FuncAnimation:
     """The swinging pendulum, at `speed` times real time, with the tip's last `trail` seconds.
 
-    Keep the result while it shows, or call its `save` or `to_jshtml`.
+    A list of solutions swings on one pivot and one clock, each in its own colour. Keep the result
+    while it shows, or call its `save` or `to_jshtml`.
     """
+    runs = [solution] if isinstance(solution, Solution) else list(solution)
     if not (0 < fps < math.inf and 0 < speed < math.inf and trail >= 0):
         raise InputError("fps and speed must be positive, and trail must not be negative")
-    if not len(solution.t):
+    if not (runs and all(len(run.t) for run in runs)):
         raise InputError("the solution has no times to show")
-    start, end = solution.t[0], solution.t[-1]
+    start, end = min(run.t.min() for run in runs), max(run.t.max() for run in runs)
+    if runs[0].t[-1] < runs[0].t[0]:
+        start, end = end, start
     frames = round(abs(end - start) * fps / speed) + 1
     fine = math.ceil(200 / fps)  # Points of the trail in a frame, so that it curves smoothly.
     times = np.linspace(start, end, (frames - 1) * fine + 1)
-    model = solution.system
-    points = model.points_of(_states_at(solution, times))
-    elbow, tip, centre1, centre2 = points.elbow, points.tip, points.centre1, points.centre2
     tail = round(min(trail * fps / speed, frames) * fine)
 
     ax = _axes(ax, "$x$ (m)", "$y$ (m)")
-    reach = 1.1 * max(model.l1 + max(model.l2, abs(model.c2)), abs(model.c1))
-    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    (path,) = ax.plot([], [], color="C1", linewidth=1, alpha=0.7)
-    (links,) = ax.plot([], [], "o-", color="0.2", linewidth=2, markersize=4)
-    sizes = 200 * (np.array([model.m1, model.m2]) / max(model.m1, model.m2)) ** (2 / 3)
-    masses = ax.scatter([0, 0], [0, 0], s=sizes, color=["C0", "C1"], zorder=3)
+    models = [run.system for run in runs]
+    size = 1.1 * max(max(m.l1 + max(m.l2, abs(m.c2)), abs(m.c1)) for m in models)
+    ax.set(xlim=(-size, size), ylim=(-size, size), aspect="equal")
+    colours = [(f"C{n}",) * 3 for n in range(len(runs))] if runs[1:] else [("0.2", "C0", "C1")]
+    moves = [_draw_pendulum(ax, run, times, tail, own) for run, own in zip(runs, colours)]
     clock = ax.text(0.03, 0.97, "", transform=ax.transAxes, verticalalignment="top")
     decimals = max(math.ceil(math.log10(fps / speed)), 0)
 
     def draw(frame: int) -> tuple[Any, ...]:
-        now = frame * fine
-        recent = slice(max(now - tail, 0), now + 1)
-        path.set_data(tip.x[recent], tip.y[recent])
-        links.set_data([0, elbow.x[now], tip.x[now]], [0, elbow.y[now], tip.y[now]])
-        masses.set_offsets([[centre.x[now], centre.y[now]] for centre in (centre1, centre2)])
-        clock.set_text(f"t = {times[now]:.{decimals}f} s")
-        return path, links, masses, clock
+        clock.set_text(f"t = {times[frame * fine]:.{decimals}f} s")
+        return *(artist for move in moves for artist in move(frame * fine)), clock
 
     figure = ax.figure.figure  # The outermost one, if `ax` is in a subfigure.
     return FuncAnimation(figure, draw, frames, interval=1000 / fps, blit=True)
@@ -297,6 +327,10 @@ def fit(result: Fit) -> Figure:
                 each.t, _wrapped(each.measured[:, link]), label=rf"$\theta_{link + 1}$", **dots
             )
             below.plot(each.t, each.misses[:, link], **dots)
+        if each.bad_frames:
+            bad = list(each.bad_frames)
+            crosses = np.repeat(each.t[bad], 2), _wrapped(each.measured[bad, :2]).ravel()
+            above.plot(*crosses, "x", color="C3", label="left out", markersize=5)
         curves = [
             _wrapped_curve(each.states[rows, n], each.t[rows])
             for rows in each.pieces
@@ -306,6 +340,6 @@ def fit(result: Fit) -> Figure:
         lines[0].set_label("model")
         above.set_ylabel("angle (rad)")
         above.set_title(f"recording {index}", loc="left", fontsize="medium")
-        _legend_above(above, markerscale=3)
+        _legend_above(above, markerscale=2)
         _axes(below, _TIME, "miss (rad)")
     return figure

@@ -97,12 +97,13 @@ class _Rollout(torch.autograd.Function):
         return _InNumpy.apply(push_forward, *ctx.saved_tensors, *changes[1:])[0]
 
 
-def _as_tensor(name: str, values: Any, device: Any) -> torch.Tensor:
+def _as_tensor(name: str, values: Any) -> torch.Tensor:
+    """On the CPU, since some devices have no doubles."""
     if not isinstance(values, torch.Tensor):
-        return torch.tensor(as_array(name, values), device=device)
+        return torch.tensor(as_array(name, values), device="cpu")
     if values.is_complex():
         raise TypeError(f"{name} must be real numbers, not {values.dtype}")
-    return values.to(device, torch.float64)
+    return values.cpu().double()
 
 
 @torch.compiler.disable  # type: ignore[untyped-decorator,unused-ignore]
@@ -124,13 +125,16 @@ def rollout(
     if isinstance(times, torch.Tensor):
         if times.requires_grad:
             raise TypeError("times cannot be differentiated; detach them")
-        times = times.tolist()
+        # Under torch.func, PyTorch 2.3 reads a tensor only one number at a time.
+        times = np.reshape([each.item() for each in times.reshape(-1)], times.shape)
     inputs, vary = inputs or {}, vary or {}
     plan = Plan(system, times, inputs, vary, options)
     tensors = [t for t in (starts, *inputs.values(), *vary.values()) if isinstance(t, torch.Tensor)]
-    device = tensors[0].device if tensors else None
-    starts = _as_tensor("starts", system.state if starts is None else starts, device)
-    given = [{k: _as_tensor(k, v, device) for k, v in each.items()} for each in (inputs, vary)]
-    states: torch.Tensor = _Rollout.apply(plan, *plan.pack(torch, starts, *given))
     dtypes = [each.dtype for each in tensors if each.is_floating_point()] or [torch.float64]
-    return states.to(functools.reduce(torch.promote_types, dtypes))
+    narrow = [torch.finfo(each).eps for each in dtypes if each != torch.float64]
+    plan.rounding = max(narrow, default=0.0)
+    starts = _as_tensor("starts", system.state if starts is None else starts)
+    given = [{k: _as_tensor(k, v) for k, v in each.items()} for each in (inputs, vary)]
+    states: torch.Tensor = _Rollout.apply(plan, *plan.pack(torch, starts, *given))
+    states = states.to(functools.reduce(torch.promote_types, dtypes))
+    return states.to(tensors[0].device) if tensors else states

@@ -1,0 +1,1 @@
+"""Bringing a robot in from MuJoCo."""
