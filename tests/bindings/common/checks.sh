@@ -63,8 +63,8 @@ install_c_library() {
 # extract_programs LANGUAGE FOLDER EXTENSION: writes each block of the docs as PAGE_NUMBER.EXTENSION.
 extract_programs() {
     mkdir -p "$2"
-    find "$work/repository" \( -path '*/repository/README.md' -o -path '*/repository/docs/*.md' \) \
-        -exec awk -v fence="\`\`\`$1" -v folder="$2" -v extension="$3" '
+    find "$work/repository" \( -path '*/repository/README.md' -o -path '*/repository/docs/*.md' \
+        -o -name earlier.md \) -exec awk -v fence="\`\`\`$1" -v folder="$2" -v extension="$3" '
         FNR == 1 { page = tolower(FILENAME); gsub(/.*\/|\.md$/, "", page) }
         $0 == "```" { file = "" }
         file { print > file }

@@ -85,6 +85,25 @@ static class Forces
         Equal((poses[0].TipX, poses[0].TipY), (0.0, -2.0));
     }
 
+    // Link 2 props up the elbow, so the floor gives 2 g upward and g tan(0.6) sideways.
+    public static void AFloorPropsUpAPendulumAndAMemberOfACrowd()
+    {
+        State propped = StateOf(Math.PI / 2, 0.6, 0, 0);
+        using var single = new Pendulum { State = propped };
+        var surfaces = new[] { new Surface { Y = 9, NormalY = -1 }, new Surface { Y = -Math.Cos(0.6), NormalY = 1, Friction = 1 } };
+        var touches = new Touch[4];
+        single.CarryAmong(0, 0, Frame, surfaces, out Impulse pull, touches);
+        Close(touches[3].ImpulseY, 2 * Gravity * Frame, 1e-12);
+        Close(pull.X, -Gravity * Math.Tan(0.6) * Frame, 1e-12);
+        Throws<ArgumentException>(() => single.CarryAmong(0, 0, Frame, surfaces, out _, new Touch[2]), "touches has 2");
+
+        var (crowd, pulls) = (new[] { new Carried { State = propped }, new Carried { State = propped } }, new Impulse[2]);
+        single.CarryCrowdAmong(crowd, Frame, surfaces, touches: touches, onPivots: pulls);
+        Equal((crowd[0].State.Omega1 < 0, crowd[1].State.Omega1), (true, 0.0));
+        Equal((touches[1].ImpulseY, pulls[1].X), (0.0, pull.X));
+        Throws<ArgumentException>(() => single.CarryCrowdAmong(crowd, Frame, new Surface[3]), "surfaces has 3");
+    }
+
     public static void ACrowdFollowsAHandleAndRollsBack()
     {
         using Pendulum model = Flail(), single = Flail();

@@ -19,7 +19,7 @@ static class Runner
                 cells => cells[0],
                 cells => cells.Skip(1).Select(cell => double.Parse(cell, CultureInfo.InvariantCulture)).ToArray());
         int passed = 0, failed = 0;
-        foreach (MethodInfo test in new[] { typeof(SameBits), typeof(Games), typeof(Forces), typeof(Studies) }
+        foreach (MethodInfo test in new[] { typeof(SameBits), typeof(Games), typeof(Forces), typeof(Studies), typeof(Carts) }
             .SelectMany(tests => tests.GetMethods(BindingFlags.Public | BindingFlags.Static)))
         {
             try

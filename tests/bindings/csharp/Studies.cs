@@ -20,6 +20,39 @@ static class Studies
 
     static double Slope(Func<double, State> run) => (run(1e-5).Theta2 - run(-1e-5).Theta2) / 2e-5;
 
+    public static void AFailureIsARecord()
+    {
+        using var pendulum = new Pendulum();
+        Equal(Throws<PendulumException>(() => pendulum[Parameter.M2] = -1).Field, "m2");
+        Equal(Throws<PendulumException>(() => pendulum.Formula = "a = 1\ntorque1 = a*)").Place, (2, 13));
+        pendulum.Formula = "torque1 = 1/(t - 1.5)";
+        PendulumException failure = Throws<PendulumException>(() => pendulum.AdvanceEnsemble(new Members { Starts = new[] { Probe } }, 2, new State[1]));
+        Equal(failure.Member, 0);
+        Close(failure.Time.Value, 1.5, 1e-6);
+    }
+
+    public static void AMonitorCancelsALongCall()
+    {
+        using var pendulum = new Pendulum();
+        pendulum.SetMonitor(done => { if (done >= 0.5) throw new OperationCanceledException("enough"); });
+        Throws<OperationCanceledException>(() => pendulum.AdvanceTo(2000), "enough");
+        Close(pendulum.Time, 1500, 500);
+        pendulum.SetMonitor(null);
+        Equal(pendulum.Resume(), Outcome.Done);
+    }
+
+    public static void StrobesAndStartsPastAStop()
+    {
+        using var pendulum = new Pendulum { Formula = "torque1 = sin(pi*t)", State = Probe };
+        Close(pendulum.DrivePeriod.Value, 2, 1e-15);
+        var states = new State[1];
+        pendulum.StrobeEnsemble(new Members { Starts = new[] { Probe } }, new[] { 2.0 }, 1, 1, states);
+        pendulum.AdvanceTo(4);
+        Close(states[0], pendulum.State, 0);
+        pendulum.Confine(new Members { Starts = new[] { Probe }, Varied = new[] { Parameter.Min2 }, Values = new[] { -1.0 } }, states);
+        Close(states[0], StateOf(0.5, -0.5, 2, -0.75), 0);
+    }
+
     public static void RolloutsAndTheirGradients()
     {
         using var pendulum = new Pendulum();
@@ -86,6 +119,16 @@ static class Studies
         using Lyapunov estimate = pendulum.CreateLyapunov();
         estimate.AdvanceTo(1000);
         Equal((estimate.Spectrum.Verdict, estimate.Transient > 0), (Verdict.Regular, true));
+    }
+
+    public static void TheTrueMotion()
+    {
+        using var pendulum = new Pendulum();
+        var states = new State[2];
+        pendulum.Exact(new[] { 1.0, 10.0 }, states);
+        Equal(states[1].Theta1, 0.43248633775803674);
+        pendulum[Parameter.Dry1] = 1;
+        Equal(Throws<PendulumException>(() => pendulum.Exact(new[] { 1.0, 10.0 }, states)).Field, "dry1");
     }
 
     public static void AnOrbitAndItsFamily()

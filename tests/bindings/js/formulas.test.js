@@ -52,19 +52,23 @@ test("a bad formula names its place, and changes nothing", () => {
 
 test("the stack holds the largest formula, with derivatives and contact", () => {
   const system = library.createSystem();
-  let terms = 0;
+  const members = { starts: Float64Array.from(Object.values(system.state)) };
+  const differentiate = () => system.ensemble.sensitivities(members, [0.1], STATE_NAMES);
+  const texts = ["torque1 = 0"];
+  system.setParameter("dry2", 0.1);
   assert.throws(
     () => {
-      for (let text = "torque1 = 0"; ; terms++) {
-        system.formula = text += ` + sin(${terms + 2}*theta1)/99`;
+      for (;;) {
+        texts.push(`${texts.at(-1)} + sin(${texts.length + 1}*theta1)/999`);
+        system.formula = texts.at(-1);
+        system.ensemble.sensitivities(members, [0], STATE_NAMES);
       }
     },
-    { status: "error_formula" },
+    { status: "error_unsupported" },
   );
-  assert.ok(terms >= 32);
-  system.setParameter("dry2", 0.1);
-  const members = { starts: Float64Array.from(Object.values(system.state)) };
-  const { complete, samples } = system.ensemble.sensitivities(members, [0.1], STATE_NAMES);
+  assert.ok(texts.length > 64, `${texts.length}`);
+  system.formula = texts.at(-2);
+  const { complete, samples } = differentiate();
   system.advanceTo(0.1);
   assert.ok(complete);
   assertClose(samples[0], system.state.theta1, 1e-12);
@@ -135,4 +139,40 @@ test("a robot's inertias give its mass matrix", () => {
     .massMatrix(HANGING)
     .flat()
     .forEach((entry, at) => assertClose(entry, expected[at], 1e-14));
+});
+
+test("a failure is a record", () => {
+  const system = library.createSystem();
+  assert.throws(() => system.setParameters({ m2: -1 }), { field: "m2", t: undefined });
+  assert.throws(() => (system.formula = "a = 1\ntorque1 = a*)"), {
+    place: { line: 2, column: 13 },
+  });
+  system.formula = "torque1 = 1/(t - 1.5)";
+  const { failure } = system.ensemble.advance({ starts: new Float64Array(4) }, 2);
+  assert.equal(failure.member, 0);
+  assertClose(failure.t, 1.5, 1e-6);
+});
+
+test("a monitor cancels a long call, and stays through a rollback", () => {
+  const system = library.createSystem();
+  system.setMonitor((done) => assert.ok(done < 0.5, "enough"));
+  system.copyFrom(library.createSystem());
+  assert.throws(() => system.advanceTo(2000), /enough/);
+  assertClose(system.time, 1500, 500);
+  system.setMonitor(null);
+  assert.ok(system.resume());
+});
+
+test("a strobe at the drive's period, and a start past a stop", () => {
+  const system = library.createSystem();
+  const starts = Float64Array.of(0, 1, 0, 0);
+  system.formula = "torque1 = t";
+  assert.equal(system.drivePeriod, undefined);
+  system.formula = "torque1 = sin(pi*t)";
+  assertClose(system.drivePeriod, 2, 1e-15);
+  const { ensemble } = system;
+  const { samples } = ensemble.sample({ starts }, [4, 6]);
+  assert.deepEqual(ensemble.strobe({ starts }, 2, 2, 1).states, samples);
+  const moved = ensemble.confine({ starts, varied: ["max2"], values: Float64Array.of(0.3) });
+  assert.deepEqual([...moved], [0, 0.3, 0, 0]);
 });

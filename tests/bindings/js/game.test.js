@@ -33,7 +33,7 @@ test("a rollback ends on the peer's bits, and brings back a removed force", () =
 });
 
 test("the snapshots of version 1.0 open whole", () => {
-  const folder = join(ROOT, "tests/game/version-1");
+  const folder = join(ROOT, "tests/snapshot/version-1");
   const rows = parseCsv(readFileSync(join(folder, "values.csv"), "utf8"));
   assert.equal(rows.length, 9);
   for (const { file, code, t, theta1, theta2, omega1, omega2, steps } of rows) {

@@ -12,7 +12,9 @@ import { BUILT, ROOT, simulate } from "../../web/support.js";
 import { PROJECT, REFERENCE, importFile } from "./support.js";
 
 const TOOLS = join(BUILT, "tools/node_modules");
-const MANUAL = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
+const MANUAL = ["docs/javascript.md", "tests/docs/frozen/earlier.md"]
+  .map((page) => readFileSync(join(ROOT, page), "utf8"))
+  .join("");
 
 function blocks(language) {
   return [...MANUAL.matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map((m) => m[1]);
@@ -20,6 +22,17 @@ function blocks(language) {
 
 function run(input) {
   return String(execFileSync("node", ["--input-type=module"], { cwd: PROJECT, input })).trim();
+}
+
+async function assertPageRuns(t, port) {
+  const { chromium } = await importFile(join(TOOLS, "playwright-core/index.mjs"));
+  const executablePath = String(execFileSync("sh", ["-c", "command -v chromium"])).trim();
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  await page.goto(`http://127.0.0.1:${port}/index.html`);
+  assert.equal(Number(await page.getByText(/^0\.4/).textContent()), REFERENCE.readme[0]);
 }
 
 test("the program of version 1.0's manual still runs", () => {
@@ -50,12 +63,18 @@ test("the manual's page loads in one line in a browser", async (t) => {
   t.after(() => server.close());
   await once(server, "listening");
 
-  const { chromium } = await importFile(join(TOOLS, "playwright-core/index.mjs"));
-  const executablePath = String(execFileSync("sh", ["-c", "command -v chromium"])).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  page.setDefaultTimeout(120_000);
-  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
-  assert.equal(Number(await page.getByText(/^0\.4/).textContent()), REFERENCE.readme[0]);
+  await assertPageRuns(t, server.address().port);
+});
+
+test("the package loads under Vite's dev server", async (t) => {
+  const program = `import { load } from "dpend";
+    const system = (await load()).createSystem();
+    system.advanceTo(10);
+    document.body.textContent = system.state.theta1;`;
+  writeFileSync(join(PROJECT, "index.html"), `<body><script type="module">${program}</script>`);
+  const vite = await importFile(join(TOOLS, "vite/dist/node/index.js"));
+  const options = { root: PROJECT, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } };
+  const server = await (await vite.createServer(options)).listen();
+  t.after(() => server.close());
+  await assertPageRuns(t, server.httpServer.address().port);
 });

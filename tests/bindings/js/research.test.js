@@ -128,3 +128,10 @@ test("a family ends at the slow normal mode, or at its capacity", () => {
   const short = orbits.follow(start, { ...options, by: "m2", limit: 2, step: 0.01, capacity: 2 });
   assert.deepEqual([short.outcome, short.orbits.length], ["budget_spent", 2]);
 });
+
+test("the true motion matches exact.csv", () => {
+  for (const row of referenceTable("exact.csv").filter(({ t }) => t <= 50)) {
+    const [state] = systemOf(row).analysis.exact([row.t]);
+    assert.deepEqual(state, stateOf(STATE_NAMES.map((name) => row[name])));
+  }
+});

@@ -48,7 +48,11 @@ end
     @test success(pipeline(`$CC -std=c11 -fsyntax-only -I$INCLUDE -x c -`; stdin = source, stderr))
 
     files = filter(!endswith("LibDPend.jl"), readdir(dirname(pathof(DPend)); join = true))
-    @test found(r"\bC\.(dp_\w+)", join(read.(files, String))) == Set(FUNCTIONS)
+    # The failure record holds the message.
+    unused = ["dp_get_message", "dp_lyapunov_get_message", "dp_set_reporter"]
+    # A call on rows does the work of each of these.
+    push!(unused, "dp_sample", "dp_derivative_of", "dp_backpropagate")
+    @test found(r"\bC\.(dp_\w+)", join(read.(files, String))) == setdiff(Set(FUNCTIONS), unused)
     errors = filter(startswith("DP_ERROR_"), CONSTANTS)
     @test issubset(getfield.(Ref(C), Symbol.(errors)), DPend.STATUSES)
 end

@@ -10,6 +10,8 @@ mod joints;
 mod lifetimes;
 mod orbits;
 mod raw;
+mod rows;
 mod same_bits;
+mod surfaces;
 mod systems;
 mod tables;

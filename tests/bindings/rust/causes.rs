@@ -63,3 +63,53 @@ fn a_transition_matrix_that_spends_the_budget_is_an_error() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_failure_is_a_record() -> Result<()> {
+    let mut system = System::new();
+    let error = system.set_parameter(Parameter::M2, -1.0).unwrap_err();
+    assert_eq!(
+        (error.field(), error.member(), error.time()),
+        (Some("m2"), None, None)
+    );
+    let error = system.set_formula("a = 1\ntorque1 = a*)").unwrap_err();
+    assert_eq!(error.place(), Some((2, 13)));
+    system.set_formula("torque1 = 1/(t - 1.5)")?;
+    let starts = [system.state()];
+    let error = system
+        .ensemble_advance(&starts, 2.0)?
+        .complete()
+        .unwrap_err();
+    assert_eq!(error.member(), Some(0));
+    assert!((error.time().unwrap() - 1.5).abs() < 1e-6);
+    Ok(())
+}
+
+#[test]
+fn a_monitor_cancels_long_calls() -> Result<()> {
+    use std::ops::ControlFlow::{Break, Continue};
+    let mut system = System::new();
+    system.set_monitor(|done| if done < 0.5 { Continue(()) } else { Break(()) })?;
+    let mut estimate = Lyapunov::new(&system)?;
+    assert_eq!(
+        system.advance_to(2e3).unwrap_err().kind(),
+        ErrorKind::Callback
+    );
+    assert!((1e3..2e3).contains(&system.time()));
+    system.remove_monitor()?;
+    assert_eq!(system.resume()?, Outcome::Done);
+    assert_eq!(
+        estimate.advance_to(2e3).unwrap_err().field(),
+        Some("monitor")
+    );
+    Ok(())
+}
+
+#[test]
+fn the_true_motion_is_given_or_refused_by_name() -> Result<()> {
+    let mut system = System::new();
+    assert_eq!(system.exact(&[1.0, 10.0])?[1].theta1, 0.43248633775803674);
+    system.set_formula("torque1 = t")?;
+    assert_names(system.exact(&[1.0]), "formula");
+    Ok(())
+}

@@ -150,3 +150,26 @@ fn a_panic_in_progress_resumes() {
     let members = Members::from(&starts).with_progress(&|_| panic!("from progress"));
     let _ = system.ensemble_advance(members, 1e9);
 }
+
+#[test]
+fn a_strobe_samples_at_the_period_of_the_drive() -> Result<()> {
+    let mut system = System::new();
+    system.set_formula("torque1 = sin(pi*t)")?;
+    let (starts, period) = ([system.state()], system.drive_period()?);
+    assert!((period - 2.0).abs() < 1e-15);
+    let strobed = system.ensemble_strobe(&starts, &[2.0], 1, 2)?.complete()?;
+    assert_eq!(
+        strobed,
+        system.ensemble_sample(&starts, &[4.0, 6.0])?.complete()?
+    );
+    Ok(())
+}
+
+#[test]
+fn a_start_is_moved_onto_its_stop() -> Result<()> {
+    let starts = [State::at_rest(0.0, f64::from(0.3_f32))];
+    let members = Members::varying(&starts, &[Parameter::Max2], &[0.3])?;
+    let moved = System::new().ensemble_confine(members, f32::EPSILON.into())?;
+    assert_eq!(moved, [State::at_rest(0.0, 0.3)]);
+    Ok(())
+}

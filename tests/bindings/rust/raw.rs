@@ -1,20 +1,16 @@
-//! The C interface, as a program written against 1.0 uses it.
+//! The C interface itself.
 
 use dpend::sys;
 use std::ptr::{null, null_mut};
 
 #[test]
-fn a_literal_of_the_members_of_1_0_still_runs() {
+fn a_literal_that_ends_in_the_default_runs() {
     let (start, mut end) = (dpend::System::new().state(), sys::dp_state::default());
     let members = sys::dp_members {
         size: size_of::<sys::dp_members>(),
         count: 1,
         starts: (&raw const start).cast(),
-        varied_count: 0,
-        varied: null(),
-        values: null(),
-        progress: None,
-        user: null_mut(),
+        ..Default::default()
     };
     let mut system = null_mut();
     // SAFETY: a live handle, and one start and one end.

@@ -43,6 +43,12 @@ impl Row {
 
     /// The row's pendulum, at its start.
     pub fn system(&self) -> Result<System> {
+        let mut system = self.model()?;
+        system.set_state(self.state("_0"))?;
+        Ok(system)
+    }
+
+    pub fn model(&self) -> Result<System> {
         let model: Vec<_> = self
             .text("model")
             .split_whitespace()
@@ -52,7 +58,6 @@ impl Row {
         let mut system = System::new();
         system.set_formula(self.text("formula"))?;
         system.set_named(&model)?;
-        system.set_state(self.state("_0"))?;
         Ok(system)
     }
 }

@@ -16,6 +16,10 @@ namespace DPend
         public static By Theta2 => new By(Native.DP_BY_THETA2);
         public static By Omega1 => new By(Native.DP_BY_OMEGA1);
         public static By Omega2 => new By(Native.DP_BY_OMEGA2);
+        /// <summary>The number at this index of the start's row.</summary>
+        public static By StateAt(int index) => index >= 0 && index < Native.DP_MAX_WIDTH
+            ? new By(Native.DP_BY_STATE + index)
+            : throw new System.ArgumentOutOfRangeException(nameof(index));
         /// <summary>For a family of orbits only.</summary>
         public static By Energy => new By(Native.DP_BY_ENERGY);
 

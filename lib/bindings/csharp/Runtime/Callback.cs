@@ -10,7 +10,13 @@ namespace DPend
     /// <summary>Gives a value that changes sign at the event.</summary>
     public delegate double EventFunction(double t, State state);
 
-    enum Role { Force, Event, Listener, Integrator }
+    /// <summary>As ForceFunction, from the whole row, with any cart and the formula's states.</summary>
+    public delegate void RowForceFunction(double t, ReadOnlySpan<double> row, ref Load load);
+
+    /// <summary>As EventFunction, from the whole row.</summary>
+    public delegate double RowEventFunction(double t, ReadOnlySpan<double> row);
+
+    enum Role { Force, Event, Listener, Integrator, Monitor }
 
     /// <summary>A user pointer. It stays valid for as long as a pendulum or estimate refers to this
     /// object, so copies can share it, and a delegate that captures its pendulum does not leak.</summary>

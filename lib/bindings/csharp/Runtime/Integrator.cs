@@ -22,6 +22,9 @@ namespace DPend
         /// <summary>The tightest tolerance that the method can reach, or 0.</summary>
         public double MinTolerance { get; set; }
 
+        /// <summary>Whether it works on a Y of any length, as with a cart.</summary>
+        public bool TakesRows { get; set; }
+
         internal AttemptFunction Attempt { get; }
         internal AttemptFunction Interpolate { get; }
     }
@@ -33,28 +36,30 @@ namespace DPend
 
         internal Attempt(dp_attempt* native) => this.native = native;
 
+        int Width => (int)native->width;
+
         public double Time => native->t;
         /// <summary>The step's length, s. A method that chooses its own replaces it.</summary>
         public ref double H => ref native->h;
         public double Tolerance => native->tolerance;
         public bool Restarted => native->restarted != 0;
-        /// <summary>The start: two angles, then two rates or momenta.</summary>
-        public ReadOnlySpan<double> Y => new ReadOnlySpan<double>(native->y, 4);
+        /// <summary>The start: two angles, two rates or momenta, and any further states.</summary>
+        public ReadOnlySpan<double> Y => new ReadOnlySpan<double>(native->row, Width);
         /// <summary>For the method to fill in: the end minus the start.</summary>
-        public Span<double> Change => new Span<double>(native->change, 4);
-        public Span<double> Error => new Span<double>(native->error, 4);
-        /// <summary>Four coefficients for each power of the dense output, from the first.</summary>
-        public Span<double> Dense => new Span<double>(native->dense, 4 * Native.DP_MAX_DEGREE);
+        public Span<double> Change => new Span<double>(native->row_change, Width);
+        public Span<double> Error => new Span<double>(native->row_error, Width);
+        /// <summary>A row of coefficients for each power of the dense output, from the first.</summary>
+        public Span<double> Dense => new Span<double>(native->row_dense, Width * Native.DP_MAX_DEGREE);
         public ref double Unit => ref native->unit;
         public ref int Degree => ref native->degree;
         /// <summary>The method's memory between attempts. Copies and snapshots include it.</summary>
-        public Span<double> Workspace => new Span<double>(native->workspace, Native.DP_WORKSPACE_SIZE);
+        public Span<double> Workspace => new Span<double>(native->row_workspace, Native.DP_WORKSPACE_SIZE / 4 * Width);
 
         /// <summary>The derivative of y at time t, in the method's variables.</summary>
         public void Derivative(double t, ReadOnlySpan<double> y, Span<double> derivative)
         {
-            Failures.RequireLength(nameof(y), y.Length, 4);
-            Failures.RequireLength(nameof(derivative), derivative.Length, 4);
+            Failures.RequireLength(nameof(y), y.Length, Width);
+            Failures.RequireLength(nameof(derivative), derivative.Length, Width);
             int status;
             fixed (double* input = &Spans.Start(y), output = derivative)
                 status = Native.dp_attempt_derivative(native, t, input, output);

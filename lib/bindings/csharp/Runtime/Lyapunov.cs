@@ -40,8 +40,7 @@ namespace DPend
 
         internal Lyapunov(SystemHandle system, Callback[] callbacks)
         {
-            byte* message = stackalloc byte[Native.DP_MESSAGE_SIZE];
-            Failures.Check(Native.dp_lyapunov_create(system, out handle, Native.DP_MESSAGE_SIZE, message), message);
+            Failures.Check(Native.dp_lyapunov_create(system, out handle, 0, null));
             this.callbacks = callbacks;
         }
 
@@ -51,7 +50,9 @@ namespace DPend
         public Outcome AdvanceTo(double duration)
         {
             int status = Native.dp_lyapunov_advance_to(handle, duration);
-            Outcome outcome = Failures.Check(status, status < 0 ? Native.dp_lyapunov_get_message(handle) : null);
+            dp_failure failure;
+            if (status < 0 && Native.dp_lyapunov_get_failure(handle, &failure) == 0) Failures.Report(&failure);
+            Outcome outcome = Failures.Check(status);
             GC.KeepAlive(callbacks);
             GC.KeepAlive(handle);
             return outcome;

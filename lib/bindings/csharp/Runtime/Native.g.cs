@@ -221,6 +221,20 @@ namespace DPend
         Max2 = 36,
         /// <summary>The share of a joint's rate that a stop gives back, from 0 to 1.</summary>
         Restitution = 37,
+        /// <summary>Of a cart under the pivot, kg. Default infinity: there is no cart.</summary>
+        CartMass = 38,
+        /// <summary>Motor force on the cart, along its level rail, N.</summary>
+        CartForce = 39,
+        /// <summary>Force -cart_friction * cart_v on the cart, kg/s.</summary>
+        CartFriction = 40,
+        /// <summary>Force -cart_spring * cart_x on the cart, N/m.</summary>
+        CartSpring = 41,
+        /// <summary>Dry friction: the largest force that the rail holds, N.</summary>
+        CartDry = 42,
+        /// <summary>The rail's left end, m. Default -infinity.</summary>
+        CartMin = 43,
+        /// <summary>The rail's right end, m. Default infinity.</summary>
+        CartMax = 44,
     }
 
     /// <summary>How mass is spread along the links.</summary>
@@ -286,6 +300,19 @@ namespace DPend
         Rejected = 1,
         /// <summary>Evaluations of the derivative. A Taylor series counts as one.</summary>
         Evaluations = 2,
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    unsafe struct dp_failure
+    {
+        public double @t;
+        public long @member;
+        public int @status;
+        public int @line;
+        public int @column;
+        public int @reserved;
+        public fixed byte @field[32];
+        public fixed byte @text[320];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -369,6 +396,8 @@ namespace DPend
         public IntPtr @progress;
         public void* @user;
         public double @start_time;
+        public int @width;
+        public int @reserved;
     }
 
     /// <summary>How fast a small displacement of a member's start grew.</summary>
@@ -405,7 +434,7 @@ namespace DPend
         public State State;
         /// <summary>The event's id.</summary>
         public int Event;
-        /// <summary>1 or 2 for an angle, flip or joint; 0 for a function.</summary>
+        /// <summary>1 or 2 for an angle, flip or joint; 3 for the cart; 0 for a function.</summary>
         public int Link;
         /// <summary>DP_RISING or DP_FALLING; DP_EITHER for a contact event.</summary>
         public Direction Direction;
@@ -416,11 +445,11 @@ namespace DPend
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public struct Contact
     {
-        /// <summary>Of an impact, toward larger angles of the joint, N m s. Otherwise 0.</summary>
+        /// <summary>Of an impact, toward larger angles (N m s) or cart_x (N s). Else 0.</summary>
         public double Impulse;
         /// <summary>DP_IMPACT, DP_STICK or DP_RELEASE.</summary>
         public ContactKind Kind;
-        /// <summary>1 or 2.</summary>
+        /// <summary>1, 2 or 3.</summary>
         public int Joint;
     }
 
@@ -463,6 +492,12 @@ namespace DPend
         public int @degree;
         public int @restarted;
         public fixed double @workspace[64];
+        public nuint @width;
+        public double* @row;
+        public double* @row_change;
+        public double* @row_error;
+        public double* @row_dense;
+        public double* @row_workspace;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -475,6 +510,8 @@ namespace DPend
         public double @min_tolerance;
         public IntPtr @attempt;
         public IntPtr @interpolate;
+        public int @takes_rows;
+        public int @reserved;
     }
 
     /// <summary>The forces that the joints carry, N.</summary>
@@ -503,8 +540,8 @@ namespace DPend
         public byte* @group;
     }
 
-    /// <summary>Energies, J. The potential is that of gravity and springs: other forces count
-    /// as work.</summary>
+    /// <summary>Energies, J. The potential is that of gravity, springs and a formula's
+    /// `potential`: other forces count as work.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public struct Energy
     {
@@ -520,7 +557,7 @@ namespace DPend
         public double AboveRest;
     }
 
-    /// <summary>The momentum of both links together.</summary>
+    /// <summary>The momentum of both links together, with any cart.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public struct Momentum
     {
@@ -604,6 +641,55 @@ namespace DPend
         public double* @values;
     }
 
+    /// <summary>A plane, with everything behind it solid. Start from all zeros.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public struct Surface
+    {
+        /// <summary>A point on it along x, from the pivot at the frame's start, m.</summary>
+        public double X;
+        /// <summary>The same along y, m.</summary>
+        public double Y;
+        /// <summary>Its normal along x. It points into the open, and has any length.</summary>
+        public double NormalX;
+        /// <summary>The same along y.</summary>
+        public double NormalY;
+        /// <summary>Its velocity through the world along x, m/s.</summary>
+        public double Vx;
+        /// <summary>The same along y, m/s.</summary>
+        public double Vy;
+        /// <summary>The share of an impact's impulse that it gives back, from 0 to 1.</summary>
+        public double Restitution;
+        /// <summary>Coulomb's coefficient, from 0 to 100.</summary>
+        public double Friction;
+        /// <summary>Each place that it stops is a ball of this radius on its link, m.</summary>
+        public double Radius;
+        /// <summary>With `link` 1 or 2, the place's distance from that link's joint, m.</summary>
+        public double At;
+        /// <summary>1, 2, DP_BOTH_ENDS or DP_NO_LINK.</summary>
+        public int Link;
+        readonly int reserved;
+    }
+
+    /// <summary>What one surface did to one link in a frame. It is all zeros if they did not
+    /// touch.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public struct Touch
+    {
+        /// <summary>Where they touched along x, from the pivot at the frame's start, m.</summary>
+        public double X;
+        /// <summary>The same along y, m.</summary>
+        public double Y;
+        /// <summary>On the link along x, N s. The surface's body takes the opposite.</summary>
+        public double ImpulseX;
+        /// <summary>The same along y, N s.</summary>
+        public double ImpulseY;
+        /// <summary>Of the hardest impact, along the normal, m/s. 0 if it only lay or
+        /// slid.</summary>
+        public double Speed;
+        /// <summary>How far the place is still inside at the frame's end, m.</summary>
+        public double Depth;
+    }
+
     sealed class SystemHandle : SafeHandle
     {
         public SystemHandle() : base(IntPtr.Zero, true) { }
@@ -619,7 +705,13 @@ namespace DPend
     }
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    unsafe delegate int dp_monitor_fn(double @a0, void* @a1);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     unsafe delegate int dp_report_fn(byte* @a0, void* @a1);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    unsafe delegate int dp_failure_fn(dp_failure* @a0, void* @a1);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     unsafe delegate int dp_progress_fn(nuint @a0, void* @a1);
@@ -636,6 +728,202 @@ namespace DPend
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     unsafe delegate int dp_attempt_fn(dp_attempt* @a0, void* @a1);
 
+    /// <summary>Each throws unless the arrays of that function have their lengths.</summary>
+    static class Lengths
+    {
+        public static void dp_surface_starts(long count, long? @states = null)
+        {
+            Failures.RequireLength("states", @states, checked(count));
+        }
+        public static void dp_section_starts(long count, long? @starts = null)
+        {
+            Failures.RequireLength("starts", @starts, checked(count));
+        }
+        public static void dp_ensemble_advance(long members_count, long members_width, long? @ends = null, long? @statuses = null)
+        {
+            Failures.RequireLength("ends", @ends, checked(members_count * members_width));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_sample(long time_count, long members_count, long members_width, long? @times = null, long? @samples = null, long? @statuses = null)
+        {
+            Failures.RequireLength("times", @times, checked(time_count));
+            Failures.RequireLength("samples", @samples, checked(members_count * time_count * members_width));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_first_flip(long members_count, long? @times = null, long? @statuses = null)
+        {
+            Failures.RequireLength("times", @times, checked(members_count));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_section(long members_count, long capacity, long members_width, long? @times = null, long? @states = null, long? @statuses = null)
+        {
+            Failures.RequireLength("times", @times, checked(members_count * capacity));
+            Failures.RequireLength("states", @states, checked(members_count * capacity * members_width));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_strobe(long members_count, long count, long members_width, long? @periods = null, long? @states = null, long? @statuses = null)
+        {
+            Failures.RequireLength("periods", @periods, checked(members_count));
+            Failures.RequireLength("states", @states, checked(members_count * count * members_width));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_confine(long members_count, long members_width, long? @states = null)
+        {
+            Failures.RequireLength("states", @states, checked(members_count * members_width));
+        }
+        public static void dp_ensemble_indicators(long members_count, long? @indicators = null, long? @statuses = null)
+        {
+            Failures.RequireLength("indicators", @indicators, checked(members_count));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_carry(long members_count, long? @moves = null, long? @crowd = null, long? @points = null, long? @statuses = null)
+        {
+            Failures.RequireLength("moves", @moves, checked(members_count * 2));
+            Failures.RequireLength("crowd", @crowd, checked(members_count));
+            Failures.RequireLength("points", @points, checked(members_count * 4));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_exact(long count, long? @times = null, long? @states = null)
+        {
+            Failures.RequireLength("times", @times, checked(count));
+            Failures.RequireLength("states", @states, checked(count));
+        }
+        public static void dp_attempt_derivative(long attempt_width, long? @y = null, long? @derivative = null)
+        {
+            Failures.RequireLength("y", @y, checked(attempt_width));
+            Failures.RequireLength("derivative", @derivative, checked(attempt_width));
+        }
+        public static void dp_set_parameters(long count, long? @parameters = null, long? @values = null)
+        {
+            Failures.RequireLength("parameters", @parameters, checked(count));
+            Failures.RequireLength("values", @values, checked(count));
+        }
+        public static void dp_canonical_of(long count, long? @states = null, long? @canonicals = null)
+        {
+            Failures.RequireLength("states", @states, checked(count));
+            Failures.RequireLength("canonicals", @canonicals, checked(count));
+        }
+        public static void dp_state_of(long count, long? @canonicals = null, long? @states = null)
+        {
+            Failures.RequireLength("canonicals", @canonicals, checked(count));
+            Failures.RequireLength("states", @states, checked(count));
+        }
+        public static void dp_energy_of(long count, long? @states = null, long? @energies = null)
+        {
+            Failures.RequireLength("states", @states, checked(count));
+            Failures.RequireLength("energies", @energies, checked(count));
+        }
+        public static void dp_momentum_of(long count, long? @states = null, long? @momenta = null)
+        {
+            Failures.RequireLength("states", @states, checked(count));
+            Failures.RequireLength("momenta", @momenta, checked(count));
+        }
+        public static void dp_points_of(long count, long? @states = null, long? @points = null)
+        {
+            Failures.RequireLength("states", @states, checked(count));
+            Failures.RequireLength("points", @points, checked(count));
+        }
+        public static void dp_follow_orbit(long capacity, long? @family = null)
+        {
+            Failures.RequireLength("family", @family, checked(capacity));
+        }
+        public static void dp_ensemble_rollout(long members_count, long schedule_knot_count, long members_width, long? @states = null, long? @statuses = null)
+        {
+            Failures.RequireLength("states", @states, checked(members_count * schedule_knot_count * members_width));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_sensitivities(long time_count, long by_count, long members_count, long members_width, long? @times = null, long? @by = null, long? @samples = null, long? @derivatives = null, long? @statuses = null)
+        {
+            Failures.RequireLength("times", @times, checked(time_count));
+            Failures.RequireLength("by", @by, checked(by_count));
+            Failures.RequireLength("samples", @samples, checked(members_count * time_count * members_width));
+            Failures.RequireLength("derivatives", @derivatives, checked(members_count * time_count * members_width * by_count));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_ensemble_linearise(long by_count, long members_count, long schedule_knot_count, long members_width, long? @by = null, long? @states = null, long? @matrices = null, long? @statuses = null)
+        {
+            Failures.RequireLength("by", @by, checked(by_count));
+            Failures.RequireLength("states", @states, checked(members_count * schedule_knot_count * members_width));
+            Failures.RequireLength("matrices", @matrices, checked(members_count * (schedule_knot_count - 1) * members_width * (members_width + by_count)));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+        public static void dp_backpropagate(long count, long knot_count, long by_count, long? @matrices = null, long? @byStates = null, long? @byStarts = null, long? @byParameters = null)
+        {
+            Failures.RequireLength("matrices", @matrices, checked(count * (knot_count - 1) * 4 * (4 + by_count)));
+            Failures.RequireLength("byStates", @byStates, checked(count * knot_count));
+            Failures.RequireLength("byStarts", @byStarts, checked(count));
+            Failures.RequireLength("byParameters", @byParameters, checked(count * (knot_count - 1) * by_count));
+        }
+        public static void dp_save(long capacity, long? @buffer = null)
+        {
+            Failures.RequireLength("buffer", @buffer, checked(capacity));
+        }
+        public static void dp_restore(long size, long? @buffer = null)
+        {
+            Failures.RequireLength("buffer", @buffer, checked(size));
+        }
+        public static void dp_get_row(long width, long? @row = null)
+        {
+            Failures.RequireLength("row", @row, checked(width));
+        }
+        public static void dp_set_row(long width, long? @row = null)
+        {
+            Failures.RequireLength("row", @row, checked(width));
+        }
+        public static void dp_sample_rows(long count, long width, long? @times = null, long? @rows = null)
+        {
+            Failures.RequireLength("times", @times, checked(count));
+            Failures.RequireLength("rows", @rows, checked(count * width));
+        }
+        public static void dp_observe_rows(long count, long width, long? @rows = null, long? @converted = null, long? @energies = null, long? @momenta = null)
+        {
+            Failures.RequireLength("rows", @rows, checked(count * width));
+            Failures.RequireLength("converted", @converted, checked(count * width));
+            Failures.RequireLength("energies", @energies, checked(count));
+            Failures.RequireLength("momenta", @momenta, checked(count));
+        }
+        public static void dp_derivative_of_row(long width, long? @row = null, long? @derivative = null)
+        {
+            Failures.RequireLength("row", @row, checked(width));
+            Failures.RequireLength("derivative", @derivative, checked(width));
+        }
+        public static void dp_linearisation_of_row(long width, long by_count, long? @row = null, long? @by = null, long? @matrix = null)
+        {
+            Failures.RequireLength("row", @row, checked(width));
+            Failures.RequireLength("by", @by, checked(by_count));
+            Failures.RequireLength("matrix", @matrix, checked(width * (width + by_count)));
+        }
+        public static void dp_backpropagate_rows(long count, long knot_count, long width, long by_count, long? @matrices = null, long? @byRows = null, long? @byStarts = null, long? @byParameters = null)
+        {
+            Failures.RequireLength("matrices", @matrices, checked(count * (knot_count - 1) * width * (width + by_count)));
+            Failures.RequireLength("byRows", @byRows, checked(count * knot_count * width));
+            Failures.RequireLength("byStarts", @byStarts, checked(count * width));
+            Failures.RequireLength("byParameters", @byParameters, checked(count * (knot_count - 1) * by_count));
+        }
+        public static void dp_sample(long count, long? @times = null, long? @states = null)
+        {
+            Failures.RequireLength("times", @times, checked(count));
+            Failures.RequireLength("states", @states, checked(count));
+        }
+        public static void dp_carry_among(long surface_count, long? @surfaces = null, long? @touches = null, long? @pivotImpulse = null)
+        {
+            Failures.RequireLength("surfaces", @surfaces, checked(surface_count));
+            Failures.RequireLength("touches", @touches, checked(surface_count * 2));
+            Failures.RequireLength("pivotImpulse", @pivotImpulse, checked(2));
+        }
+        public static void dp_ensemble_carry_among(long members_count, long surface_count, long? @moves = null, long? @turns = null, long? @surfaces = null, long? @crowd = null, long? @points = null, long? @touches = null, long? @pivotImpulses = null, long? @statuses = null)
+        {
+            Failures.RequireLength("moves", @moves, checked(members_count * 2));
+            Failures.RequireLength("turns", @turns, checked(members_count));
+            Failures.RequireLength("surfaces", @surfaces, checked(members_count * surface_count));
+            Failures.RequireLength("crowd", @crowd, checked(members_count));
+            Failures.RequireLength("points", @points, checked(members_count * 4));
+            Failures.RequireLength("touches", @touches, checked(members_count * surface_count * 2));
+            Failures.RequireLength("pivotImpulses", @pivotImpulses, checked(members_count * 2));
+            Failures.RequireLength("statuses", @statuses, checked(members_count));
+        }
+    }
+
     static unsafe class Native
     {
 #if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
@@ -645,13 +933,15 @@ namespace DPend
 #endif
 
         public const int DP_VERSION_MAJOR = 1;
-        public const int DP_VERSION_MINOR = 1;
+        public const int DP_VERSION_MINOR = 2;
         public const int DP_VERSION_PATCH = 0;
         public const int DP_MESSAGE_SIZE = 320;
+        public const int DP_FIELD_SIZE = 32;
         public const int DP_MAX_EVENTS = 16;
         public const int DP_MAX_FORCES = 16;
         public const int DP_MAX_FORMULA_LENGTH = 4096;
         public const int DP_MAX_FORMULA_PARAMETERS = 32;
+        public const int DP_MAX_FORMULA_STATES = 8;
         public const int DP_FORMULA_PARAMETER = 1024;
         public const int DP_MAX_DEGREE = 24;
         public const int DP_WORKSPACE_SIZE = 64;
@@ -660,6 +950,11 @@ namespace DPend
         public const int DP_BY_THETA2 = -3;
         public const int DP_BY_OMEGA1 = -2;
         public const int DP_BY_OMEGA2 = -1;
+        public const int DP_BY_STATE = -256;
+        public const int DP_MAX_WIDTH = 14;
+        public const int DP_MAX_SURFACES = 16;
+        public const int DP_BOTH_ENDS = 0;
+        public const int DP_NO_LINK = -1;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* dp_version();
@@ -677,7 +972,16 @@ namespace DPend
         public static extern byte* dp_get_message(SystemHandle @system);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_failure(SystemHandle @system, dp_failure* @failure);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_set_reporter(SystemHandle @system, IntPtr @reporter, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_set_failure_reporter(SystemHandle @system, IntPtr @reporter, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_set_monitor(SystemHandle @system, IntPtr @monitor, void* @user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_set_state(SystemHandle @system, State* @state);
@@ -723,6 +1027,9 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* dp_lyapunov_get_message(LyapunovHandle @lyapunov);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_lyapunov_get_failure(LyapunovHandle @lyapunov, dp_failure* @failure);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_predictability_horizon(dp_spectrum* @spectrum, double @start_error, double @allowed_error, double* @horizon);
@@ -785,6 +1092,12 @@ namespace DPend
         public static extern int dp_ensemble_section(SystemHandle @system, dp_members* @members, int @link, double @angle, int @direction, double @duration, nuint @capacity, double* @times, State* @states, int* @statuses);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_strobe(SystemHandle @system, dp_members* @members, double* @periods, nuint @skip, nuint @count, State* @states, int* @statuses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_confine(SystemHandle @system, dp_members* @members, double @rounding, State* @states);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_ensemble_indicators(SystemHandle @system, dp_members* @members, double @duration, Indicators* @indicators, int* @statuses);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -818,6 +1131,9 @@ namespace DPend
         public static extern int dp_get_hit(SystemHandle @system, Hit* @hit);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_exact(SystemHandle @system, nuint @count, double* @times, State* @states);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_add_force(SystemHandle @system, IntPtr @force, void* @user, int* @id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -825,6 +1141,9 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_set_formula(SystemHandle @system, byte* @text);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_drive_period(SystemHandle @system, double* @period);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_get_formula(SystemHandle @system, byte** @text);
@@ -941,6 +1260,30 @@ namespace DPend
         public static extern int dp_restore(SystemHandle @system, nuint @size, byte* @buffer);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_state_name(SystemHandle @system, int @index, byte** @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_get_row(SystemHandle @system, int @formulation, nuint @width, double* @row);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_set_row(SystemHandle @system, int @formulation, nuint @width, double* @row);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_sample_rows(SystemHandle @system, nuint @count, double* @times, nuint @width, double* @rows, nuint* @filled);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_observe_rows(SystemHandle @system, int @formulation, nuint @count, nuint @width, double* @rows, double* @converted, Energy* @energies, Momentum* @momenta);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_derivative_of_row(SystemHandle @system, int @formulation, double @t, nuint @width, double* @row, double* @derivative);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_linearisation_of_row(SystemHandle @system, int @formulation, double @t, nuint @width, double* @row, nuint @by_count, int* @by, double* @matrix);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_backpropagate_rows(nuint @count, nuint @knot_count, nuint @width, nuint @by_count, double* @matrices, double* @by_rows, double* @by_starts, double* @by_parameters);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_advance_to(SystemHandle @system, double @t);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -987,5 +1330,11 @@ namespace DPend
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int dp_get_instruction_set(SystemHandle @system, byte** @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_carry_among(SystemHandle @system, double @dx, double @dy, double @turn, double @duration, nuint @surface_count, Surface* @surfaces, Touch* @touches, double* @pivot_impulse);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int dp_ensemble_carry_among(SystemHandle @system, dp_members* @members, double @duration, double* @moves, double* @turns, nuint @surface_count, Surface* @surfaces, Carried* @crowd, double* @points, Touch* @touches, double* @pivot_impulses, int* @statuses);
     }
 }

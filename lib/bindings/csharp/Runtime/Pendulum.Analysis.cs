@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 
 namespace DPend
 {
@@ -25,10 +26,9 @@ namespace DPend
         /// <summary>The time derivative of y: two angles, then two rates or momenta.</summary>
         public void DerivativeOf(Formulation formulation, double t, ReadOnlySpan<double> y, Span<double> derivative)
         {
-            Failures.RequireLength(nameof(y), y.Length, 4);
-            Failures.RequireLength(nameof(derivative), derivative.Length, 4);
+            Lengths.dp_derivative_of_row(y.Length, derivative: derivative.Length);
             fixed (double* input = &Spans.Start(y), output = derivative)
-                Read(Native.dp_derivative_of(handle, (int)formulation, t, input, output));
+                Read(Native.dp_derivative_of_row(handle, (int)formulation, t, (nuint)y.Length, input, output));
         }
 
         public void JacobianOf(Formulation formulation, double t, ReadOnlySpan<double> y, Span<double> jacobian)
@@ -50,7 +50,7 @@ namespace DPend
         }
 
         /// <summary>Starts from a copy of the model, state, forces, tolerance and budget.</summary>
-        public Lyapunov CreateLyapunov() => new Lyapunov(handle, callbacks);
+        public Lyapunov CreateLyapunov() => new Lyapunov(handle, callbacks.Append(monitor).ToArray());
 
         /// <summary>False if the state lacks the energy ever to bring a link upright.</summary>
         public bool CanFlip(State state)
@@ -96,6 +96,16 @@ namespace DPend
             double horizon;
             Outcome outcome = Read(Native.dp_measure_horizon(handle, startError, allowedError, seconds, &horizon));
             return outcome == Outcome.Done ? horizon : double.NaN;
+        }
+
+        /// <summary>The true state at each time, within one unit in its last place, however chaotic
+        /// the motion. It refuses formulas, force callbacks, dry friction and stops.</summary>
+        public Outcome Exact(ReadOnlySpan<double> times, Span<State> states)
+        {
+            Lengths.dp_exact(times.Length, states: states.Length);
+            fixed (double* input = &Spans.Start(times))
+            fixed (State* output = states)
+                return Read(Native.dp_exact(handle, (nuint)times.Length, input, output));
         }
 
         public void MassMatrixOf(State state, Span<double> matrix)

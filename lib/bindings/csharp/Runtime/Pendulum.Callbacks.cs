@@ -10,7 +10,12 @@ namespace DPend
         Callback[] callbacks = Array.Empty<Callback>();
 
         /// <summary>Attaches a force of your own. Gives its id.</summary>
-        public int AddForce(ForceFunction force)
+        public int AddForce(ForceFunction force) => AttachForce(force);
+
+        /// <summary>As AddForce, for one that reads the cart or the formula's states.</summary>
+        public int AddRowForce(RowForceFunction force) => AttachForce(force);
+
+        int AttachForce(Delegate force)
         {
             var callback = new Callback(Role.Force, force);
             int id;
@@ -47,7 +52,15 @@ namespace DPend
 
         /// <summary>Watches for a function changing sign.</summary>
         public int AddFunctionEvent(
-            EventFunction function, Direction direction = Direction.Either, EventAction action = EventAction.Stop)
+            EventFunction function, Direction direction = Direction.Either, EventAction action = EventAction.Stop) =>
+            AttachEvent(function, direction, action);
+
+        /// <summary>As AddFunctionEvent, for one that reads the cart or the formula's states.</summary>
+        public int AddRowEvent(
+            RowEventFunction function, Direction direction = Direction.Either, EventAction action = EventAction.Stop) =>
+            AttachEvent(function, direction, action);
+
+        int AttachEvent(Delegate function, Direction direction, EventAction action)
         {
             var callback = new Callback(Role.Event, function);
             int id;
@@ -56,7 +69,7 @@ namespace DPend
             return Keep(callback, id);
         }
 
-        /// <summary>Watches for impacts, sticking or release in either joint.</summary>
+        /// <summary>Watches for impacts, sticking or release in a joint or the cart.</summary>
         public int AddContactEvent(ContactKind kinds = ContactKind.Impact, EventAction action = EventAction.Stop)
         {
             int id;
@@ -84,6 +97,20 @@ namespace DPend
             Keep(callback);
         }
 
+        // Not among the callbacks, since copies do not get it.
+        Callback monitor;
+
+        /// <summary>Hears every few milliseconds which share of a long call is done. Throw to cancel the
+        /// call. Null removes it.</summary>
+        public void SetMonitor(Action<double> hear)
+        {
+            Callback callback = hear == null ? null : new Callback(Role.Monitor, hear);
+            Change(hear == null
+                ? Native.dp_set_monitor(handle, IntPtr.Zero, null)
+                : Native.dp_set_monitor(handle, Trampolines.Monitor, callback.User));
+            monitor = callback;
+        }
+
         /// <summary>The latest firing of an event, or null if there has been none.</summary>
         public Hit? LatestHit
         {
@@ -109,6 +136,7 @@ namespace DPend
                 min_tolerance = integrator.MinTolerance,
                 attempt = Trampolines.Attempt,
                 interpolate = integrator.Interpolate == null ? IntPtr.Zero : Trampolines.Interpolate,
+                takes_rows = integrator.TakesRows ? 1 : 0,
             };
             Change(Native.dp_set_integrator(handle, &table, callback.User));
             Keep(callback);

@@ -29,10 +29,7 @@ namespace DPend
             Span<Carried> crowd, double seconds, ReadOnlySpan<Move> moves = default, Span<Pose> poses = default,
             Members members = default, Span<Status> statuses = default)
         {
-            if (!members.Starts.IsEmpty)
-                throw new ArgumentException("a crowd holds its own states: leave Starts empty", nameof(members));
-            if (!moves.IsEmpty) Failures.RequireLength(nameof(moves), moves.Length, crowd.Length);
-            if (!poses.IsEmpty) Failures.RequireLength(nameof(poses), poses.Length, crowd.Length);
+            CheckCrowd(crowd, moves, poses, members);
             fixed (Carried* carried = crowd)
             fixed (Move* input = &Spans.Start(moves))
             fixed (Pose* output = poses)
@@ -40,6 +37,14 @@ namespace DPend
                     (seconds, moves: moves.IsEmpty ? default : (IntPtr)input, crowd: (IntPtr)carried, poses: (IntPtr)output),
                     static (system, list, a, codes) => Native.dp_ensemble_carry(
                         system, list, a.seconds, (double*)a.moves, (Carried*)a.crowd, (double*)a.poses, codes));
+        }
+
+        static void CheckCrowd(Span<Carried> crowd, ReadOnlySpan<Move> moves, Span<Pose> poses, Members members)
+        {
+            if (!members.Numbers.IsEmpty)
+                throw new ArgumentException("a crowd holds its own states: leave Starts empty", nameof(members));
+            if (!moves.IsEmpty) Failures.RequireLength(nameof(moves), moves.Length, crowd.Length);
+            if (!poses.IsEmpty) Failures.RequireLength(nameof(poses), poses.Length, crowd.Length);
         }
     }
 }

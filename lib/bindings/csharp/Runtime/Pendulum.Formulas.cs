@@ -13,6 +13,13 @@ namespace DPend
             set { fixed (byte* text = Text.Encode(value)) Change(Native.dp_set_formula(handle, text)); }
         }
 
+        /// <summary>The time (s) after which the formula's forces repeat: 0 if they do not depend on time,
+        /// and null if its text shows no period.</summary>
+        public double? DrivePeriod
+        {
+            get { double period; return Found(Native.dp_get_drive_period(handle, &period)) ? period : null; }
+        }
+
         /// <summary>The names that the formula sets to a plain number, in order.</summary>
         public IReadOnlyList<string> FormulaParameters
         {

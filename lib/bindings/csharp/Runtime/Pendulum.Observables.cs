@@ -53,7 +53,7 @@ namespace DPend
 
         public void PointsOf(ReadOnlySpan<State> states, Span<Points> points)
         {
-            Failures.RequireLength(nameof(points), points.Length, states.Length);
+            Lengths.dp_points_of(states.Length, points: points.Length);
             fixed (State* input = &Spans.Start(states))
             fixed (Points* output = points)
                 Read(Native.dp_points_of(handle, (nuint)states.Length, input, output));
@@ -61,7 +61,7 @@ namespace DPend
 
         public void EnergyOf(ReadOnlySpan<State> states, Span<Energy> energies)
         {
-            Failures.RequireLength(nameof(energies), energies.Length, states.Length);
+            Lengths.dp_energy_of(states.Length, energies: energies.Length);
             fixed (State* input = &Spans.Start(states))
             fixed (Energy* output = energies)
                 Read(Native.dp_energy_of(handle, (nuint)states.Length, input, output));
@@ -69,7 +69,7 @@ namespace DPend
 
         public void MomentumOf(ReadOnlySpan<State> states, Span<Momentum> momenta)
         {
-            Failures.RequireLength(nameof(momenta), momenta.Length, states.Length);
+            Lengths.dp_momentum_of(states.Length, momenta: momenta.Length);
             fixed (State* input = &Spans.Start(states))
             fixed (Momentum* output = momenta)
                 Read(Native.dp_momentum_of(handle, (nuint)states.Length, input, output));
@@ -77,7 +77,7 @@ namespace DPend
 
         public void CanonicalOf(ReadOnlySpan<State> states, Span<Canonical> canonicals)
         {
-            Failures.RequireLength(nameof(canonicals), canonicals.Length, states.Length);
+            Lengths.dp_canonical_of(states.Length, canonicals: canonicals.Length);
             fixed (State* input = &Spans.Start(states))
             fixed (Canonical* output = canonicals)
                 Read(Native.dp_canonical_of(handle, (nuint)states.Length, input, output));
@@ -85,7 +85,7 @@ namespace DPend
 
         public void StateOf(ReadOnlySpan<Canonical> canonicals, Span<State> states)
         {
-            Failures.RequireLength(nameof(states), states.Length, canonicals.Length);
+            Lengths.dp_state_of(canonicals.Length, states: states.Length);
             fixed (Canonical* input = &Spans.Start(canonicals))
             fixed (State* output = states)
                 Read(Native.dp_state_of(handle, (nuint)canonicals.Length, input, output));

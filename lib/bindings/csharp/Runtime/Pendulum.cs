@@ -13,9 +13,8 @@ namespace DPend
         /// <summary>Point masses of 1 kg on links of 1 m, at rest at (120, -30) degrees.</summary>
         public Pendulum()
         {
-            byte* message = stackalloc byte[Native.DP_MESSAGE_SIZE];
-            Failures.Check(Native.dp_create(null, out handle, Native.DP_MESSAGE_SIZE, message), message);
-            Change(Native.dp_set_reporter(handle, Trampolines.Report, null));
+            Failures.Check(Native.dp_create(null, out handle, 0, null));
+            Change(Native.dp_set_failure_reporter(handle, Trampolines.Report, null));
         }
 
         public void Dispose() => handle.Dispose();
@@ -29,7 +28,7 @@ namespace DPend
         /// <summary>Changes several parameters, all or none.</summary>
         public void SetParameters(ReadOnlySpan<Parameter> parameters, ReadOnlySpan<double> values)
         {
-            Failures.RequireLength(nameof(values), values.Length, parameters.Length);
+            Lengths.dp_set_parameters(parameters.Length, values: values.Length);
             fixed (Parameter* ids = &Spans.Start(parameters))
             fixed (double* input = &Spans.Start(values))
                 Change(Native.dp_set_parameters(handle, (nuint)values.Length, (int*)ids, input));
@@ -115,7 +114,7 @@ namespace DPend
         /// <summary>Advances through the times, and stores the state at each that it reaches.</summary>
         public Outcome Sample(ReadOnlySpan<double> times, Span<State> states, out int filled)
         {
-            Failures.RequireLength(nameof(states), states.Length, times.Length);
+            Lengths.dp_sample(times.Length, states: states.Length);
             nuint count = 0;
             fixed (double* input = &Spans.Start(times))
             fixed (State* output = states)
@@ -144,7 +143,9 @@ namespace DPend
         // For a call whose handle is not const.
         Outcome Change(int status)
         {
-            Outcome outcome = Failures.Check(status, status < 0 ? Native.dp_get_message(handle) : null);
+            dp_failure failure;
+            if (status < 0 && Native.dp_get_failure(handle, &failure) == 0) Failures.Report(&failure);
+            Outcome outcome = Failures.Check(status);
             GC.KeepAlive(this);
             return outcome;
         }

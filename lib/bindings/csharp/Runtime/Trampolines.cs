@@ -9,10 +9,11 @@ namespace DPend
     {
         static readonly List<Delegate> KeptAlive = new List<Delegate>();
 
-        public static readonly IntPtr Report = AddressOf<dp_report_fn>(OnReport);
+        public static readonly IntPtr Report = AddressOf<dp_failure_fn>(OnReport);
         public static readonly IntPtr Force = AddressOf<dp_force_fn>(OnForce);
         public static readonly IntPtr Event = AddressOf<dp_event_fn>(OnEvent);
         public static readonly IntPtr Listener = AddressOf<dp_listener_fn>(OnHit);
+        public static readonly IntPtr Monitor = AddressOf<dp_monitor_fn>(OnMonitor);
         public static readonly IntPtr Progress = AddressOf<dp_progress_fn>(OnProgress);
         public static readonly IntPtr Attempt = AddressOf<dp_attempt_fn>(OnAttempt);
         public static readonly IntPtr Interpolate = AddressOf<dp_attempt_fn>(OnInterpolate);
@@ -23,17 +24,30 @@ namespace DPend
             return Marshal.GetFunctionPointerForDelegate(function);
         }
 
-        [MonoPInvokeCallback(typeof(dp_report_fn))]
-        static int OnReport(byte* message, void* user)
+        [MonoPInvokeCallback(typeof(dp_failure_fn))]
+        static int OnReport(dp_failure* failure, void* user)
         {
-            Failures.Report(message);
+            Failures.Report(failure);
             return 0;
+        }
+
+        // NaN follows the end of the row that a callback sees.
+        static ReadOnlySpan<double> RowAt(State* state)
+        {
+            int width = 4;
+            while (width < Native.DP_MAX_WIDTH && !double.IsNaN(((double*)state)[width])) width++;
+            return new ReadOnlySpan<double>(state, width);
         }
 
         [MonoPInvokeCallback(typeof(dp_force_fn))]
         static int OnForce(double t, State* state, Load* load, void* user)
         {
-            try { Callback.At<ForceFunction>(user)(t, *state, ref *load); }
+            try
+            {
+                object force = Callback.At<object>(user);
+                if (force is ForceFunction ofState) ofState(t, *state, ref *load);
+                else ((RowForceFunction)force)(t, RowAt(state), ref *load);
+            }
             catch (Exception error) { return Failures.Defer(error); }
             return 0;
         }
@@ -41,7 +55,11 @@ namespace DPend
         [MonoPInvokeCallback(typeof(dp_event_fn))]
         static int OnEvent(double t, State* state, double* value, void* user)
         {
-            try { *value = Callback.At<EventFunction>(user)(t, *state); }
+            try
+            {
+                object function = Callback.At<object>(user);
+                *value = function is EventFunction ofState ? ofState(t, *state) : ((RowEventFunction)function)(t, RowAt(state));
+            }
             catch (Exception error) { return Failures.Defer(error); }
             return 0;
         }
@@ -50,6 +68,14 @@ namespace DPend
         static int OnHit(Hit* hit, void* user)
         {
             try { Callback.At<Action<Hit>>(user)(*hit); }
+            catch (Exception error) { return Failures.Defer(error); }
+            return 0;
+        }
+
+        [MonoPInvokeCallback(typeof(dp_monitor_fn))]
+        static int OnMonitor(double done, void* user)
+        {
+            try { Callback.At<Action<double>>(user)(done); }
             catch (Exception error) { return Failures.Defer(error); }
             return 0;
         }

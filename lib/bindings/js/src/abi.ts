@@ -1,15 +1,17 @@
 // Generated from include/dpend by tests/bindings/generate. Edit the headers instead.
 
-import { DOUBLE, INT32, WORD, array, struct } from "./ctypes.js";
+import { DOUBLE, INT32, INT64, WORD, array, struct, text } from "./ctypes.js";
 
 export const VERSION_MAJOR = 1;
-export const VERSION_MINOR = 1;
+export const VERSION_MINOR = 2;
 export const VERSION_PATCH = 0;
 export const MESSAGE_SIZE = 320;
+export const FIELD_SIZE = 32;
 export const MAX_EVENTS = 16;
 export const MAX_FORCES = 16;
 export const MAX_FORMULA_LENGTH = 4096;
 export const MAX_FORMULA_PARAMETERS = 32;
+export const MAX_FORMULA_STATES = 8;
 export const FORMULA_PARAMETER = 1024;
 export const MAX_DEGREE = 24;
 export const WORKSPACE_SIZE = 64;
@@ -18,6 +20,11 @@ export const BY_THETA1 = -4;
 export const BY_THETA2 = -3;
 export const BY_OMEGA1 = -2;
 export const BY_OMEGA2 = -1;
+export const BY_STATE = -256;
+export const MAX_WIDTH = 14;
+export const MAX_SURFACES = 16;
+export const BOTH_ENDS = 0;
+export const NO_LINK = -1;
 
 export const STATUSES = {
   ok: 0,
@@ -136,6 +143,13 @@ export const PARAMETERS = {
   max1: 35,
   max2: 36,
   restitution: 37,
+  cart_mass: 38,
+  cart_force: 39,
+  cart_friction: 40,
+  cart_spring: 41,
+  cart_dry: 42,
+  cart_min: 43,
+  cart_max: 44,
 } as const;
 export type Parameter = keyof typeof PARAMETERS;
 
@@ -169,6 +183,35 @@ export const COUNTERS = {
   evaluations: 2,
 } as const;
 export type Counter = keyof typeof COUNTERS;
+
+export interface Failure {
+  /** The time at which the motion failed, s. NaN if the cause has none. */
+  t: number;
+  /** The index of the ensemble's member that failed, or -1. */
+  member: number;
+  /** The cause's status: for a member its own. DP_OK if nothing has failed. */
+  status: number;
+  /** The place in the formula, counting from 1. 0 if the cause is not there. */
+  line: number;
+  /** In characters, counting from 1. 0 if `line` is. */
+  column: number;
+  /** 0. */
+  reserved: number;
+  /** The parameter, option, state variable or argument that is at fault, such as "m2", or "". */
+  field: string;
+  /** The message, for people. */
+  text: string;
+}
+export const FAILURE = struct<Failure>(384, {
+  t: [0, DOUBLE],
+  member: [8, INT64],
+  status: [16, INT32],
+  line: [20, INT32],
+  column: [24, INT32],
+  reserved: [28, INT32],
+  field: [32, text(32)],
+  text: [64, text(320)],
+});
 
 export interface Allocator {
   /** Returns `size` bytes, aligned as malloc's are, or NULL. */
@@ -290,8 +333,13 @@ export interface Members {
   user: number;
   /** The time at which every member starts, s. */
   start_time: number;
+  /** The width of a row, as in states.h; 0 means 4. Each dp_state of the call, the starts too, is
+   * then a row of so many doubles, and each 4 in the shape of a matrix is this number. */
+  width: number;
+  /** 0. */
+  reserved: number;
 }
-export const MEMBERS = struct<Members>(40, {
+export const MEMBERS = struct<Members>(48, {
   size: [0, WORD],
   count: [4, WORD],
   starts: [8, WORD],
@@ -301,6 +349,8 @@ export const MEMBERS = struct<Members>(40, {
   progress: [24, WORD],
   user: [28, WORD],
   start_time: [32, DOUBLE],
+  width: [40, INT32],
+  reserved: [44, INT32],
 });
 
 export interface Indicators {
@@ -335,7 +385,7 @@ export interface Hit {
   state: State;
   /** The event's id. */
   event: number;
-  /** 1 or 2 for an angle, flip or joint; 0 for a function. */
+  /** 1 or 2 for an angle, flip or joint; 3 for the cart; 0 for a function. */
   link: number;
   /** DP_RISING or DP_FALLING; DP_EITHER for a contact event. */
   direction: number;
@@ -352,11 +402,11 @@ export const HIT = struct<Hit>(56, {
 });
 
 export interface Contact {
-  /** Of an impact, toward larger angles of the joint, N m s. Otherwise 0. */
+  /** Of an impact, toward larger angles (N m s) or cart_x (N s). Else 0. */
   impulse: number;
   /** DP_IMPACT, DP_STICK or DP_RELEASE. */
   kind: number;
-  /** 1 or 2. */
+  /** 1, 2 or 3. */
   joint: number;
 }
 export const CONTACT = struct<Contact>(16, {
@@ -418,8 +468,21 @@ export interface Attempt {
   /** The method's memory between attempts, rejected ones too. It is zeroed whenever `restarted` is
    * 1. Copies and snapshots include it. */
   workspace: number[];
+  /** In: the number of states. A method that `takes_rows` uses the next five in place of `y`,
+   * `change`, `error`, `dense` and `workspace`. They last until its function returns. */
+  width: number;
+  /** `width` numbers. */
+  row: number;
+  /** `width` numbers. */
+  row_change: number;
+  /** `width` numbers. */
+  row_error: number;
+  /** DP_MAX_DEGREE rows of `width`. */
+  row_dense: number;
+  /** 16 rows of `width`. */
+  row_workspace: number;
 }
-export const ATTEMPT = struct<Attempt>(1416, {
+export const ATTEMPT = struct<Attempt>(1440, {
   t: [0, DOUBLE],
   h: [8, DOUBLE],
   tolerance: [16, DOUBLE],
@@ -431,6 +494,12 @@ export const ATTEMPT = struct<Attempt>(1416, {
   degree: [896, INT32],
   restarted: [900, INT32],
   workspace: [904, array(DOUBLE, 64)],
+  width: [1416, WORD],
+  row: [1420, WORD],
+  row_change: [1424, WORD],
+  row_error: [1428, WORD],
+  row_dense: [1432, WORD],
+  row_workspace: [1436, WORD],
 });
 
 export interface Integrator {
@@ -449,8 +518,13 @@ export interface Integrator {
   /** Fills in `dense` and `degree` for the accepted step, when they are first needed. May be NULL;
    * `attempt` may also fill them in itself. */
   interpolate: number;
+  /** 1 if it works on rows of any width. Otherwise a system with over four states refuses to step.
+   * */
+  takes_rows: number;
+  /** 0. */
+  reserved: number;
 }
-export const INTEGRATOR = struct<Integrator>(32, {
+export const INTEGRATOR = struct<Integrator>(40, {
   size: [0, WORD],
   control: [4, INT32],
   variables: [8, INT32],
@@ -458,6 +532,8 @@ export const INTEGRATOR = struct<Integrator>(32, {
   min_tolerance: [16, DOUBLE],
   attempt: [24, WORD],
   interpolate: [28, WORD],
+  takes_rows: [32, INT32],
+  reserved: [36, INT32],
 });
 
 export interface Reactions {
@@ -649,9 +725,75 @@ export const SCHEDULE = struct<Schedule>(24, {
   values: [20, WORD],
 });
 
+export interface Surface {
+  /** A point on it along x, from the pivot at the frame's start, m. */
+  x: number;
+  /** The same along y, m. */
+  y: number;
+  /** Its normal along x. It points into the open, and has any length. */
+  normal_x: number;
+  /** The same along y. */
+  normal_y: number;
+  /** Its velocity through the world along x, m/s. */
+  vx: number;
+  /** The same along y, m/s. */
+  vy: number;
+  /** The share of an impact's impulse that it gives back, from 0 to 1. */
+  restitution: number;
+  /** Coulomb's coefficient, from 0 to 100. */
+  friction: number;
+  /** Each place that it stops is a ball of this radius on its link, m. */
+  radius: number;
+  /** With `link` 1 or 2, the place's distance from that link's joint, m. */
+  at: number;
+  /** 1, 2, DP_BOTH_ENDS or DP_NO_LINK. */
+  link: number;
+  /** 0. */
+  reserved: number;
+}
+export const SURFACE = struct<Surface>(88, {
+  x: [0, DOUBLE],
+  y: [8, DOUBLE],
+  normal_x: [16, DOUBLE],
+  normal_y: [24, DOUBLE],
+  vx: [32, DOUBLE],
+  vy: [40, DOUBLE],
+  restitution: [48, DOUBLE],
+  friction: [56, DOUBLE],
+  radius: [64, DOUBLE],
+  at: [72, DOUBLE],
+  link: [80, INT32],
+  reserved: [84, INT32],
+});
+
+export interface Touch {
+  /** Where they touched along x, from the pivot at the frame's start, m. */
+  x: number;
+  /** The same along y, m. */
+  y: number;
+  /** On the link along x, N s. The surface's body takes the opposite. */
+  impulse_x: number;
+  /** The same along y, N s. */
+  impulse_y: number;
+  /** Of the hardest impact, along the normal, m/s. 0 if it only lay or slid. */
+  speed: number;
+  /** How far the place is still inside at the frame's end, m. */
+  depth: number;
+}
+export const TOUCH = struct<Touch>(48, {
+  x: [0, DOUBLE],
+  y: [8, DOUBLE],
+  impulse_x: [16, DOUBLE],
+  impulse_y: [24, DOUBLE],
+  speed: [32, DOUBLE],
+  depth: [40, DOUBLE],
+});
+
 /** The arguments of each type of callback. All return an i32. */
 export const CALLBACKS = {
+  dp_monitor_fn: ["f64", "i32"],
   dp_report_fn: ["i32", "i32"],
+  dp_failure_fn: ["i32", "i32"],
   dp_progress_fn: ["i32", "i32"],
   dp_event_fn: ["f64", "i32", "i32", "i32"],
   dp_listener_fn: ["i32", "i32"],
@@ -659,13 +801,56 @@ export const CALLBACKS = {
   dp_attempt_fn: ["i32", "i32"],
 } as const;
 
+/** The length of each array of a function, in numbers. */
+// prettier-ignore
+export const LENGTHS = {
+  dp_surface_starts: (count: number): Record<"states", number> => ({ states: count * 4 }),
+  dp_section_starts: (count: number): Record<"starts", number> => ({ starts: count * 4 }),
+  dp_ensemble_advance: (members_count: number, members_width: number): Record<"ends" | "statuses", number> => ({ ends: members_count * members_width, statuses: members_count }),
+  dp_ensemble_sample: (time_count: number, members_count: number, members_width: number): Record<"times" | "samples" | "statuses", number> => ({ times: time_count, samples: members_count * time_count * members_width, statuses: members_count }),
+  dp_ensemble_first_flip: (members_count: number): Record<"times" | "statuses", number> => ({ times: members_count, statuses: members_count }),
+  dp_ensemble_section: (members_count: number, capacity: number, members_width: number): Record<"times" | "states" | "statuses", number> => ({ times: members_count * capacity, states: members_count * capacity * members_width, statuses: members_count }),
+  dp_ensemble_strobe: (members_count: number, count: number, members_width: number): Record<"periods" | "states" | "statuses", number> => ({ periods: members_count, states: members_count * count * members_width, statuses: members_count }),
+  dp_ensemble_confine: (members_count: number, members_width: number): Record<"states", number> => ({ states: members_count * members_width }),
+  dp_ensemble_indicators: (members_count: number): Record<"indicators" | "statuses", number> => ({ indicators: members_count * 2, statuses: members_count }),
+  dp_ensemble_carry: (members_count: number): Record<"moves" | "crowd" | "points" | "statuses", number> => ({ moves: members_count * 2, crowd: members_count * 6, points: members_count * 4, statuses: members_count }),
+  dp_exact: (count: number): Record<"times" | "states", number> => ({ times: count, states: count * 4 }),
+  dp_attempt_derivative: (attempt_width: number): Record<"y" | "derivative", number> => ({ y: attempt_width, derivative: attempt_width }),
+  dp_set_parameters: (count: number): Record<"parameters" | "values", number> => ({ parameters: count, values: count }),
+  dp_canonical_of: (count: number): Record<"states" | "canonicals", number> => ({ states: count * 4, canonicals: count * 4 }),
+  dp_state_of: (count: number): Record<"canonicals" | "states", number> => ({ canonicals: count * 4, states: count * 4 }),
+  dp_energy_of: (count: number): Record<"states" | "energies", number> => ({ states: count * 4, energies: count * 5 }),
+  dp_momentum_of: (count: number): Record<"states" | "momenta", number> => ({ states: count * 4, momenta: count * 3 }),
+  dp_points_of: (count: number): Record<"states" | "points", number> => ({ states: count * 4, points: count * 16 }),
+  dp_follow_orbit: (capacity: number): Record<"family", number> => ({ family: capacity * 35 }),
+  dp_ensemble_rollout: (members_count: number, schedule_knot_count: number, members_width: number): Record<"states" | "statuses", number> => ({ states: members_count * schedule_knot_count * members_width, statuses: members_count }),
+  dp_ensemble_sensitivities: (time_count: number, by_count: number, members_count: number, members_width: number): Record<"times" | "by" | "samples" | "derivatives" | "statuses", number> => ({ times: time_count, by: by_count, samples: members_count * time_count * members_width, derivatives: members_count * time_count * members_width * by_count, statuses: members_count }),
+  dp_ensemble_linearise: (by_count: number, members_count: number, schedule_knot_count: number, members_width: number): Record<"by" | "states" | "matrices" | "statuses", number> => ({ by: by_count, states: members_count * schedule_knot_count * members_width, matrices: members_count * (schedule_knot_count - 1) * members_width * (members_width + by_count), statuses: members_count }),
+  dp_backpropagate: (count: number, knot_count: number, by_count: number): Record<"matrices" | "by_states" | "by_starts" | "by_parameters", number> => ({ matrices: count * (knot_count - 1) * 4 * (4 + by_count), by_states: count * knot_count * 4, by_starts: count * 4, by_parameters: count * (knot_count - 1) * by_count }),
+  dp_save: (capacity: number): Record<"buffer", number> => ({ buffer: capacity }),
+  dp_restore: (size: number): Record<"buffer", number> => ({ buffer: size }),
+  dp_get_row: (width: number): Record<"row", number> => ({ row: width }),
+  dp_set_row: (width: number): Record<"row", number> => ({ row: width }),
+  dp_sample_rows: (count: number, width: number): Record<"times" | "rows", number> => ({ times: count, rows: count * width }),
+  dp_observe_rows: (count: number, width: number): Record<"rows" | "converted" | "energies" | "momenta", number> => ({ rows: count * width, converted: count * width, energies: count * 5, momenta: count * 3 }),
+  dp_derivative_of_row: (width: number): Record<"row" | "derivative", number> => ({ row: width, derivative: width }),
+  dp_linearisation_of_row: (width: number, by_count: number): Record<"row" | "by" | "matrix", number> => ({ row: width, by: by_count, matrix: width * (width + by_count) }),
+  dp_backpropagate_rows: (count: number, knot_count: number, width: number, by_count: number): Record<"matrices" | "by_rows" | "by_starts" | "by_parameters", number> => ({ matrices: count * (knot_count - 1) * width * (width + by_count), by_rows: count * knot_count * width, by_starts: count * width, by_parameters: count * (knot_count - 1) * by_count }),
+  dp_sample: (count: number): Record<"times" | "states", number> => ({ times: count, states: count * 4 }),
+  dp_carry_among: (surface_count: number): Record<"surfaces" | "touches" | "pivot_impulse", number> => ({ surfaces: surface_count * 12, touches: surface_count * 2 * 6, pivot_impulse: 2 }),
+  dp_ensemble_carry_among: (members_count: number, surface_count: number): Record<"moves" | "turns" | "surfaces" | "crowd" | "points" | "touches" | "pivot_impulses" | "statuses", number> => ({ moves: members_count * 2, turns: members_count, surfaces: members_count * surface_count * 12, crowd: members_count * 6, points: members_count * 4, touches: members_count * surface_count * 2 * 6, pivot_impulses: members_count * 2, statuses: members_count }),
+};
+
 export interface Functions {
   dp_version: () => number;
   dp_status_text: (status: number) => number;
   dp_create: (allocator: number, system: number, message_size: number, message: number) => number;
   dp_destroy: (system: number) => number;
   dp_get_message: (system: number) => number;
+  dp_get_failure: (system: number, failure: number) => number;
   dp_set_reporter: (system: number, reporter: number, user: number) => number;
+  dp_set_failure_reporter: (system: number, reporter: number, user: number) => number;
+  dp_set_monitor: (system: number, monitor: number, user: number) => number;
   dp_set_state: (system: number, state: number) => number;
   dp_get_state: (system: number, state: number) => number;
   dp_set_canonical: (system: number, canonical: number) => number;
@@ -698,6 +883,7 @@ export interface Functions {
   dp_lyapunov_get_spectrum: (lyapunov: number, spectrum: number) => number;
   dp_lyapunov_get_transient: (lyapunov: number, duration: number) => number;
   dp_lyapunov_get_message: (lyapunov: number) => number;
+  dp_lyapunov_get_failure: (lyapunov: number, failure: number) => number;
   dp_predictability_horizon: (
     spectrum: number,
     start_error: number,
@@ -806,6 +992,21 @@ export interface Functions {
     states: number,
     statuses: number,
   ) => number;
+  dp_ensemble_strobe: (
+    system: number,
+    members: number,
+    periods: number,
+    skip: number,
+    count: number,
+    states: number,
+    statuses: number,
+  ) => number;
+  dp_ensemble_confine: (
+    system: number,
+    members: number,
+    rounding: number,
+    states: number,
+  ) => number;
   dp_ensemble_indicators: (
     system: number,
     members: number,
@@ -845,9 +1046,11 @@ export interface Functions {
   dp_remove_event: (system: number, id: number) => number;
   dp_set_listener: (system: number, listener: number, user: number) => number;
   dp_get_hit: (system: number, hit: number) => number;
+  dp_exact: (system: number, count: number, times: number, states: number) => number;
   dp_add_force: (system: number, force: number, user: number, id: number) => number;
   dp_remove_force: (system: number, id: number) => number;
   dp_set_formula: (system: number, text: number) => number;
+  dp_get_drive_period: (system: number, period: number) => number;
   dp_get_formula: (system: number, text: number) => number;
   dp_get_formula_parameter: (system: number, index: number, name: number) => number;
   dp_find_parameter: (system: number, name: number, parameter: number) => number;
@@ -947,6 +1150,55 @@ export interface Functions {
   dp_copy: (system: number, source: number) => number;
   dp_save: (system: number, capacity: number, buffer: number, size: number) => number;
   dp_restore: (system: number, size: number, buffer: number) => number;
+  dp_get_state_name: (system: number, index: number, name: number) => number;
+  dp_get_row: (system: number, formulation: number, width: number, row: number) => number;
+  dp_set_row: (system: number, formulation: number, width: number, row: number) => number;
+  dp_sample_rows: (
+    system: number,
+    count: number,
+    times: number,
+    width: number,
+    rows: number,
+    filled: number,
+  ) => number;
+  dp_observe_rows: (
+    system: number,
+    formulation: number,
+    count: number,
+    width: number,
+    rows: number,
+    converted: number,
+    energies: number,
+    momenta: number,
+  ) => number;
+  dp_derivative_of_row: (
+    system: number,
+    formulation: number,
+    t: number,
+    width: number,
+    row: number,
+    derivative: number,
+  ) => number;
+  dp_linearisation_of_row: (
+    system: number,
+    formulation: number,
+    t: number,
+    width: number,
+    row: number,
+    by_count: number,
+    by: number,
+    matrix: number,
+  ) => number;
+  dp_backpropagate_rows: (
+    count: number,
+    knot_count: number,
+    width: number,
+    by_count: number,
+    matrices: number,
+    by_rows: number,
+    by_starts: number,
+    by_parameters: number,
+  ) => number;
   dp_advance_to: (system: number, t: number) => number;
   dp_advance_by: (system: number, duration: number) => number;
   dp_resume: (system: number) => number;
@@ -969,4 +1221,29 @@ export interface Functions {
   dp_get_count: (system: number, counter: number, count: number) => number;
   dp_set_instruction_set: (system: number, name: number) => number;
   dp_get_instruction_set: (system: number, name: number) => number;
+  dp_carry_among: (
+    system: number,
+    dx: number,
+    dy: number,
+    turn: number,
+    duration: number,
+    surface_count: number,
+    surfaces: number,
+    touches: number,
+    pivot_impulse: number,
+  ) => number;
+  dp_ensemble_carry_among: (
+    system: number,
+    members: number,
+    duration: number,
+    moves: number,
+    turns: number,
+    surface_count: number,
+    surfaces: number,
+    crowd: number,
+    points: number,
+    touches: number,
+    pivot_impulses: number,
+    statuses: number,
+  ) => number;
 }

@@ -2,13 +2,14 @@
 
 import { EQUILIBRIUMS, FORMULATIONS, MODES, SECTION_BOX, STATE, STATUSES } from "./abi.js";
 import type { Equilibrium, Formulation, SectionBox, State } from "./abi.js";
-import { input, output, outputArray } from "./arguments.js";
-import { VECTOR } from "./callbacks.js";
+import { input, inputArray, output, outputArray } from "./arguments.js";
 import { DOUBLE, INT32, array, idOf, size, uint64 } from "./ctypes.js";
 import { refuseUnfinished } from "./handle.js";
 import type { Handle } from "./handle.js";
+import { stateNames } from "./rows.js";
 
 const PAIR = array(DOUBLE, 2);
+export const VECTOR = array(DOUBLE, 4);
 const MATRIX = array(VECTOR, 4);
 
 /** Small motions about an equilibrium. */
@@ -29,12 +30,15 @@ export class Analysis {
     this.#handle = handle;
   }
 
-  /** The time derivative of `y`: two angles, then two rates or momenta. */
+  /** The time derivative of `y`: two angles, two rates or momenta, and any further states. */
   derivative(t: number, y: number[], formulation: Formulation = "lagrangian"): number[] {
     const id = idOf(FORMULATIONS, formulation);
-    return this.#handle.get(VECTOR, "dp_derivative_of", id, t, input(VECTOR, y));
+    const { length } = stateNames(this.#handle);
+    const row = array(DOUBLE, length);
+    return this.#handle.get(row, "dp_derivative_of_row", id, t, length, input(row, y));
   }
 
+  /** With over four states, use `rows.linearisation`. */
   jacobian(t: number, y: number[], formulation: Formulation = "lagrangian"): number[][] {
     const id = idOf(FORMULATIONS, formulation);
     return this.#handle.get(MATRIX, "dp_jacobian_of", id, t, input(VECTOR, y));
@@ -90,6 +94,13 @@ export class Analysis {
    * Infinity if that is longer than `duration` (s). It works with every force. */
   measureHorizon(startError: number, allowedError: number, duration: number): number {
     return this.#handle.get(DOUBLE, "dp_measure_horizon", startError, allowedError, duration);
+  }
+
+  /** The true states at `times` (s), each within one unit in its last place, however chaotic the
+   * motion. It refuses formulas, force callbacks, dry friction and stops. */
+  exact(times: ArrayLike<number>): State[] {
+    const wanted = inputArray(Float64Array.from(times));
+    return this.#handle.get(array(STATE, times.length), "dp_exact", times.length, wanted);
   }
 
   massMatrix(state: State): number[][] {

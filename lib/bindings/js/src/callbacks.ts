@@ -1,17 +1,28 @@
 // The user's functions, and how each is adapted to its C signature.
 
-import { ATTEMPT, DIRECTIONS, HIT, LOAD, STATE, STATUSES } from "./abi.js";
+import {
+  ATTEMPT,
+  DIRECTIONS,
+  HIT,
+  LOAD,
+  MAX_DEGREE,
+  MAX_WIDTH,
+  STATE,
+  STATUSES,
+  WORKSPACE_SIZE,
+} from "./abi.js";
 import type * as abi from "./abi.js";
 import { input, output } from "./arguments.js";
 import { DOUBLE, array, nameOf } from "./ctypes.js";
 import { DpendError } from "./runtime.js";
 import type { Callback, Runtime } from "./runtime.js";
 
-/** Gives the fields of the load that it needs. It is called at trial states, out of time order. */
-export type Force = (t: number, state: abi.State) => Partial<abi.Load>;
+/** Gives the fields of the load that it needs. It is called at trial states, out of time order.
+ * `row` is the whole state, with any cart and the formula's states. */
+export type Force = (t: number, state: abi.State, row: number[]) => Partial<abi.Load>;
 
 /** Gives a value that changes sign at the event. */
-export type EventFunction = (t: number, state: abi.State) => number | boolean;
+export type EventFunction = (t: number, state: abi.State, row: number[]) => number | boolean;
 
 /** One firing of an event. */
 export interface Hit extends Omit<abi.Hit, "direction" | "reserved"> {
@@ -36,7 +47,7 @@ export interface EventOptions {
 }
 
 /** One attempt at a step. The method fills in `change`, and whatever else its control needs. */
-export interface Attempt extends abi.Attempt {
+export interface Attempt extends Omit<abi.Attempt, `row${string}`> {
   /** The derivative of `y` at time `t`, in the method's variables. */
   derivative(t: number, y: number[]): number[];
 }
@@ -51,15 +62,24 @@ export interface Integrator {
   variables?: abi.StepVariable;
   errorOrder?: number;
   minTolerance?: number;
+  /** Whether it works on a `y` of any length, as with a cart. */
+  takesRows?: boolean;
 }
 
 export function publicHit({ t, state, event, link, direction }: abi.Hit): Hit {
   return { t, state, event, link, direction: nameOf(DIRECTIONS, direction) };
 }
 
+const PADDED_ROW = array(DOUBLE, MAX_WIDTH);
+
+/** NaN follows the end of the row that a callback sees. */
+function rowAt(runtime: Runtime, at: number): number[] {
+  return runtime.read(PADDED_ROW, at).filter((value, index) => index < 4 || !Number.isNaN(value));
+}
+
 export function adaptForce(runtime: Runtime, force: Force): Callback {
   return (t, state, at) => {
-    const given = force(t, runtime.read(STATE, state));
+    const given = force(t, runtime.read(STATE, state), rowAt(runtime, state));
     const load = runtime.read(LOAD, at);
     if (typeof given !== "object" || given === null || given instanceof Promise) {
       throw new TypeError("a force must return an object, such as { q1: 2 }");
@@ -75,26 +95,40 @@ export function adaptForce(runtime: Runtime, force: Force): Callback {
 
 export function adaptEventFunction(runtime: Runtime, watched: EventFunction): Callback {
   return (t, state, at) =>
-    runtime.write(DOUBLE, at, Number(watched(t, runtime.read(STATE, state))));
+    runtime.write(
+      DOUBLE,
+      at,
+      Number(watched(t, runtime.read(STATE, state), rowAt(runtime, state))),
+    );
 }
 
 export function adaptListener(runtime: Runtime, listener: (hit: Hit) => void): Callback {
   return (hit) => void listener(publicHit(runtime.read(HIT, hit)));
 }
 
-export const VECTOR = array(DOUBLE, 4);
-
 /** Does `work` on the dp_attempt at `at`, and returns the status for the library. */
 export function runAttempt(runtime: Runtime, work: (attempt: Attempt) => void, at: number): number {
   let running = true;
   let refusal: DpendError | undefined;
+  const fields = runtime.read(ATTEMPT, at);
+  const row = array(DOUBLE, fields.width);
+  const arrays = [
+    ["y", fields.row, row],
+    ["change", fields.row_change, row],
+    ["error", fields.row_error, row],
+    ["dense", fields.row_dense, array(row, MAX_DEGREE)],
+    ["workspace", fields.row_workspace, array(DOUBLE, (WORKSPACE_SIZE / 4) * fields.width)],
+  ] as const;
   const attempt: Attempt = {
-    ...runtime.read(ATTEMPT, at),
+    ...fields,
+    ...Object.fromEntries(
+      arrays.map(([name, from, type]) => [name, runtime.read<unknown>(type, from)]),
+    ),
     derivative(t, y) {
       if (!running) throw new TypeError("this attempt is over");
-      const slope = output(VECTOR);
+      const slope = output(row);
       try {
-        runtime.call("dp_attempt_derivative", at, t, input(VECTOR, y), slope);
+        runtime.call("dp_attempt_derivative", at, t, input(row, y), slope);
       } catch (error) {
         if (error instanceof DpendError) refusal = error;
         throw error;
@@ -111,6 +145,12 @@ export function runAttempt(runtime: Runtime, work: (attempt: Attempt) => void, a
   } finally {
     running = false;
   }
-  runtime.write(ATTEMPT, at, attempt);
+  runtime.write(ATTEMPT, at, {
+    ...fields,
+    h: attempt.h,
+    unit: attempt.unit,
+    degree: attempt.degree,
+  });
+  for (const [name, to, type] of arrays.slice(1)) runtime.write<unknown>(type, to, attempt[name]);
   return STATUSES.ok;
 }

@@ -32,6 +32,26 @@ export const UINT64: CType<number> = {
   write: (memory, at, value) => memory.setBigUint64(at, BigInt(value), true),
 };
 
+export const INT64: CType<number> = {
+  size: 8,
+  read: (memory, at) => Number(memory.getBigInt64(at, true)),
+  write: (memory, at, value) => memory.setBigInt64(at, BigInt(value), true),
+};
+
+/** A C string in an array of `size` bytes. */
+export function text(size: number): CType<string> {
+  return {
+    size,
+    read(memory, at) {
+      const bytes = new Uint8Array(memory.buffer, at, size);
+      return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+    },
+    write(memory, at, value) {
+      new TextEncoder().encodeInto(`${value}\0`, new Uint8Array(memory.buffer, at, size));
+    },
+  };
+}
+
 export function array<Value>(item: CType<Value>, count: number): CType<Value[]> {
   return {
     size: item.size * count,

@@ -1,9 +1,9 @@
 // A C handle, the callbacks that it holds, and typed calls on it.
 
-import { MESSAGE_SIZE, STATUSES } from "./abi.js";
-import type { Functions, Status } from "./abi.js";
-import { output } from "./arguments.js";
-import type { Argument, Pointer } from "./arguments.js";
+import { FAILURE, STATUSES } from "./abi.js";
+import type { Failure, Functions, Status } from "./abi.js";
+import { NULL, output } from "./arguments.js";
+import type { Argument } from "./arguments.js";
 import { WORD } from "./ctypes.js";
 import type { CType } from "./ctypes.js";
 import { DpendError } from "./runtime.js";
@@ -15,11 +15,11 @@ type BeforeOutput<Name extends FunctionName> =
   Parameters<Functions[Name]> extends [number, ...infer Rest, number] ? AsArguments<Rest> : never;
 
 const KINDS = {
-  system: { create: "dp_create", destroy: "dp_destroy", message: "dp_get_message" },
+  system: { create: "dp_create", destroy: "dp_destroy", failure: "dp_get_failure" },
   estimate: {
     create: "dp_lyapunov_create",
     destroy: "dp_lyapunov_destroy",
-    message: "dp_lyapunov_get_message",
+    failure: "dp_lyapunov_get_failure",
   },
 } as const;
 
@@ -46,26 +46,21 @@ export class Handle {
     source?: Handle,
   ) {
     this.#kind = kind;
-    if (source) this.copyCallbacks(source);
+    if (source) this.#callbacks = new Map(source.#callbacks);
     const created = output(WORD);
-    let text = 0;
-    const message: Pointer = (scratch) => {
-      text = scratch.reserve(MESSAGE_SIZE);
-      scratch.memory().setUint8(text, 0);
-      return text;
-    };
-    runtime.invoke(KINDS[kind].create, [source?.pointer ?? 0, created, MESSAGE_SIZE, message], {
-      callback: this.#findCallback,
-      message: () => runtime.text(text),
-    });
+    const values = [source?.pointer ?? 0, created, 0, NULL];
+    runtime.invoke(KINDS[kind].create, values, { callback: this.#findCallback });
     this.#pointer = created.value;
   }
 
   readonly #findCallback = (user: number): Callback | undefined =>
     this.#callbacks.get(user)?.callback;
 
-  readonly #message = (): string =>
-    this.runtime.text(this.runtime.c[KINDS[this.#kind].message](this.#pointer));
+  readonly #recorded = (): Failure => {
+    const record = output(FAILURE);
+    this.runtime.call(KINDS[this.#kind].failure, this.#pointer, record);
+    return record.value;
+  };
 
   get pointer(): number {
     if (this.#pointer === 0) throw new TypeError(`this ${this.#kind} has been destroyed`);
@@ -101,7 +96,7 @@ export class Handle {
   /** Calls a function whose handle is not const, and returns its status. */
   change<Name extends FunctionName>(name: Name, ...values: AfterHandle<Name>): number {
     this.#refuseWhileRead();
-    const options = { callback: this.#findCallback, message: this.#message };
+    const options = { callback: this.#findCallback, recorded: this.#recorded };
     return this.runtime.invoke(name, [this.pointer, ...values], options).status;
   }
 
@@ -156,8 +151,12 @@ export class Handle {
     }
   }
 
-  /** The library copies user pointers between handles, so their callbacks must follow. */
+  /** The library copies user pointers between handles, so their callbacks must follow. But each
+   * keeps its own monitor. */
   copyCallbacks(source: Handle): void {
-    this.#callbacks = new Map(source.#callbacks);
+    this.#callbacks = new Map([
+      ...[...source.#callbacks].filter(([, { role }]) => role !== "monitor"),
+      ...[...this.#callbacks].filter(([, { role }]) => role === "monitor"),
+    ]);
   }
 }

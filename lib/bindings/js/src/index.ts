@@ -49,6 +49,8 @@ export type { Lyapunov, Spectrum } from "./lyapunov.js";
 export type { Crowd, Members, Schedule } from "./members.js";
 export type { Family, FamilyOptions, Orbit, OrbitOptions, Orbits } from "./orbits.js";
 export type { ParameterInfo, ParameterName } from "./parameters.js";
+export type { Rows } from "./rows.js";
+export type { Frame, Surface, Touch } from "./surfaces.js";
 export type { System } from "./system.js";
 
 const ENOSYS = 52;

@@ -3,7 +3,7 @@
 import { CONVENTIONS, STATE } from "./abi.js";
 import type { Convention, State } from "./abi.js";
 import { input, output } from "./arguments.js";
-import { VECTOR } from "./callbacks.js";
+import { VECTOR } from "./analysis.js";
 import { DOUBLE, flagsOf } from "./ctypes.js";
 import { describeParameters } from "./parameters.js";
 import type { ParameterInfo } from "./parameters.js";

@@ -1,8 +1,9 @@
 // What goes into an ensemble. A state is four numbers: theta1, theta2, omega1, omega2.
 
-import { BY_OMEGA1, BY_OMEGA2, BY_THETA1, BY_THETA2, SCHEDULE } from "./abi.js";
+import { SCHEDULE } from "./abi.js";
 import { doubles, input, inputArray } from "./arguments.js";
 import type { Pointer } from "./arguments.js";
+import { size } from "./ctypes.js";
 import type { Handle } from "./handle.js";
 import { parameterIds } from "./parameters.js";
 import type { ParameterName } from "./parameters.js";
@@ -10,6 +11,8 @@ import type { ParameterName } from "./parameters.js";
 export interface Members {
   /** One state a member. */
   starts: Float64Array;
+  /** The numbers in each state, here and in the results: `rows.names.length`. The default is 4. */
+  width?: number;
   /** The parameters that differ between members. */
   varied?: readonly ParameterName[];
   /** One row of `varied.length` values a member. */
@@ -20,7 +23,7 @@ export interface Members {
   progress?: (finished: number) => void;
 }
 
-export interface Crowd extends Omit<Members, "starts"> {
+export interface Crowd extends Omit<Members, "starts" | "width"> {
   /** Six numbers a member: its state, and its pivot's velocity (m/s). A copy of it rolls back. */
   carried: Float64Array;
   /** How far each pivot moves in this frame: dx and dy (m). The default is not at all. */
@@ -44,8 +47,13 @@ export function rowsIn(name: string, values: Float64Array, width: number): numbe
   return values.length / width;
 }
 
-export function countOf({ starts }: Members): number {
-  return rowsIn("starts", starts, 4);
+export function widthOf({ width = 4 }: Pick<Members, "width">): number {
+  if (size("width", width) < 4) throw new RangeError(`width is ${width}, but must be at least 4`);
+  return width;
+}
+
+export function countOf(members: Members): number {
+  return rowsIn("starts", members.starts, widthOf(members));
 }
 
 export function inputSchedule(handle: Handle, count: number, schedule: Schedule): Pointer {
@@ -63,11 +71,3 @@ export function inputSchedule(handle: Handle, count: number, schedule: Schedule)
       values: inputArray(values)(scratch),
     })(scratch);
 }
-
-/** What a derivative may be taken by, besides a parameter. */
-export const BY_START = {
-  theta1: BY_THETA1,
-  theta2: BY_THETA2,
-  omega1: BY_OMEGA1,
-  omega2: BY_OMEGA2,
-};

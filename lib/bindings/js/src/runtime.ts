@@ -1,22 +1,37 @@
 // One instance of dpend.wasm: its memory, its calls and callbacks, and statuses as exceptions.
 
-import { STATUSES } from "./abi.js";
-import type { Functions, Status } from "./abi.js";
+import { FAILURE, STATUSES } from "./abi.js";
+import type { Failure, Functions, Status } from "./abi.js";
 import type { Argument, Scratch } from "./arguments.js";
 import { nameOf } from "./ctypes.js";
 import type { CType } from "./ctypes.js";
 import { addFunction } from "./trampolines.js";
 import type { CallbackType } from "./trampolines.js";
 
-/** A call that the library refused. `message` is the library's own. */
+/** A call that the library refused. `message` is the library's own, and may change: act on the
+ * other properties, which are missing where they do not apply. */
 export class DpendError extends Error {
   override readonly name = "DpendError";
+  /** The parameter, option, state variable or argument that is at fault, such as "m2". */
+  readonly field?: string;
+  /** The index of the ensemble's member that failed. */
+  readonly member?: number;
+  /** The time (s) at which the motion failed. */
+  readonly t?: number;
+  /** The place in the formula, counting from 1. */
+  readonly place?: { line: number; column: number };
 
   constructor(
     readonly status: Status,
-    message: string,
+    cause: string | Failure,
   ) {
-    super(message);
+    super(typeof cause === "string" ? cause : cause.text);
+    if (typeof cause === "string") return;
+    const { field, member, t, line, column } = cause;
+    if (field) this.field = field;
+    if (member >= 0) this.member = member;
+    if (!Number.isNaN(t)) this.t = t;
+    if (line > 0) this.place = { line, column };
   }
 }
 
@@ -38,7 +53,7 @@ export interface CallOptions {
   /** Finds a callback by its user pointer. */
   callback?: (user: number) => Callback | undefined;
   /** The cause of a failure that the reporter did not hear. */
-  message?: () => string;
+  recorded?: () => Failure;
   /** A failure that is an answer, and so is not thrown. */
   allow?: Status;
 }
@@ -46,7 +61,7 @@ export interface CallOptions {
 export interface Result {
   status: number;
   /** What the reporter heard. */
-  cause?: string;
+  cause?: Failure;
 }
 
 interface RunningCall extends Result {
@@ -104,8 +119,8 @@ export class Runtime {
     const call = this.#running;
     if (!call || call.thrown) return 1;
     try {
-      if (type === "dp_report_fn") {
-        call.cause = this.text(values[0]);
+      if (type === "dp_failure_fn") {
+        call.cause = this.read(FAILURE, values[0]);
         return 0;
       }
       const callback = call.options.callback?.(values.pop() ?? 0);
@@ -155,7 +170,7 @@ export class Runtime {
   #check({ status, cause, thrown, options }: RunningCall): void {
     if (thrown) throw thrown.error;
     if (status >= 0 || (options.allow && status === STATUSES[options.allow])) return;
-    const message = cause || options.message?.() || this.text(this.c.dp_status_text(status));
-    throw new DpendError(nameOf(STATUSES, status), message);
+    const found = cause ?? options.recorded?.() ?? this.text(this.c.dp_status_text(status));
+    throw new DpendError(nameOf(STATUSES, status), found);
   }
 }

@@ -38,7 +38,10 @@ import { Lyapunov } from "./lyapunov.js";
 import { Orbits } from "./orbits.js";
 import { formulaParameters, parameterIds } from "./parameters.js";
 import type { ParameterName } from "./parameters.js";
+import { Rows } from "./rows.js";
 import type { Runtime } from "./runtime.js";
+import { carryAmong } from "./surfaces.js";
+import type { Frame, Surface } from "./surfaces.js";
 
 function eventIds({ direction = "either", action = "stop" }: EventOptions): [number, number] {
   return [idOf(abi.DIRECTIONS, direction), idOf(abi.EVENT_ACTIONS, action)];
@@ -56,9 +59,9 @@ export class System {
   /** @internal */
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    const reporter = runtime.trampoline("dp_report_fn");
+    const reporter = runtime.trampoline("dp_failure_fn");
     this.#handle = new Handle(runtime, "system");
-    this.#handle.change("dp_set_reporter", reporter, NULL);
+    this.#handle.change("dp_set_failure_reporter", reporter, NULL);
   }
 
   /** Frees the system. Calling it again does nothing. */
@@ -81,6 +84,11 @@ export class System {
     return new Orbits(this.#handle);
   }
 
+  /** The whole state, for a system with a cart or with states in its formula. */
+  get rows(): Rows {
+    return new Rows(this.#handle, (status) => this.#finished(status));
+  }
+
   // The model and the settings.
 
   get shape(): Shape {
@@ -100,6 +108,14 @@ export class System {
   set formula(text: string) {
     if (typeof text !== "string") throw new TypeError("a formula must be a string");
     this.#handle.change("dp_set_formula", inputText(text));
+  }
+
+  /** The time (s) after which the formula's forces repeat: 0 if they do not depend on time, and
+   * nothing if its text shows no period. */
+  get drivePeriod(): number | undefined {
+    const period = output(DOUBLE);
+    const { status } = this.#handle.attempt("error_no_solution", "dp_get_drive_period", period);
+    return status < 0 ? undefined : period.value;
   }
 
   /** The names that the formula sets to a plain number. They work wherever a parameter does. */
@@ -149,6 +165,8 @@ export class System {
       min_tolerance: integrator.minTolerance ?? 0,
       attempt: this.#runtime.trampoline("dp_attempt_fn", 0),
       interpolate: interpolate ? this.#runtime.trampoline("dp_attempt_fn", 1) : NULL,
+      takes_rows: Number(integrator.takesRows ?? false),
+      reserved: 0,
     });
     const work = [attempt, interpolate ?? attempt].map((method) => method.bind(integrator));
     this.#handle.attach(
@@ -242,6 +260,11 @@ export class System {
   /** As `advanceBy`, while the pivot moves by (dx, dy) (m). Its change of velocity jolts the links. */
   carry(dx: number, dy: number, duration: number): boolean {
     return this.#finished(this.#handle.change("dp_carry", dx, dy, duration));
+  }
+
+  /** As `carry`, among surfaces, while the torso turns by `turn` (rad) with the first joint's stops. */
+  carryAmong(dx: number, dy: number, duration: number, among: readonly Surface[], turn = 0): Frame {
+    return carryAmong(this.#handle, [dx, dy, turn, duration], among);
   }
 
   /** Goes on to the end of the latest advance. False if it stopped early again. */
@@ -377,7 +400,7 @@ export class System {
     return id.value;
   }
 
-  /** Watches for impacts, sticking and release in either joint. See `latestContact`. */
+  /** Watches for impacts, sticking and release in a joint or the cart. See `latestContact`. */
   addContactEvent({
     kinds = ["impact", "stick", "release"],
     action = "stop",
@@ -400,6 +423,18 @@ export class System {
       (user) => {
         this.#handle.change("dp_set_listener", address, user);
         return "listener";
+      },
+    );
+  }
+
+  /** Hears every few milliseconds which share of a long call is done. Throw to cancel the call. */
+  setMonitor(monitor: ((done: number) => void) | null): void {
+    const address = monitor ? this.#runtime.trampoline("dp_monitor_fn") : NULL;
+    this.#handle.attach(
+      (done) => void monitor?.(done),
+      (user) => {
+        this.#handle.change("dp_set_monitor", address, user);
+        return "monitor";
       },
     );
   }

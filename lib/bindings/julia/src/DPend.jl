@@ -23,20 +23,24 @@ export mass_matrix, bias, inverse_dynamics, linearisation, normal_modes
 export from_convention, to_convention, inertia_about_centre, inertia_about_joint
 export ensemble_advance, ensemble_sample, ensemble_first_flip, can_flip, EnsembleError
 export ensemble_section, ensemble_indicators, surface_starts, section_starts
-export measure_horizon, transient, Orbit, find_orbit, follow_orbit
+export exact, measure_horizon, transient, Orbit, find_orbit, follow_orbit
 export ensemble_rollout, ensemble_sensitivities, ensemble_linearise, backpropagate
 export formula_parameters, set_joint_inertias!, add_contact_event!, last_contact, contact_torques
+export ensemble_strobe, ensemble_confine, drive_period, set_monitor!
+export state_names, observe
 export carry!, Carried, ensemble_carry!
+export Surface, Touch, carry_among!, ensemble_carry_among!
 
 include("LibDPend.jl")
 const C = LibDPend
-import .LibDPend: State, Canonical, Carried
+import .LibDPend: State, Canonical, Carried, Surface, Touch
 
 include("library.jl")
 include("errors.jl")
 include("values.jl")
 include("callbacks.jl")
 include("system.jl")
+include("rows.jl")
 include("formula.jl")
 include("properties.jl")
 include("stepping.jl")

@@ -1,4 +1,4 @@
-# Generated. After changing a header, run `tests/bindings/julia/run --generate`.
+# Generated from include/dpend by tests/bindings/generate. Edit the headers instead.
 
 "The C interface, unchanged but for the structs' names. The headers in `include/dpend` document it."
 module LibDPend
@@ -7,7 +7,7 @@ module LibDPend
 libdpend::String = ""
 
 const DP_VERSION_MAJOR = Int32(1)
-const DP_VERSION_MINOR = Int32(1)
+const DP_VERSION_MINOR = Int32(2)
 const DP_VERSION_PATCH = Int32(0)
 dp_version() =
     @ccall libdpend.dp_version()::Ptr{Cchar}
@@ -36,6 +36,19 @@ dp_status_text(status) =
 
 const DP_MESSAGE_SIZE = Int32(320)
 
+const DP_FIELD_SIZE = Int32(32)
+
+struct Failure # dp_failure
+    t::Cdouble
+    member::Int64
+    status::Int32
+    line::Int32
+    column::Int32
+    reserved::Int32
+    field::NTuple{32, Cchar}
+    text::NTuple{320, Cchar}
+end
+
 struct Allocator # dp_allocator
     allocate::Ptr{Cvoid}
     release::Ptr{Cvoid}
@@ -63,8 +76,14 @@ dp_destroy(system) =
     @ccall libdpend.dp_destroy(system::Ptr{System})::Int32
 dp_get_message(system) =
     @ccall libdpend.dp_get_message(system::Ptr{System})::Ptr{Cchar}
+dp_get_failure(system, failure) =
+    @ccall libdpend.dp_get_failure(system::Ptr{System}, failure::Ptr{Failure})::Int32
 dp_set_reporter(system, reporter, user) =
     @ccall libdpend.dp_set_reporter(system::Ptr{System}, reporter::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
+dp_set_failure_reporter(system, reporter, user) =
+    @ccall libdpend.dp_set_failure_reporter(system::Ptr{System}, reporter::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
+dp_set_monitor(system, monitor, user) =
+    @ccall libdpend.dp_set_monitor(system::Ptr{System}, monitor::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
 dp_set_state(system, state) =
     @ccall libdpend.dp_set_state(system::Ptr{System}, state::Ptr{State})::Int32
 dp_get_state(system, state) =
@@ -109,6 +128,8 @@ dp_lyapunov_get_transient(lyapunov, duration) =
     @ccall libdpend.dp_lyapunov_get_transient(lyapunov::Ptr{Lyapunov}, duration::Ptr{Cdouble})::Int32
 dp_lyapunov_get_message(lyapunov) =
     @ccall libdpend.dp_lyapunov_get_message(lyapunov::Ptr{Lyapunov})::Ptr{Cchar}
+dp_lyapunov_get_failure(lyapunov, failure) =
+    @ccall libdpend.dp_lyapunov_get_failure(lyapunov::Ptr{Lyapunov}, failure::Ptr{Failure})::Int32
 dp_predictability_horizon(spectrum, start_error, allowed_error, horizon) =
     @ccall libdpend.dp_predictability_horizon(spectrum::Ptr{Spectrum}, start_error::Cdouble, allowed_error::Cdouble, horizon::Ptr{Cdouble})::Int32
 dp_measure_horizon(system, start_error, allowed_error, duration, horizon) =
@@ -173,6 +194,8 @@ struct Members # dp_members
     progress::Ptr{Cvoid}
     user::Ptr{Cvoid}
     start_time::Cdouble
+    width::Int32
+    reserved::Int32
 end
 dp_ensemble_advance(system, members, duration, ends, statuses) =
     @ccall libdpend.dp_ensemble_advance(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, ends::Ptr{State}, statuses::Ptr{Int32})::Int32
@@ -182,6 +205,10 @@ dp_ensemble_first_flip(system, members, duration, times, statuses) =
     @ccall libdpend.dp_ensemble_first_flip(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, times::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
 dp_ensemble_section(system, members, link, angle, direction, duration, capacity, times, states, statuses) =
     @ccall libdpend.dp_ensemble_section(system::Ptr{System}, members::Ptr{Members}, link::Int32, angle::Cdouble, direction::Int32, duration::Cdouble, capacity::Csize_t, times::Ptr{Cdouble}, states::Ptr{State}, statuses::Ptr{Int32})::Int32
+dp_ensemble_strobe(system, members, periods, skip, count, states, statuses) =
+    @ccall libdpend.dp_ensemble_strobe(system::Ptr{System}, members::Ptr{Members}, periods::Ptr{Cdouble}, skip::Csize_t, count::Csize_t, states::Ptr{State}, statuses::Ptr{Int32})::Int32
+dp_ensemble_confine(system, members, rounding, states) =
+    @ccall libdpend.dp_ensemble_confine(system::Ptr{System}, members::Ptr{Members}, rounding::Cdouble, states::Ptr{State})::Int32
 
 struct Indicators # dp_indicators
     exponent::Cdouble
@@ -243,6 +270,8 @@ dp_set_listener(system, listener, user) =
     @ccall libdpend.dp_set_listener(system::Ptr{System}, listener::Ptr{Cvoid}, user::Ptr{Cvoid})::Int32
 dp_get_hit(system, hit) =
     @ccall libdpend.dp_get_hit(system::Ptr{System}, hit::Ptr{Hit})::Int32
+dp_exact(system, count, times, states) =
+    @ccall libdpend.dp_exact(system::Ptr{System}, count::Csize_t, times::Ptr{Cdouble}, states::Ptr{State})::Int32
 
 struct Load # dp_load
     q1::Cdouble
@@ -263,9 +292,12 @@ dp_remove_force(system, id) =
 
 const DP_MAX_FORMULA_LENGTH = Int32(4096)
 const DP_MAX_FORMULA_PARAMETERS = Int32(32)
+const DP_MAX_FORMULA_STATES = Int32(8)
 const DP_FORMULA_PARAMETER = Int32(1024)
 dp_set_formula(system, text) =
     @ccall libdpend.dp_set_formula(system::Ptr{System}, text::Ptr{Cchar})::Int32
+dp_get_drive_period(system, period) =
+    @ccall libdpend.dp_get_drive_period(system::Ptr{System}, period::Ptr{Cdouble})::Int32
 dp_get_formula(system, text) =
     @ccall libdpend.dp_get_formula(system::Ptr{System}, text::Ptr{Ptr{Cchar}})::Int32
 dp_get_formula_parameter(system, index, name) =
@@ -283,11 +315,17 @@ struct Attempt # dp_attempt
     y::NTuple{4, Cdouble}
     change::NTuple{4, Cdouble}
     error::NTuple{4, Cdouble}
-    dense::NTuple{Int(DP_MAX_DEGREE), NTuple{4, Cdouble}}
+    dense::NTuple{24, NTuple{4, Cdouble}}
     unit::Cdouble
     degree::Int32
     restarted::Int32
-    workspace::NTuple{Int(DP_WORKSPACE_SIZE), Cdouble}
+    workspace::NTuple{64, Cdouble}
+    width::Csize_t
+    row::Ptr{Cdouble}
+    row_change::Ptr{Cdouble}
+    row_error::Ptr{Cdouble}
+    row_dense::Ptr{Cdouble}
+    row_workspace::Ptr{Cdouble}
 end
 dp_attempt_derivative(attempt, t, y, derivative) =
     @ccall libdpend.dp_attempt_derivative(attempt::Ptr{Attempt}, t::Cdouble, y::Ptr{Cdouble}, derivative::Ptr{Cdouble})::Int32
@@ -308,6 +346,8 @@ struct Integrator # dp_integrator
     min_tolerance::Cdouble
     attempt::Ptr{Cvoid}
     interpolate::Ptr{Cvoid}
+    takes_rows::Int32
+    reserved::Int32
 end
 dp_set_integrator(system, integrator, user) =
     @ccall libdpend.dp_set_integrator(system::Ptr{System}, integrator::Ptr{Integrator}, user::Ptr{Cvoid})::Int32
@@ -367,6 +407,13 @@ const DP_MIN2 = Int32(34)
 const DP_MAX1 = Int32(35)
 const DP_MAX2 = Int32(36)
 const DP_RESTITUTION = Int32(37)
+const DP_CART_MASS = Int32(38)
+const DP_CART_FORCE = Int32(39)
+const DP_CART_FRICTION = Int32(40)
+const DP_CART_SPRING = Int32(41)
+const DP_CART_DRY = Int32(42)
+const DP_CART_MIN = Int32(43)
+const DP_CART_MAX = Int32(44)
 dp_parameter_name(parameter) =
     @ccall libdpend.dp_parameter_name(parameter::Int32)::Ptr{Cchar}
 
@@ -493,6 +540,7 @@ const DP_BY_THETA1 = Int32(-4)
 const DP_BY_THETA2 = Int32(-3)
 const DP_BY_OMEGA1 = Int32(-2)
 const DP_BY_OMEGA2 = Int32(-1)
+const DP_BY_STATE = Int32(-256)
 dp_ensemble_sensitivities(system, members, time_count, times, by_count, by, samples, derivatives, statuses) =
     @ccall libdpend.dp_ensemble_sensitivities(system::Ptr{System}, members::Ptr{Members}, time_count::Csize_t, times::Ptr{Cdouble}, by_count::Csize_t, by::Ptr{Int32}, samples::Ptr{State}, derivatives::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
 dp_ensemble_linearise(system, members, schedule, by_count, by, states, matrices, statuses) =
@@ -505,6 +553,24 @@ dp_save(system, capacity, buffer, size) =
     @ccall libdpend.dp_save(system::Ptr{System}, capacity::Csize_t, buffer::Ptr{UInt8}, size::Ptr{Csize_t})::Int32
 dp_restore(system, size, buffer) =
     @ccall libdpend.dp_restore(system::Ptr{System}, size::Csize_t, buffer::Ptr{UInt8})::Int32
+
+const DP_MAX_WIDTH = Int32(14)
+dp_get_state_name(system, index, name) =
+    @ccall libdpend.dp_get_state_name(system::Ptr{System}, index::Int32, name::Ptr{Ptr{Cchar}})::Int32
+dp_get_row(system, formulation, width, row) =
+    @ccall libdpend.dp_get_row(system::Ptr{System}, formulation::Int32, width::Csize_t, row::Ptr{Cdouble})::Int32
+dp_set_row(system, formulation, width, row) =
+    @ccall libdpend.dp_set_row(system::Ptr{System}, formulation::Int32, width::Csize_t, row::Ptr{Cdouble})::Int32
+dp_sample_rows(system, count, times, width, rows, filled) =
+    @ccall libdpend.dp_sample_rows(system::Ptr{System}, count::Csize_t, times::Ptr{Cdouble}, width::Csize_t, rows::Ptr{Cdouble}, filled::Ptr{Csize_t})::Int32
+dp_observe_rows(system, formulation, count, width, rows, converted, energies, momenta) =
+    @ccall libdpend.dp_observe_rows(system::Ptr{System}, formulation::Int32, count::Csize_t, width::Csize_t, rows::Ptr{Cdouble}, converted::Ptr{Cdouble}, energies::Ptr{Energy}, momenta::Ptr{Momentum})::Int32
+dp_derivative_of_row(system, formulation, t, width, row, derivative) =
+    @ccall libdpend.dp_derivative_of_row(system::Ptr{System}, formulation::Int32, t::Cdouble, width::Csize_t, row::Ptr{Cdouble}, derivative::Ptr{Cdouble})::Int32
+dp_linearisation_of_row(system, formulation, t, width, row, by_count, by, matrix) =
+    @ccall libdpend.dp_linearisation_of_row(system::Ptr{System}, formulation::Int32, t::Cdouble, width::Csize_t, row::Ptr{Cdouble}, by_count::Csize_t, by::Ptr{Int32}, matrix::Ptr{Cdouble})::Int32
+dp_backpropagate_rows(count, knot_count, width, by_count, matrices, by_rows, by_starts, by_parameters) =
+    @ccall libdpend.dp_backpropagate_rows(count::Csize_t, knot_count::Csize_t, width::Csize_t, by_count::Csize_t, matrices::Ptr{Cdouble}, by_rows::Ptr{Cdouble}, by_starts::Ptr{Cdouble}, by_parameters::Ptr{Cdouble})::Int32
 dp_advance_to(system, t) =
     @ccall libdpend.dp_advance_to(system::Ptr{System}, t::Cdouble)::Int32
 dp_advance_by(system, duration) =
@@ -549,5 +615,38 @@ dp_set_instruction_set(system, name) =
     @ccall libdpend.dp_set_instruction_set(system::Ptr{System}, name::Ptr{Cchar})::Int32
 dp_get_instruction_set(system, name) =
     @ccall libdpend.dp_get_instruction_set(system::Ptr{System}, name::Ptr{Ptr{Cchar}})::Int32
+
+const DP_MAX_SURFACES = Int32(16)
+
+const DP_BOTH_ENDS = Int32(0)
+const DP_NO_LINK = Int32(-1)
+
+struct Surface # dp_surface
+    x::Cdouble
+    y::Cdouble
+    normal_x::Cdouble
+    normal_y::Cdouble
+    vx::Cdouble
+    vy::Cdouble
+    restitution::Cdouble
+    friction::Cdouble
+    radius::Cdouble
+    at::Cdouble
+    link::Int32
+    reserved::Int32
+end
+
+struct Touch # dp_touch
+    x::Cdouble
+    y::Cdouble
+    impulse_x::Cdouble
+    impulse_y::Cdouble
+    speed::Cdouble
+    depth::Cdouble
+end
+dp_carry_among(system, dx, dy, turn, duration, surface_count, surfaces, touches, pivot_impulse) =
+    @ccall libdpend.dp_carry_among(system::Ptr{System}, dx::Cdouble, dy::Cdouble, turn::Cdouble, duration::Cdouble, surface_count::Csize_t, surfaces::Ptr{Surface}, touches::Ptr{Touch}, pivot_impulse::Ptr{Cdouble})::Int32
+dp_ensemble_carry_among(system, members, duration, moves, turns, surface_count, surfaces, crowd, points, touches, pivot_impulses, statuses) =
+    @ccall libdpend.dp_ensemble_carry_among(system::Ptr{System}, members::Ptr{Members}, duration::Cdouble, moves::Ptr{Cdouble}, turns::Ptr{Cdouble}, surface_count::Csize_t, surfaces::Ptr{Surface}, crowd::Ptr{Carried}, points::Ptr{Cdouble}, touches::Ptr{Touch}, pivot_impulses::Ptr{Cdouble}, statuses::Ptr{Int32})::Int32
 
 end

@@ -6,8 +6,9 @@
 The Jacobian of [`derivative`](@ref). It is exact, but for finite differences of force callbacks.
 """
 function jacobian(system::System, y; t::Real = 0, formulation = natural_formulation(y))
-    start = Ref(doubles(Val(4), "y", y))
     id = formulation_id(formulation)
+    is_wide(system) && return linearise_row(system, id, t, y, ())
+    start = Ref(doubles(Val(4), "y", y))
     return from_rows(query(NTuple{16, Float64}, C.dp_jacobian_of, system, id, t, start), 4)
 end
 
@@ -35,10 +36,10 @@ tolerance and budget. Extend it with [`advance_to!`](@ref), and read it with [`s
 mutable struct Lyapunov
     handle::Ptr{C.Lyapunov}
     # The handle points to these, and may outlive its system.
-    const callbacks::Vector{Callback}
+    const callbacks::Vector{Any}
 
     function Lyapunov(system::System)
-        kept = collect(Callback, values(callbacks(system)))
+        kept = Any[getfield(system, :monitor), values(callbacks(system))...]
         handle = create((outputs...) -> C.dp_lyapunov_create(system, outputs...), C.Lyapunov)
         estimate = new(handle, kept)
         return finalizer(owner -> destroy!(C.dp_lyapunov_destroy, owner), estimate)
@@ -58,8 +59,7 @@ Extends the run until it covers `duration` (s) in all. How it is split into call
 """
 function advance_to!(estimate::Lyapunov, duration::Real)
     status = enter(() -> C.dp_lyapunov_advance_to(estimate, duration))
-    status < 0 &&
-        GC.@preserve estimate throw(DPendError(status, C.dp_lyapunov_get_message(estimate)))
+    status < 0 && throw(recorded_failure(status, C.dp_lyapunov_get_failure, estimate))
     return name_of(STATUSES, status)
 end
 
@@ -131,6 +131,19 @@ function measure_horizon(system::System, start_error::Real, allowed_error::Real,
         horizon,
     )
     return horizon[]
+end
+
+"""
+    exact(system, times) -> Vector{State}
+
+The true states at `times` (s), each within one unit in its last place, however chaotic the motion.
+The system does not move. It refuses formulas, force callbacks, dry friction and stops.
+"""
+function exact(system::System, times)
+    instants = vec(collect(Float64, times))
+    states = Vector{State}(undef, length(instants))
+    compute("the exact motion", C.dp_exact, system, length(instants), instants, states)
+    return states
 end
 
 """

@@ -34,11 +34,19 @@ function inverse_dynamics(system::System, state, accelerations; t::Real = 0)
 end
 
 """
-    linearisation(system, state, torques = (0, 0); t = 0) -> (; A, B)
+    linearisation(system, state, torques = (0, 0); t = 0, by) -> (; A, B)
 
-`d(state)/dt = A * state + B * torques` about any state and motor torques (N m).
+`d(state)/dt = A * state + B * torques` about any state and motor torques (N m). `B` has a column for
+each parameter in `by`: by default both torques, and any `cart_force`.
 """
-function linearisation(system::System, state, torques = (0, 0); t::Real = 0)
+function linearisation(system::System, state, torques = (0, 0); t::Real = 0, by = nothing)
+    if is_wide(system) || by !== nothing
+        torque1, torque2 = doubles(Val(2), "torques", torques)
+        motors = (:torque1, :torque2, :cart_force)[1:(2 + isfinite(system.cart_mass))]
+        driven = configure!(copy(system); torque1, torque2)
+        both = linearise_row(driven, C.DP_LAGRANGIAN, t, state, something(by, motors))
+        return (; A = both[:, 1:length(state)], B = both[:, (length(state) + 1):end])
+    end
     inputs = (t, Ref{State}(state), Ref(doubles(Val(2), "torques", torques)))
     a = Ref{NTuple{16, Float64}}()
     b = query(NTuple{8, Float64}, C.dp_linearisation_of, system, inputs..., a)

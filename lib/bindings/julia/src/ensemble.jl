@@ -4,7 +4,7 @@
     ensemble_advance(system, starts, duration; start_time, tasks, progress, parameters...) -> Array{State}
 
 The state of each member after `duration` (s, of either sign). `starts` is a state or an array of
-them. Keywords such as `m2 = masses` vary parameters; all broadcast together, and the result has
+them; see [`state_names`](@ref) for more than four. Keywords such as `m2 = masses` vary parameters; all broadcast together, and the result has
 their shape. Each member gets the same bits as a copy of `system` with its parameters, its start and
 the start time.
 
@@ -63,10 +63,42 @@ function ensemble_section(
     keywords...,
 )
     members = members_of(system, starts; keywords...)
-    times, states = room_for(Float64, members, capacity), room_for(State, members, capacity)
+    times, states = room_for(Float64, members, capacity), room_for_states(members, capacity)
     section = (link, angle, constant_of(DIRECTIONS, "direction", direction))
     arguments = (section..., duration, capacity, Sliced(times), Sliced(states))
     return run_ensemble(Returns((; times, states)), C.dp_ensemble_section, members, arguments...)
+end
+
+"""
+    ensemble_strobe(system, starts, period, count; skip = 0, parameters...) -> Array{State}
+
+As [`ensemble_sample`](@ref), at the end of `count` periods, after `skip` in which a member settles.
+`period` (s) broadcasts as the parameters do.
+"""
+function ensemble_strobe(
+    system::System,
+    starts,
+    period,
+    count::Integer;
+    skip::Integer = 0,
+    keywords...,
+)
+    members = members_of(system, starts, axes(period); keywords...)
+    periods = room_for(Float64, members)
+    periods .= period
+    arguments = (Sliced(periods), skip, count)
+    return ensemble_output(State, (count,), C.dp_ensemble_strobe, members, arguments...)
+end
+
+"""
+    ensemble_confine(system, starts; rounding = Inf, parameters...) -> Array{State}
+
+Each start, moved onto any stop that it is past by at most `rounding` times the size of its angles.
+Use `eps(Float32)` for states that were stored in single precision.
+"""
+function ensemble_confine(system::System, starts; rounding::Real = Inf, keywords...)
+    confine(handle, members, states, _) = C.dp_ensemble_confine(handle, members, rounding, states)
+    return ensemble_output(State, (), confine, members_of(system, starts; keywords...))
 end
 
 """

@@ -26,11 +26,43 @@ const STATUSES = (
     DPendError
 
 A failure in the library. `kind` is a symbol such as `:parameter` or `:no_solution`, and `message`
-names the cause. A failed call leaves the last good state.
+names the cause. A failed call leaves the last good state. These are `nothing` where they do not apply:
+
+- `field`: the parameter, option, state variable or argument that is at fault, such as `:m2`.
+- `member`: the linear index of the ensemble's member that failed.
+- `t`: the time at which the motion failed.
+- `place`: the line and column in the formula.
 """
 struct DPendError <: Exception
     kind::Symbol
     message::String
+    field::Union{Symbol, Nothing}
+    member::Union{Int, Nothing}
+    t::Union{Float64, Nothing}
+    place::Union{Tuple{Int, Int}, Nothing}
+end
+
+DPendError(kind, message) = DPendError(kind, message, nothing, nothing, nothing, nothing)
+
+text_of(characters) = String(collect(Iterators.takewhile(!iszero, characters .% UInt8)))
+
+"`first` is the index of the member that C counts as 0."
+function DPendError(status::Int32, record::C.Failure, first = 1)
+    return DPendError(
+        name_of(STATUSES, status),
+        text_of(collect(record.text)),
+        record.field[1] == 0 ? nothing : Symbol(text_of(collect(record.field))),
+        record.member < 0 ? nothing : first + record.member,
+        isnan(record.t) ? nothing : record.t,
+        record.line == 0 ? nothing : (record.line, record.column),
+    )
+end
+
+"The failure that a handle has recorded."
+function recorded_failure(status, c_function, owner)
+    record = Ref{C.Failure}()
+    c_function(owner, record)
+    return DPendError(status, record[])
 end
 
 Base.showerror(io::IO, failure::DPendError) = print(io, "DPendError: ", failure.message)
@@ -52,19 +84,23 @@ end
 # A const call passes its cause to the reporter, on the task that made the call.
 const CAUSE = :DPend_cause
 
-function note_cause(message, _)
-    task_local_storage(CAUSE, unsafe_string(message))
+function note_cause(record, _)
+    task_local_storage(CAUSE, unsafe_load(record))
     return C.DP_OK
 end
 
-reporter_pointer() = @cfunction(note_cause, Int32, (Ptr{Cchar}, Ptr{Cvoid}))
+reporter_pointer() = @cfunction(note_cause, Int32, (Ptr{C.Failure}, Ptr{Cvoid}))
 
 "Why the latest const call on this task failed with `status`."
-take_cause(status) = pop!(task_local_storage(), CAUSE, status_text(status))::String
+function take_failure(status, first = 1)
+    record = pop!(task_local_storage(), CAUSE, nothing)
+    record === nothing && return DPendError(name_of(STATUSES, status), status_text(status))
+    return DPendError(status, record, first)
+end
 
 "Throws for the failure of a const call."
 function check(status)
-    status < 0 && throw(DPendError(name_of(STATUSES, status), take_cause(status)))
+    status < 0 && throw(take_failure(status))
     return status
 end
 

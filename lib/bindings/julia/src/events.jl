@@ -53,7 +53,7 @@ function add_event!(f, system::System; direction = :either, stop = false)
 end
 
 call_event(t, state, value, callback) = guarded() do
-    unsafe_store!(value, signed_number(callback.f(t, unsafe_load(state))))
+    unsafe_store!(value, signed_number(call_with_row(callback.f, t, state)))
 end
 
 event_pointer(::T) where {T <: Callback} = @cfunction(

@@ -37,7 +37,7 @@ function remove_force!(system::System, id::Integer)
 end
 
 call_force(t, state, load, callback) = guarded() do
-    unsafe_store!(load, with_fields(unsafe_load(load), callback.f(t, unsafe_load(state))))
+    unsafe_store!(load, with_fields(unsafe_load(load), call_with_row(callback.f, t, state)))
 end
 
 # Compiled for each type of function, so the calls are direct. No closure is made at run time, which

@@ -54,3 +54,11 @@ formula_parameters(system::System) = NamedTuple(
     name => system[name]
     for name in formula_names(system)
 )
+
+"""
+    drive_period(system) -> Union{Float64, Nothing}
+
+The time (s) after which the formula's forces repeat: 0 if they do not depend on time, and `nothing`
+if its text shows no period.
+"""
+drive_period(system::System) = query_if_any(Float64, C.dp_get_drive_period, system)

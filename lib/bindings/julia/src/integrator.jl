@@ -14,7 +14,7 @@ const VARIABLES = (
 
 """
     set_integrator!(method, system; control = :fixed_step, variables = :selected, error_order = 0,
-                    min_tolerance = 0, interpolate = nothing) -> system
+                    min_tolerance = 0, interpolate = nothing, takes_rows = false) -> system
 
 Makes `method(attempt)` the system's method, until `system.method` is set. It attempts one step (see
 [`DPend.Attempt`](@ref)); the library does the step control, output, events, ledger and budget.
@@ -26,6 +26,7 @@ Makes `method(attempt)` the system's method, until `system.method` is set. It at
   with the magnetic vector potential added.
 - `min_tolerance`: the tightest tolerance that the method can reach.
 - `interpolate(attempt)` may set `attempt.dense` for an accepted step, when it is first needed.
+- `takes_rows`: whether it works on a `y` of any length, as with a cart.
 """
 function set_integrator!(
     method,
@@ -35,6 +36,7 @@ function set_integrator!(
     error_order::Integer = 0,
     min_tolerance::Real = 0,
     interpolate = nothing,
+    takes_rows::Bool = false,
 )
     callback = Callback((; method, interpolate))
     table = C.Integrator(
@@ -45,6 +47,8 @@ function set_integrator!(
         min_tolerance,
         method_pointer(callback),
         interpolate === nothing ? C_NULL : interpolate_pointer(callback),
+        takes_rows,
+        0,
     )
     change!(C.dp_set_integrator, system, Ref(table), callback)
     callbacks(system)[:integrator] = callback
@@ -64,7 +68,7 @@ interpolate_pointer(::T) where {T <: Callback} = @cfunction(
 """
     Attempt
 
-One attempt at a step, valid only while the method runs. Vectors are tuples of four numbers.
+One attempt at a step, valid only while the method runs. Vectors are tuples with a number for each state.
 
 - Read `t`, `h`, `tolerance`, `restarted` and `y`: angles less whole turns, then rates or momenta.
 - Call `derivative(attempt, t, y)`.
@@ -74,16 +78,21 @@ One attempt at a step, valid only while the method runs. Vectors are tuples of f
   cubic Hermite interpolation.
 - `workspace` is a vector for the method's memory, zeroed at a restart. Snapshots include it.
 """
-mutable struct Attempt
+mutable struct Attempt{Width}
     pointer::Ptr{C.Attempt}
 end
 
-struct Workspace <: AbstractVector{Float64}
-    attempt::Attempt
+struct Workspace{Width} <: AbstractVector{Float64}
+    attempt::Attempt{Width}
 end
 
-function lend(f, pointer)
-    attempt = Attempt(pointer)
+function lend(f::F, pointer::Ptr{C.Attempt}) where {F}
+    offset = fieldoffset(C.Attempt, Base.fieldindex(C.Attempt, :width))
+    width = Int(unsafe_load(Ptr{Csize_t}(pointer + offset)))
+    return width == 4 ? lend(f, Attempt{4}(pointer)) : lend(f, Attempt{width}(pointer))
+end
+
+function lend(f::F, attempt::Attempt) where {F}
     try
         f(attempt)
     finally
@@ -102,18 +111,34 @@ end
     return Ptr{fieldtype(C.Attempt, name)}(Base.unsafe_convert(Ptr{C.Attempt}, attempt) + offset)
 end
 
-Base.propertynames(::Attempt, ::Bool = false) = fieldnames(C.Attempt)
+const ROW_FIELDS = (
+    y = :row,
+    change = :row_change,
+    error = :row_error,
+    dense = :row_dense,
+    workspace = :row_workspace,
+)
+
+@inline row_pointer(attempt::Attempt{Width}, name) where {Width} = Ptr{NTuple{Width, Float64}}(
+    unsafe_load(field_pointer(attempt, ROW_FIELDS[name])),
+)
+
+Base.propertynames(::Attempt, ::Bool = false) = filter(!in(ROW_FIELDS), fieldnames(C.Attempt))
 
 @inline function Base.getproperty(attempt::Attempt, name::Symbol)
     name === :workspace && return Workspace(attempt)
+    if name === :dense
+        degree = unsafe_load(field_pointer(attempt, :degree))
+        return ntuple(power -> unsafe_load(row_pointer(attempt, :dense), power), degree)
+    end
+    haskey(ROW_FIELDS, name) && return unsafe_load(row_pointer(attempt, name))
     value = unsafe_load(field_pointer(attempt, name))
-    name === :dense && return value[1:unsafe_load(field_pointer(attempt, :degree))]
     return name === :restarted ? value != 0 : value
 end
 
-@inline function Base.setproperty!(attempt::Attempt, name::Symbol, value)
+@inline function Base.setproperty!(attempt::Attempt{Width}, name::Symbol, value) where {Width}
     if name === :change || name === :error
-        unsafe_store!(field_pointer(attempt, name), doubles(Val(4), name, value))
+        unsafe_store!(row_pointer(attempt, name), doubles(Val(Width), name, value))
     elseif name === :h || name === :unit
         unsafe_store!(field_pointer(attempt, name), value)
     elseif name === :dense
@@ -124,24 +149,23 @@ end
     return value
 end
 
-function set_dense!(attempt, coefficients)
+function set_dense!(attempt::Attempt{Width}, coefficients) where {Width}
     degree = length(coefficients)
     degree <= C.DP_MAX_DEGREE ||
         throw(ArgumentError("dense output has degree $degree; the limit is $(C.DP_MAX_DEGREE)"))
-    rows = Ptr{NTuple{4, Float64}}(field_pointer(attempt, :dense))
+    rows = row_pointer(attempt, :dense)
     for (power, coefficient) in zip(1:degree, coefficients)
-        unsafe_store!(rows, doubles(Val(4), "a coefficient", coefficient), power)
+        unsafe_store!(rows, doubles(Val(Width), "a coefficient", coefficient), power)
     end
     unsafe_store!(field_pointer(attempt, :degree), degree)
 end
 
 function slot(workspace::Workspace, index)
     checkbounds(workspace, index)
-    return Ptr{Float64}(field_pointer(workspace.attempt, :workspace)) +
-        (index - 1) * sizeof(Float64)
+    return Ptr{Float64}(row_pointer(workspace.attempt, :workspace)) + (index - 1) * sizeof(Float64)
 end
 
-Base.size(::Workspace) = (Int(C.DP_WORKSPACE_SIZE),)
+Base.size(::Workspace{Width}) where {Width} = (Int(C.DP_WORKSPACE_SIZE) ÷ 4 * Width,)
 Base.getindex(workspace::Workspace, index::Int) = unsafe_load(slot(workspace, index))
 Base.setindex!(workspace::Workspace, value, index::Int) = unsafe_store!(
     slot(workspace, index),
@@ -149,13 +173,13 @@ Base.setindex!(workspace::Workspace, value, index::Int) = unsafe_store!(
 )
 
 """
-    derivative(attempt, t, y) -> NTuple{4, Float64}
+    derivative(attempt, t, y) -> Tuple
 
 For use inside a method: the derivative of `y` at time `t`, in the method's variables.
 """
-function derivative(attempt::Attempt, t::Real, y)
+function derivative(attempt::Attempt{Width}, t::Real, y) where {Width}
     pointer = Base.unsafe_convert(Ptr{C.Attempt}, attempt)
-    input, output = Ref(doubles(Val(4), "y", y)), Ref{NTuple{4, Float64}}()
+    input, output = Ref(doubles(Val(Width), "y", y)), Ref{NTuple{Width, Float64}}()
     check(enter(() -> C.dp_attempt_derivative(pointer, t, input, output)))
     return output[]
 end

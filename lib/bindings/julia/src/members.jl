@@ -5,15 +5,21 @@
 
 Some members of an ensemble did not finish. `values` is the whole result, and `statuses` has one
 symbol a member: `:done`, `:budget_spent`, or the kind of a [`DPendError`](@ref). `causes` explains
-some of the failures, by the member's linear index.
+some of the failures, by the member's linear index, and `failures` has their whole records.
 """
 struct EnsembleError{Values, Statuses} <: Exception
     values::Values
     statuses::Statuses
     causes::Dict{Int, String}
+    failures::Vector{DPendError}
 end
 
-EnsembleError(values, statuses) = EnsembleError(values, statuses, Dict{Int, String}())
+function EnsembleError(values, statuses, failures::Vector{DPendError} = DPendError[])
+    # C's text begins with the member's index within its slice.
+    reason(failure) = String(last(split(failure.message, ": "; limit = 2)))
+    causes = Dict{Int, String}(each.member => reason(each) for each in failures)
+    return EnsembleError(values, statuses, causes, failures)
+end
 
 function Base.showerror(io::IO, failure::EnsembleError)
     (; statuses) = failure
@@ -30,9 +36,6 @@ function Base.showerror(io::IO, failure::EnsembleError)
     explained, cause = minimum(failure.causes)
     print(io, "\n  [", join(Tuple(CartesianIndices(statuses)[explained]), ", "), "]: ", cause)
 end
-
-# Callers of the C interface may leave out the start time, as in C.
-C.Members(fields::Vararg{Any, 8}) = C.Members(fields..., 0)
 
 # Slices fill the widest vectors many times over, yet share out uneven work.
 const SLICE_LENGTH = 256
@@ -96,12 +99,6 @@ call_progress(finished, callback) = guarded(() -> callback.f(Int(finished)))
 
 progress_pointer(::T) where {T <: Callback} = @cfunction(call_progress, Int32, (Csize_t, Ref{T}))
 
-"The member of `slice` that the library explained, and why it failed. C counts from 0."
-function member_cause(slice)
-    offset, cause = match(r"^member (\d+): (.*)"s, take_cause(C.DP_ERROR_MEMBER))
-    return first(slice) + parse(Int, offset) => String(cause)
-end
-
 """
 The members that `starts` and the varied parameters broadcast to, along with any `other_axes`, and how
 to run them.
@@ -116,11 +113,11 @@ function members_of(
     varied...,
 )
     # One start, or an array of them, broadcasts against the arrays of parameters.
-    given = starts isa AbstractArray && !(eltype(starts) <: Real) ? starts : Ref{State}(starts)
+    given = starts isa AbstractArray && !(eltype(starts) <: Real) ? starts : Ref(starts)
     others = map(CartesianIndices, other_axes)
     shape = length.(Broadcast.combine_axes(given, 0, values(varied)..., others...))
-    states = Array{State}(undef, shape)
-    states .= given
+    states = Array{row_type(system)}(undef, shape)
+    states .= as_row.(eltype(states), given)
     ids, table = parameter_table(system, varied, shape)
     return (; system, shape, states, ids, table, start_time, tasks, progress)
 end
@@ -140,11 +137,14 @@ part((; array)::Sliced, slice, count) = pointer(
     (first(slice) - 1) * (length(array) ÷ count) + 1,
 )
 
+"Room for `each` states of every member."
+room_for_states(members, each...) = room_for(eltype(members.states), members, each...)
+
 "Makes an ensemble call with `arguments`, and then gives `result()`."
 function run_ensemble(result, c_function, members, arguments...)
     (; system, states, ids, table) = members
     statuses = zeros(Int32, members.shape)
-    causes = Channel{Pair{Int, String}}(Inf)
+    failures = Channel{DPendError}(Inf)
     each_slice(length(states), members.tasks, members.progress) do slice, report
         callback = Callback(report)
         own(argument) = part(argument, slice, length(states))
@@ -157,6 +157,8 @@ function run_ensemble(result, c_function, members, arguments...)
                 rows...,
                 hook...,
                 members.start_time,
+                width_of(eltype(states)),
+                0,
             ))
             status = read_status(
                 c_function,
@@ -165,17 +167,18 @@ function run_ensemble(result, c_function, members, arguments...)
                 map(own, arguments)...,
                 own(Sliced(statuses)),
             )
-            status == C.DP_ERROR_MEMBER ? put!(causes, member_cause(slice)) : check(status)
+            status == C.DP_ERROR_MEMBER || return check(status)
+            put!(failures, take_failure(status, first(slice)))
         end
     end
-    close(causes)
+    close(failures)
     all(iszero, statuses) && return result()
     kinds = map(status -> name_of(STATUSES, status), statuses)
-    throw(EnsembleError(result(), kinds, Dict{Int, String}(collect(causes))))
+    throw(EnsembleError(result(), kinds, sort!(collect(failures); by = each -> each.member)))
 end
 
-"As `run_ensemble`, for a call whose last argument receives a `T` of the size `each` a member."
+"As `run_ensemble`, for a call whose last argument receives a `T` of the size `each` a member. `State` stands for the members' rows."
 function ensemble_output(::Type{T}, each, c_function, members, arguments...) where {T}
-    results = room_for(T, members, each...)
+    results = T === State ? room_for_states(members, each...) : room_for(T, members, each...)
     return run_ensemble(Returns(results), c_function, members, arguments..., Sliced(results))
 end

@@ -76,13 +76,14 @@ natural_formulation(y) = y isa Canonical ? :hamiltonian : :lagrangian
 """
     derivative(system, y; t = 0, formulation) -> Vector{Float64}
 
-The time derivative of the four numbers `y`, with every force: the right-hand side for a solver of
+The time derivative of the whole state `y`, with every force: the right-hand side for a solver of
 your own. `formulation` is `:hamiltonian` for a [`Canonical`](@ref), and else `:lagrangian`.
 """
 function derivative(system::System, y; t::Real = 0, formulation = natural_formulation(y))
-    start = Ref(doubles(Val(4), "y", y))
-    id = formulation_id(formulation)
-    return collect(query(NTuple{4, Float64}, C.dp_derivative_of, system, id, t, start))
+    width, id = length(state_names(system)), formulation_id(formulation)
+    row, rates = collect(doubles(Val(width), "y", Tuple(y))), zeros(width)
+    check(read_status(C.dp_derivative_of_row, system, id, t, width, row, rates))
+    return rates
 end
 
 """

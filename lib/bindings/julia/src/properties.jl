@@ -9,8 +9,8 @@ const FORMULATIONS = (lagrangian = C.DP_LAGRANGIAN, hamiltonian = C.DP_HAMILTONI
 
 # `configure!` applies these before the parameters and options, and the motion after them.
 const CHOICES = (:shape, :formula, :method, :formulation, :instruction_set)
-const MOTION = (:t, :state, :canonical, fieldnames(State)...)
-const NO_STOPS = (min1 = -Inf, min2 = -Inf, max1 = Inf, max2 = Inf)
+const MOTION = (:t, :state, :canonical, :row, :canonical_row, fieldnames(State)...)
+const NO_STOPS = (min1 = -Inf, min2 = -Inf, max1 = Inf, max2 = Inf, cart_min = -Inf, cart_max = Inf)
 
 formulation_id(name) = constant_of(FORMULATIONS, "formulation", name)
 
@@ -34,9 +34,12 @@ built_in_properties() = [MOTION...; CHOICES...; by_id(PARAMETERS); by_id(OPTIONS
 
 formula_properties(system) = setdiff(formula_names(system), built_in_properties())
 
+further_states(system) = setdiff(state_names(system), built_in_properties())
+
 Base.propertynames(system::System, ::Bool = false) = Tuple([
     built_in_properties()
     formula_properties(system)
+    further_states(system)
 ])
 
 function unknown_property(system, name)
@@ -51,6 +54,8 @@ query_name(c_function, system) = Symbol(query_text(c_function, system)::String)
     name === :t && return query(Float64, C.dp_get_time, system)
     name === :state && return query(State, C.dp_get_state, system)
     name === :canonical && return query(Canonical, C.dp_get_canonical, system)
+    name === :row && return as_row(row_type(system), row_of(system, C.DP_LAGRANGIAN))
+    name === :canonical_row && return row_of(system, C.DP_HAMILTONIAN)
     name === :shape && return name_of(SHAPES, query(Int32, C.dp_get_shape, system))
     name === :formula && return query_text(C.dp_get_formula, system)::String
     name === :method && return query_name(C.dp_get_method, system)
@@ -65,6 +70,7 @@ function number(system, name)::Float64
     haskey(PARAMETERS, name) && return query(Float64, C.dp_get_parameter, system, PARAMETERS[name])
     haskey(OPTIONS, name) && return query(Float64, C.dp_get_option, system, OPTIONS[name])
     name in formula_names(system) && return system[name]
+    name in state_names(system) && return getfield(system.row, name)
     unknown_property(system, name)
 end
 
@@ -79,6 +85,8 @@ function Base.setproperty!(system::System, name::Symbol, value)
         change!(C.dp_set_state, system, Ref{State}(value))
     elseif name === :canonical
         change!(C.dp_set_canonical, system, Ref{Canonical}(value))
+    elseif name === :row || name === :canonical_row
+        set_row!(system, name === :row ? C.DP_LAGRANGIAN : C.DP_HAMILTONIAN, value)
     elseif hasfield(State, name)
         system.state = merge(named_fields(system.state), (name => value,))
     elseif name === :shape
@@ -94,6 +102,8 @@ function Base.setproperty!(system::System, name::Symbol, value)
         set_formula!(system, value)
     elseif name in formula_names(system)
         system[name] = value
+    elseif name in state_names(system)
+        system.row = merge(system.row, (name => value,))
     else
         unknown_property(system, name)
     end
@@ -115,9 +125,8 @@ function configure!(system::System; properties...)
 end
 
 function configure_from!(system, properties)
-    if haskey(properties, :state) && haskey(properties, :canonical)
-        throw(ArgumentError("give state or canonical, not both"))
-    end
+    starts = filter(in(keys(properties)), (:state, :canonical, :row, :canonical_row))
+    length(starts) > 1 && throw(ArgumentError("give $(starts[1]) or $(starts[2]), not both"))
     given(names) = Symbol[name for name in names if haskey(properties, name)]
     draft = copy(system)
     # An adaptive method refuses a damping factor, so lifting one precedes choosing the method.
@@ -125,19 +134,19 @@ function configure_from!(system, properties)
     for name in given(CHOICES)
         setproperty!(draft, name, properties[name])
     end
-    known = propertynames(draft)
-    for name in keys(properties)
-        name in known || unknown_property(draft, name)
-    end
     parameters = given([by_id(PARAMETERS); formula_properties(draft)])
     # New stops may leave the old state outside, and old stops the new state.
-    stops = isempty(given(setdiff(MOTION, (:t,)))) ? Symbol[] : given(keys(NO_STOPS))
+    stops = isempty(given([setdiff(MOTION, (:t,)); :cart_x])) ? Symbol[] : given(keys(NO_STOPS))
     set_parameters!(
         draft,
         parameters,
         merge(properties, Dict(name => NO_STOPS[name] for name in stops)),
     )
-    for name in given([by_id(OPTIONS); :t; :canonical])
+    known = propertynames(draft)
+    for name in keys(properties)
+        name in known || unknown_property(draft, name)
+    end
+    for name in given([by_id(OPTIONS); :t; :canonical; :row; :canonical_row; further_states(draft)])
         setproperty!(draft, name, properties[name])
     end
     fields = given(fieldnames(State))

@@ -1,12 +1,5 @@
 # Ensembles for control and learning: inputs that change along the way, and exact derivatives.
 
-const STARTS = (
-    theta1 = C.DP_BY_THETA1,
-    theta2 = C.DP_BY_THETA2,
-    omega1 = C.DP_BY_OMEGA1,
-    omega2 = C.DP_BY_OMEGA2,
-)
-
 struct Schedule{Values}
     knots::Vector{Float64}
     ids::Vector{Int32}
@@ -62,16 +55,17 @@ end
     ensemble_sensitivities(system, starts, times, by; parameters...) -> (; states, derivatives)
 
 As [`ensemble_sample`](@ref), with exact derivatives: `derivatives[i, j, time, member...]` is that of
-`state[i]` by `by[j]`. `by` lists parameters, and `:theta1` to `:omega2` for the start. They hold
+`state[i]` by `by[j]`. `by` lists parameters, and [`state_names`](@ref) for the start. They hold
 through sticking, impacts and a formula's switches. Force callbacks and a damping factor are refused.
 """
 function ensemble_sensitivities(system::System, starts, times, by; keywords...)
     names = by isa Union{Symbol, AbstractString} ? (by,) : by
-    ids = Int32[get(() -> parameter_id(system, name), STARTS, Symbol(name)) for name in names]
+    own = Dict(name => C.DP_BY_STATE + n - 1 for (n, name) in enumerate(state_names(system)))
+    ids = Int32[get(() -> parameter_id(system, name), own, Symbol(name)) for name in names]
     instants = vec(collect(Float64, times))
     members, count = members_of(system, starts; keywords...), length(instants)
-    states, rows = room_for(State, members, count),
-        room_for(Float64, members, length(ids), 4, count)
+    states = room_for_states(members, count)
+    rows = room_for(Float64, members, length(ids), length(own), count)
     arguments = (count, instants, length(ids), ids, Sliced(states), Sliced(rows))
     return run_ensemble(C.dp_ensemble_sensitivities, members, arguments...) do
         (; states, derivatives = transposed(rows))
@@ -89,11 +83,12 @@ that by the parameter `by[j]` as it stands in the interval.
 function ensemble_linearise(system::System, starts, knots, inputs; by = keys(inputs), keywords...)
     members, schedule = members_and_schedule(system, starts, knots, inputs; keywords...)
     ids, count = parameter_ids(system, by), length(schedule.knots)
-    states = room_for(State, members, count)
-    rows = room_for(Float64, members, 4 + length(ids), 4, count - 1)
+    states, width = room_for_states(members, count), width_of(eltype(members.states))
+    rows = room_for(Float64, members, width + length(ids), width, count - 1)
     arguments = (schedule, length(ids), ids, Sliced(states), Sliced(rows))
     return run_ensemble(C.dp_ensemble_linearise, members, arguments...) do
-        A, B = (transposed(selectdim(rows, 1, columns)) for columns in (1:4, 5:size(rows, 1)))
+        parts = (1:width, (width + 1):size(rows, 1))
+        A, B = (transposed(selectdim(rows, 1, columns)) for columns in parts)
         (; states, A, B)
     end
 end
@@ -102,20 +97,26 @@ end
     backpropagate(linearised, by_states) -> (; starts, parameters)
 
 The chain rule over the result of [`ensemble_linearise`](@ref). `by_states` has the derivatives of a
-cost by each of its `states`, as a `State` each. `starts` has the total derivatives by each start, and
+cost by each of its `states`, as a state each. `starts` has the total derivatives by each start, and
 `parameters[j, interval, member...]` those by `by[j]`; for a constant, add up over the intervals.
 """
-function backpropagate((; A, B), by_states::AbstractArray)
+function backpropagate(linearised, by_states::AbstractArray)
+    (; A, B) = linearised
+    R = size(A, 1) > 4 ? eltype(linearised.states) : State
+    width = width_of(R)
     knots, shape, by_count = size(A, 3) + 1, size(A)[4:end], size(B, 2)
-    size(A)[1:2] == (4, 4) && size(B) == (4, by_count, knots - 1, shape...) ||
+    size(A)[1:2] == (width, width) && size(B) == (width, by_count, knots - 1, shape...) ||
         throw(DimensionMismatch("A of size $(size(A)) and B of size $(size(B)) are no rollout's"))
     size(by_states) == (knots, shape...) ||
         throw(DimensionMismatch(
             "by_states must have the size $((knots, shape...)), not $(size(by_states))",
         ))
     rows = dense(Float64, transposed(hcat(A, B)))
-    starts, parameters = Array{State}(undef, shape), zeros(by_count, knots - 1, shape...)
-    arrays = (rows, dense(State, by_states), starts, parameters)
-    check(enter(() -> C.dp_backpropagate(length(starts), knots, by_count, arrays...)))
+    starts, parameters = Array{R}(undef, shape), zeros(by_count, knots - 1, shape...)
+    costs = R[as_row(R, each) for each in by_states]
+    arrays = (rows, numbers_in(costs), numbers_in(starts), parameters)
+    GC.@preserve costs starts check(enter(
+        () -> C.dp_backpropagate_rows(length(starts), knots, width, by_count, arrays...),
+    ))
     return (; starts, parameters)
 end

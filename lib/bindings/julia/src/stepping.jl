@@ -44,18 +44,21 @@ The second form appends to `states`. It tells why it stopped, as [`advance_to!`]
 keeps the states before a failure.
 """
 function sample!(system::System, times)
-    states = State[]
+    states = row_type(system)[]
     sample!(system, times, states)
     return states
 end
 
-function sample!(system::System, times, states::Vector{State})
+function sample!(system::System, times, states::Vector{R}) where {R}
+    R === row_type(system) ||
+        throw(ArgumentError("states must be a vector of $(row_type(system)), not of $R"))
     # C gets arrays of its own, since a callback could resize the caller's.
     instants = vec(collect(Float64, times))
-    found = Vector{State}(undef, length(instants))
+    found = Vector{R}(undef, length(instants))
     filled = Ref{Csize_t}(0)
     try
-        return change!(C.dp_sample, system, length(instants), instants, found, filled)
+        arguments = (length(instants), instants, width_of(R), numbers_in(found), filled)
+        return GC.@preserve found change!(C.dp_sample_rows, system, arguments...)
     finally
         append!(states, resize!(found, filled[]))
     end
@@ -73,3 +76,26 @@ const COUNTERS = (
 The work done since the system's creation. A Taylor series counts as one evaluation.
 """
 counts(system::System) = map(id -> Int64(query(UInt64, C.dp_get_count, system, id)), COUNTERS)
+
+"""
+    set_monitor!(monitor, system) -> system
+
+Sets `monitor(done)`, which hears every few milliseconds which share of a long call is done, and lets
+Ctrl-C in. An exception from it cancels the call. `nothing` removes it. Copies do not get it.
+"""
+function set_monitor!(monitor, system::System)
+    callback = Callback(monitor)
+    change!(C.dp_set_monitor, system, monitor_pointer(callback), callback)
+    setfield!(system, :monitor, callback)
+    return system
+end
+
+function set_monitor!(::Nothing, system::System)
+    change!(C.dp_set_monitor, system, C_NULL, C_NULL)
+    setfield!(system, :monitor, nothing)
+    return system
+end
+
+call_monitor(done, callback) = guarded(() -> callback.f(done))
+
+monitor_pointer(::T) where {T <: Callback} = @cfunction(call_monitor, Int32, (Cdouble, Ref{T}))

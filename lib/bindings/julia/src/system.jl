@@ -6,7 +6,8 @@
 One double pendulum. The default has point masses of 1 kg on links of 1 m, at rest at (120°, -30°)
 at time 0. Keywords set properties, as in [`configure!`](@ref).
 
-- Motion: `t`, `state`, `canonical`; `theta1`, `theta2`, `omega1`, `omega2`.
+- Motion: `t`, `state`, `canonical`; `theta1`, `theta2`, `omega1`, `omega2`. With a cart or a
+  formula's states, also `row`, `canonical_row` and each of [`state_names`](@ref).
 - Model: `shape` (`:point_masses`, `:rods` or `:links`), and the parameters, such as `l1`, `m2`,
   `gravity` and `drag1`. [`describe_parameters`](@ref) lists them all.
 - `formula`: forces as text, such as `"a = 4; torque1 = a*sin(2*t)"`. Its parameters are properties
@@ -24,13 +25,14 @@ mutable struct System
     # Every callback that the handle points to, by role.
     const callbacks::Dict{Any, Callback}
     listener::Any
+    monitor::Union{Callback, Nothing}
     # Running const calls. C cannot count them, since they write nothing.
     const readers::Threads.Atomic{Int}
 
     function System(; properties...)
         handle = create((out, size, message) -> C.dp_create(C_NULL, out, size, message), C.System)
-        C.dp_set_reporter(handle, reporter_pointer(), C_NULL)
-        system = new(handle, Dict{Any, Callback}(), nothing, Threads.Atomic{Int}(0))
+        C.dp_set_failure_reporter(handle, reporter_pointer(), C_NULL)
+        system = new(handle, Dict{Any, Callback}(), nothing, nothing, Threads.Atomic{Int}(0))
         finalizer(owner -> destroy!(C.dp_destroy, owner), system)
         return isempty(properties) ? system : configure!(system; properties...)
     end
@@ -39,9 +41,7 @@ end
 "Makes a call that creates a handle."
 function create(call, ::Type{T}) where {T}
     handle = Ref{Ptr{T}}(C_NULL)
-    message = zeros(Cchar, C.DP_MESSAGE_SIZE)
-    status = enter(() -> call(handle, length(message), message))
-    status < 0 && GC.@preserve message throw(DPendError(status, pointer(message)))
+    check(enter(() -> call(handle, 0, C_NULL)))
     return handle[]
 end
 
@@ -51,11 +51,6 @@ function destroy!(c_function, owner)
     c_function(handle) == C.DP_OK && setfield!(owner, :handle, oftype(handle, C_NULL))
     return
 end
-
-DPendError(status::Int32, message::Ptr{Cchar}) = DPendError(
-    name_of(STATUSES, status),
-    unsafe_string(message),
-)
 
 # `ccall` keeps its arguments alive, so passing the system itself protects its callbacks too.
 Base.unsafe_convert(::Type{Ptr{C.System}}, system::System) = getfield(system, :handle)
@@ -69,8 +64,8 @@ function change!(c_function::F, system::System, arguments::Vararg{Any, N}) where
     if getfield(system, :readers)[] > 0
         throw(DPendError(:busy, "a system may not be changed while a call is reading it"))
     end
-    status = enter(() -> c_function(system, arguments...))
-    status < 0 && GC.@preserve system throw(DPendError(status, C.dp_get_message(system)))
+    status = enter(() -> showing_rows(() -> c_function(system, arguments...), system))
+    status < 0 && throw(recorded_failure(status, C.dp_get_failure, system))
     return name_of(STATUSES, status)
 end
 
@@ -79,7 +74,7 @@ function read_status(c_function::F, system::System, arguments::Vararg{Any, N}) w
     readers = getfield(system, :readers)
     Threads.atomic_add!(readers, 1)
     try
-        return enter(() -> c_function(system, arguments...))
+        return enter(() -> showing_rows(() -> c_function(system, arguments...), system))
     finally
         Threads.atomic_sub!(readers, 1)
     end
@@ -158,12 +153,12 @@ Base.show(io::IO, system::System) = print(
     "System(t = ",
     system.t,
     ", state = ",
-    system.state,
+    system.row,
     ")",
 )
 
 function Base.show(io::IO, ::MIME"text/plain", system::System)
-    print(io, "System at t = ", system.t, ", by ", system.method, "\n  ", system.state)
+    print(io, "System at t = ", system.t, ", by ", system.method, "\n  ", system.row)
     is_shown(name, info) = getproperty(system, name) != info.default ||
         (info.group == :links || name == :gravity) && info.default != 0
     names = [name for (name, info) in pairs(describe_parameters()) if is_shown(name, info)]

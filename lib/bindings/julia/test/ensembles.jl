@@ -53,3 +53,12 @@ end
     progress(finished, total) = (calls[] += 1) == 3 && throw(mishap)
     @test thrown(() -> ensemble_advance(system, starts, 1.0e9; tasks = 2, progress)) === mishap
 end
+
+@testset "strobes, and starts past a stop" begin
+    system = System(formula = "torque1 = sin(pi*t)")
+    @test drive_period(system) ≈ 2
+    @test drive_period(System(formula = "torque1 = t")) === nothing
+    strobed = ensemble_strobe(system, State(1, 1), [2, 3], 2; skip = 1)
+    @test strobed[:, 2] == ensemble_sample(system, State(1, 1), [6, 9])
+    @test ensemble_confine(system, [State(0, 1)]; max2 = 0.3) == [State(0, 0.3)]
+end

@@ -18,7 +18,6 @@
     @test (system.formula, system.a) == (drive, 7)
 
     ends = ensemble_advance(system, system.state, 2; a = [1.0, 3.0], start_time = 0.5)
-    @test DPend.LibDPend.Members(0, 0, C_NULL, 0, C_NULL, C_NULL, C_NULL, C_NULL).start_time == 0
     system.a, system.t = 3, 0.5
     @test ends[2] == after(system, 2.5)
 end

@@ -39,6 +39,8 @@ end
     include("causes.jl")
     include("formulas.jl")
     include("joints.jl")
+    include("rows.jl")
+    include("surfaces.jl")
     include("gradients.jl")
     include("orbits.jl")
     # tests/bindings/julia/run supplies the folder of the reference tables.

@@ -47,3 +47,20 @@ end
         @test orbit.stable == (largest <= 1)
     end
 end
+
+@testset "the reference states" begin
+    for row in table("states.csv")
+        numbers(column) = parse.(Float64, split(row[column]))
+        model = (Symbol(n) => parse(Float64, x) for (n, x) in split.(split(row["model"]), '='))
+        shape = row["case"] == "cost" ? :links : :point_masses
+        system = System(; shape, formula = row["formula"], row = numbers("start"), model...)
+        t, start = number(row, "t"), system.row
+        found = if isempty(row["by"])
+            @test sample!(system, [t]) == ensemble_sample(system, start, [t])
+            collect(system.row)
+        else
+            vec(ensemble_sensitivities(system, start, [t], row["by"]).derivatives)
+        end
+        @test maximum(abs, found - numbers("values")) <= number(row, "allowed")
+    end
+end

@@ -4,11 +4,11 @@
 //! stack, and a callback leaves its panic or error there. Nothing is stored with the closure,
 //! which clones and threads may share.
 
-use crate::error::{Report, check};
+use crate::error::{Cause, Report, check};
 use crate::{CallbackError, Error, Outcome, Result, System, sys};
 use std::any::Any;
 use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ struct Frame {
     panicked: Cell<bool>,
     panic: Cell<Option<Box<dyn Any + Send>>>,
     error: Cell<Option<CallbackError>>,
-    cause: Cell<Option<String>>,
+    cause: Cell<Option<Cause>>,
 }
 
 thread_local! {
@@ -128,10 +128,13 @@ pub(crate) unsafe fn run(body: impl FnOnce(Option<&System>) -> Result<(), Callba
 }
 
 /// Every system's reporter.
-pub(crate) unsafe extern "C" fn note_cause(message: *const c_char, _user: *mut c_void) -> i32 {
-    // SAFETY: C passes a string, from within `enter`.
-    let (frame, message) = unsafe { (&*INNERMOST.get(), CStr::from_ptr(message)) };
-    frame.cause.set(Some(message.to_string_lossy().into()));
+pub(crate) unsafe extern "C" fn note_cause(
+    failure: *const sys::dp_failure,
+    _user: *mut c_void,
+) -> i32 {
+    // SAFETY: C passes a record, from within `enter`.
+    let (frame, failure) = unsafe { (&*INNERMOST.get(), &*failure) };
+    frame.cause.set(Some(failure.into()));
     sys::DP_OK
 }
 

@@ -78,6 +78,7 @@ impl Spectrum {
 pub struct Lyapunov {
     raw: *mut sys::dp_lyapunov,
     _forces: Closures,
+    _monitor: Option<std::sync::Arc<dyn Send + Sync>>,
 }
 
 // SAFETY: as for `System`.
@@ -86,25 +87,18 @@ unsafe impl Send for Lyapunov {}
 unsafe impl Sync for Lyapunov {}
 
 impl Lyapunov {
-    /// Starts from a copy of the system's model, state, time, forces, tolerance and budget. The
+    /// Starts from a copy of the system's model, state, time, forces, monitor, tolerance and budget. The
     /// estimate may outlive the system.
     pub fn new(system: &System) -> Result<Self> {
         let mut estimate = Self {
             raw: null_mut(),
             _forces: system.closures.clone(),
+            _monitor: system.monitor.clone(),
         };
-        let mut message = [0; sys::DP_MESSAGE_SIZE as usize];
-        // SAFETY: the buffer has the size given, and `estimate` keeps the copied closures alive.
+        // SAFETY: the message may be null, and `estimate` keeps the copied closures alive.
         enter(None, || unsafe {
-            sys::dp_lyapunov_create(
-                system.raw(),
-                &mut estimate.raw,
-                message.len(),
-                message.as_mut_ptr(),
-            )
-        })
-        // SAFETY: the buffer holds a C string.
-        .map_err(|error| unsafe { error.with_message(message.as_ptr()) })?;
+            sys::dp_lyapunov_create(system.raw(), &mut estimate.raw, 0, null_mut())
+        })?;
         Ok(estimate)
     }
 
@@ -115,8 +109,10 @@ impl Lyapunov {
         enter(None, || unsafe {
             sys::dp_lyapunov_advance_to(self.raw, duration)
         })
-        // SAFETY: a live handle always has a message.
-        .map_err(|error| unsafe { error.with_message(sys::dp_lyapunov_get_message(self.raw)) })
+        .map_err(|error| {
+            // SAFETY: a live handle and a valid output.
+            error.with_record(|out| unsafe { sys::dp_lyapunov_get_failure(self.raw, out) })
+        })
     }
 
     /// The estimate so far.
@@ -217,6 +213,17 @@ impl System {
         // SAFETY: a live handle and a valid output.
         self.compute("the horizon", |horizon| unsafe {
             sys::dp_measure_horizon(self.raw(), start_error, allowed_error, duration, horizon)
+        })
+    }
+
+    /// The true states at `times` (s), each within one unit in its last place, however chaotic the
+    /// motion. The system does not move. It refuses formulas, force closures, dry friction and stops.
+    pub fn exact(&self, times: &[f64]) -> Result<Vec<State>> {
+        self.compute("the exact motion", |states: &mut Vec<State>| {
+            states.resize(times.len(), State::default());
+            let states = states.as_mut_ptr().cast();
+            // SAFETY: there is room for a state at each time.
+            unsafe { sys::dp_exact(self.raw(), times.len(), times.as_ptr(), states) }
         })
     }
 

@@ -24,7 +24,9 @@ pub struct Contact {
     pub kind: ContactKind,
     /// The link that hangs from the joint: `First` for the pivot, `Second` for the elbow.
     pub joint: Link,
-    /// Of an impact, toward larger angles of the joint, N m s. Otherwise 0.
+    /// Whether it happened to the cart on its rail instead. `joint` is then `First`.
+    pub on_rail: bool,
+    /// Of an impact, toward larger angles of the joint (N m s) or `cart_x` (N s). Otherwise 0.
     pub impulse: f64,
 }
 
@@ -33,7 +35,7 @@ pub struct Contact {
 /// These are parameters, from [`Dry1`](crate::Parameter::Dry1) to
 /// [`Restitution`](crate::Parameter::Restitution). Set the stops before the state.
 impl System {
-    /// Watches for any of `kinds` in either joint; [`ContactKind::ALL`] hears everything.
+    /// Watches for any of `kinds` in a joint or the cart; [`ContactKind::ALL`] hears everything.
     pub fn add_contact_event(&mut self, kinds: &[ContactKind], action: Action) -> Result<EventId> {
         let flags = kinds.iter().fold(0, |flags, &kind| flags | kind as i32);
         let mut id = 0;
@@ -49,11 +51,12 @@ impl System {
             output(|out| unsafe { sys::dp_get_contact(self.raw(), out) }).ok()?;
         Some(Contact {
             kind: ContactKind::from_raw(raw.kind),
-            joint: if raw.joint == 1 {
-                Link::First
-            } else {
+            joint: if raw.joint == 2 {
                 Link::Second
+            } else {
+                Link::First
             },
+            on_rail: raw.joint == 3,
             impulse: raw.impulse,
         })
     }

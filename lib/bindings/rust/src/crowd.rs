@@ -1,6 +1,6 @@
 //! Many carried pendulums, a frame at a time.
 
-use crate::{Batch, Error, Members, Result, State, System, sys};
+use crate::{Batch, Error, Members, Result, State, Surroundings, System, sys};
 
 mirror_struct! {
     /// One member of a crowd. It is all that the member remembers, so a copy of it rolls back.
@@ -107,5 +107,59 @@ impl System {
                 )
             },
         )
+    }
+
+    /// [`carry_among`](Self::carry_among) for a crowd, as [`ensemble_carry`](Self::ensemble_carry).
+    /// With turns, vary those of `min1`, `max1` and `rest1` that are in use, and add each turn to
+    /// them after the frame.
+    pub fn ensemble_carry_among<'a>(
+        &self,
+        crowd: impl Into<Crowd<'a>>,
+        duration: f64,
+        among: Surroundings<'_>,
+    ) -> Result<Batch<[[f64; 2]; 2]>> {
+        let Crowd {
+            carried,
+            moves,
+            members,
+        } = crowd.into();
+        let row_length = among.row_length(carried.len())?;
+        // SAFETY: every array is empty, and so NULL, or has the length that C needs.
+        self.run(
+            members,
+            1,
+            |members, points: *mut [[f64; 2]; 2], statuses| unsafe {
+                sys::dp_ensemble_carry_among(
+                    self.raw(),
+                    members,
+                    duration,
+                    or_null(moves.unwrap_or_default()).cast(),
+                    or_null(among.turns),
+                    row_length,
+                    among.surfaces.as_ptr().cast(),
+                    carried.as_mut_ptr().cast(),
+                    points.cast(),
+                    or_null_mut(among.touches).cast(),
+                    or_null_mut(among.pivot_impulses).cast(),
+                    statuses,
+                )
+            },
+        )
+    }
+}
+
+fn or_null<T>(slice: &[T]) -> *const T {
+    if slice.is_empty() {
+        std::ptr::null()
+    } else {
+        slice.as_ptr()
+    }
+}
+
+fn or_null_mut<T>(slice: &mut [T]) -> *mut T {
+    if slice.is_empty() {
+        std::ptr::null_mut()
+    } else {
+        slice.as_mut_ptr()
     }
 }

@@ -3,7 +3,10 @@
 use crate::callback::{self, enter_raw, output};
 use crate::error::{Report, check, classify};
 use crate::mirror::Mirror;
-use crate::{Direction, Error, ErrorKind, Link, Outcome, Parameter, Result, State, System, sys};
+use crate::rows::zeros;
+use crate::{
+    Direction, Error, ErrorKind, Link, Outcome, Parameter, Result, Row, State, System, sys,
+};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -16,11 +19,12 @@ enum Varied<'a> {
     Named(&'a [&'a str]),
 }
 
-/// The members of an ensemble. A slice of starts converts to it.
+/// The members of an ensemble. A slice of [`State`]s converts to it. For a system with more
+/// states, see [`of_rows`](Self::of_rows).
 #[derive(Clone, Copy)]
-pub struct Members<'a> {
+pub struct Members<'a, R = State> {
     /// Empty for a crowd, which holds its own states.
-    starts: &'a [State],
+    starts: &'a [R],
     count: usize,
     varied: Varied<'a>,
     values: &'a [f64],
@@ -51,6 +55,20 @@ impl<'a> Members<'a> {
     ) -> Result<Self> {
         Self::from(starts).with_named(names, values)
     }
+}
+
+impl<'a, R: Row> Members<'a, R> {
+    /// Members whose starts are whole [`Row`]s. So is then each state of the results.
+    pub fn of_rows(starts: &'a [R]) -> Self {
+        Self {
+            starts,
+            count: starts.len(),
+            start_time: 0.0,
+            varied: Varied::BuiltIn(&[]),
+            values: &[],
+            progress: None,
+        }
+    }
 
     /// Sets the time (s) at which every member starts, by default 0.
     pub fn starting_at(self, start_time: f64) -> Self {
@@ -60,11 +78,13 @@ impl<'a> Members<'a> {
     pub(crate) fn without_starts(count: usize) -> Self {
         Self {
             count,
-            ..Self::from(&[])
+            ..Self::of_rows(&[])
         }
     }
 
-    pub(crate) fn with_named(self, names: &'a [&'a str], values: &'a [f64]) -> Result<Self> {
+    /// Makes them differ in the parameters with these [names](System::named). `values` has one row
+    /// of those a member.
+    pub fn with_named(self, names: &'a [&'a str], values: &'a [f64]) -> Result<Self> {
         check_table("values", self.count, names.len(), values.len())?;
         Ok(Self {
             varied: Varied::Named(names),
@@ -92,7 +112,7 @@ impl<'a> Members<'a> {
     }
 }
 
-impl fmt::Debug for Members<'_> {
+impl<R: fmt::Debug> fmt::Debug for Members<'_, R> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Members")
@@ -106,15 +126,7 @@ impl fmt::Debug for Members<'_> {
 
 impl<'a, Starts: AsRef<[State]> + ?Sized> From<&'a Starts> for Members<'a> {
     fn from(starts: &'a Starts) -> Self {
-        let starts = starts.as_ref();
-        Self {
-            starts,
-            count: starts.len(),
-            start_time: 0.0,
-            varied: Varied::BuiltIn(&[]),
-            values: &[],
-            progress: None,
-        }
+        Self::of_rows(starts.as_ref())
     }
 }
 
@@ -144,11 +156,11 @@ mirror_struct! {
 
 /// One crossing of a section.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Crossing {
+pub struct Crossing<R = State> {
     /// The time, s.
     pub t: f64,
     /// The state at that time.
-    pub state: State,
+    pub state: R,
 }
 
 /// The results of an ensemble, some of whose members may have failed or spent their budget.
@@ -175,15 +187,15 @@ impl<T> Batch<T> {
             Err(kind) => kind.to_string(),
         };
         // The library explains the member that failed soonest, which may be a later one.
-        let cause = match self.report.cause {
-            Some(cause) => match cause.strip_prefix(&format!("member {index}: ")) {
-                Some(own) => own.to_owned(),
-                None => format!("{status}; {cause}"),
-            },
-            None => status,
+        let mut cause = self.report.cause.unwrap_or_default();
+        let reason = match cause.member {
+            Some(own) if own == index => cause.text.replacen(&format!("member {index}: "), "", 1),
+            _ if cause.text.is_empty() => status,
+            _ => format!("{status}; {}", cause.text),
         };
-        let message = format!("member {index} did not finish: {cause}");
-        Err(Error::new(ErrorKind::Member, message, self.report.source))
+        cause.text = format!("member {index} did not finish: {reason}");
+        cause.member.get_or_insert(index);
+        Err(Error::caused(ErrorKind::Member, cause, self.report.source))
     }
 
     /// Replaces the values with one a member, made from its index and the old values.
@@ -216,16 +228,16 @@ impl<T> Batch<T> {
 impl System {
     /// The state of each member after `duration` (s, of either sign). A member that does not get
     /// there keeps its start.
-    pub fn ensemble_advance<'a>(
+    pub fn ensemble_advance<'a, R: Row + 'a>(
         &self,
-        members: impl Into<Members<'a>>,
+        members: impl Into<Members<'a, R>>,
         duration: f64,
-    ) -> Result<Batch<State>> {
+    ) -> Result<Batch<R>> {
         // SAFETY: there is one end and one status a member.
-        self.run(
+        self.run_rows(
             members.into(),
             1,
-            |members, ends: *mut State, statuses| unsafe {
+            |members, ends: *mut R, statuses| unsafe {
                 sys::dp_ensemble_advance(self.raw(), members, duration, ends.cast(), statuses)
             },
         )
@@ -233,16 +245,16 @@ impl System {
 
     /// One row of states a member, at `times` (s), which lead away from the start time. States that
     /// a member does not reach are NaN.
-    pub fn ensemble_sample<'a>(
+    pub fn ensemble_sample<'a, R: Row + 'a>(
         &self,
-        members: impl Into<Members<'a>>,
+        members: impl Into<Members<'a, R>>,
         times: &[f64],
-    ) -> Result<Batch<State>> {
+    ) -> Result<Batch<R>> {
         // SAFETY: there is one row of samples and one status a member.
-        self.run(
+        self.run_rows(
             members.into(),
             times.len(),
-            |members, rows: *mut State, statuses| unsafe {
+            |members, rows: *mut R, statuses| unsafe {
                 sys::dp_ensemble_sample(
                     self.raw(),
                     members,
@@ -257,9 +269,9 @@ impl System {
 
     /// The time (s) of each member's first flip within `duration` (s, of either sign): infinity if
     /// it has none, and NaN if it failed.
-    pub fn ensemble_first_flip<'a>(
+    pub fn ensemble_first_flip<'a, R: Row + 'a>(
         &self,
-        members: impl Into<Members<'a>>,
+        members: impl Into<Members<'a, R>>,
         duration: f64,
     ) -> Result<Batch<f64>> {
         // SAFETY: there is one time and one status a member.
@@ -271,22 +283,22 @@ impl System {
     /// Each member's first crossings, `capacity` at most, within `duration` (s, of either sign), of
     /// the section that `link`, `angle` and `direction` describe in
     /// [`add_angle_event`](Self::add_angle_event).
-    pub fn ensemble_section<'a>(
+    pub fn ensemble_section<'a, R: Row + 'a>(
         &self,
-        members: impl Into<Members<'a>>,
+        members: impl Into<Members<'a, R>>,
         link: Link,
         angle: f64,
         direction: Direction,
         duration: f64,
         capacity: usize,
-    ) -> Result<Batch<Vec<Crossing>>> {
+    ) -> Result<Batch<Vec<Crossing<R>>>> {
         let members = members.into();
         let mut times: Vec<f64> = members.rows(capacity);
         // SAFETY: there is one row of times, one of states and one status a member.
-        let batch = self.run(
+        let batch = self.run_rows(
             members,
             capacity,
-            |members, states: *mut State, statuses| unsafe {
+            |members, states: *mut R, statuses| unsafe {
                 sys::dp_ensemble_section(
                     self.raw(),
                     members,
@@ -309,11 +321,50 @@ impl System {
         }))
     }
 
+    /// A stroboscopic section: each member at the end of `count` periods, after `skip` in which it
+    /// settles. `periods` has one time (s) a member. States that a member does not reach are NaN.
+    pub fn ensemble_strobe<'a, R: Row + 'a>(
+        &self,
+        members: impl Into<Members<'a, R>>,
+        periods: &[f64],
+        skip: usize,
+        count: usize,
+    ) -> Result<Batch<R>> {
+        let members = members.into();
+        check_table("periods", members.count, 1, periods.len())?;
+        // SAFETY: there is one period, one row of states and one status a member.
+        self.run_rows(members, count, |members, rows: *mut R, statuses| unsafe {
+            sys::dp_ensemble_strobe(
+                self.raw(),
+                members,
+                periods.as_ptr(),
+                skip,
+                count,
+                rows.cast(),
+                statuses,
+            )
+        })
+    }
+
+    /// Each member's start, moved onto any stop that it is past by at most `rounding` times the size
+    /// of its angles. Use `f32::EPSILON` for states that were stored as `f32`, or infinity for all.
+    pub fn ensemble_confine<'a, R: Row + 'a>(
+        &self,
+        members: impl Into<Members<'a, R>>,
+        rounding: f64,
+    ) -> Result<Vec<R>> {
+        // SAFETY: there is one state a member.
+        self.run_rows(members.into(), 1, |members, states: *mut R, _| unsafe {
+            sys::dp_ensemble_confine(self.raw(), members, rounding, states.cast())
+        })?
+        .complete()
+    }
+
     /// Each member's indicators of chaos over a positive `duration` (s); NaN if it failed. It
     /// refuses what [`ensemble_sensitivities`](Self::ensemble_sensitivities) does.
-    pub fn ensemble_indicators<'a>(
+    pub fn ensemble_indicators<'a, R: Row + 'a>(
         &self,
-        members: impl Into<Members<'a>>,
+        members: impl Into<Members<'a, R>>,
         duration: f64,
     ) -> Result<Batch<Indicators>> {
         // SAFETY: there is one result and one status a member.
@@ -335,18 +386,42 @@ impl System {
     }
 
     /// Makes an ensemble call, with room for `row_length` values and one status a member.
-    pub(crate) fn run<T: Default + Clone>(
+    pub(crate) fn run<T: Default + Clone, R: Row>(
         &self,
-        members: Members<'_>,
+        members: Members<'_, R>,
         row_length: usize,
         call: impl FnOnce(*const sys::dp_members, *mut T, *mut sys::dp_status) -> sys::dp_status,
     ) -> Result<Batch<T>> {
+        self.run_into(members, members.rows(row_length), call)
+    }
+
+    /// As `run`, with room for `count` states a member.
+    pub(crate) fn run_rows<R: Row>(
+        &self,
+        members: Members<'_, R>,
+        count: usize,
+        call: impl FnOnce(*const sys::dp_members, *mut R, *mut sys::dp_status) -> sys::dp_status,
+    ) -> Result<Batch<R>> {
+        self.run_into(
+            members,
+            vec![zeros(); members.count.saturating_mul(count)],
+            call,
+        )
+    }
+
+    fn run_into<T, R: Row>(
+        &self,
+        members: Members<'_, R>,
+        mut values: Vec<T>,
+        call: impl FnOnce(*const sys::dp_members, *mut T, *mut sys::dp_status) -> sys::dp_status,
+    ) -> Result<Batch<T>> {
+        const { assert!(R::WIDTH >= 4, "a row has at least four numbers") };
         let varied = match members.varied {
             Varied::BuiltIn(parameters) => parameters.iter().map(|&id| id as i32).collect(),
             Varied::Named(names) => self.ids_of(names)?,
         };
-        let grown = sys::dp_members_1_1 {
-            size: size_of::<sys::dp_members_1_1>(),
+        let raw = sys::dp_members {
+            size: size_of::<sys::dp_members>(),
             count: members.count,
             starts: members.starts.as_ptr().cast(),
             varied_count: varied.len(),
@@ -355,15 +430,12 @@ impl System {
             progress: members.progress.and(Some(call_progress)),
             user: std::ptr::from_ref(&members.progress).cast_mut().cast(),
             start_time: members.start_time,
+            width: i32::try_from(R::WIDTH).unwrap_or(i32::MAX),
+            reserved: 0,
         };
-        let mut values = members.rows(row_length);
         let mut statuses = vec![sys::DP_OK; members.count];
         let (status, report) = enter_raw(None, || {
-            call(
-                (&raw const grown).cast(),
-                values.as_mut_ptr(),
-                statuses.as_mut_ptr(),
-            )
+            call(&raw, values.as_mut_ptr(), statuses.as_mut_ptr())
         });
         // These leave a status for each member.
         if status < 0 && !matches!(status, sys::DP_ERROR_MEMBER | sys::DP_ERROR_CALLBACK) {

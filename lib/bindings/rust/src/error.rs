@@ -1,7 +1,7 @@
 //! Statuses, as `Result`s.
 
 use crate::{mirror::text, sys};
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::{error, fmt};
 
 /// The result of a call. A failed call leaves the last good state.
@@ -67,8 +67,35 @@ mirror_enum! {
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    cause: Box<Cause>,
     source: Option<CallbackError>,
+}
+
+/// A `dp_failure`.
+#[derive(Debug, Default)]
+pub(crate) struct Cause {
+    pub text: String,
+    pub field: Option<String>,
+    pub member: Option<usize>,
+    pub time: Option<f64>,
+    pub place: Option<(usize, usize)>,
+}
+
+impl From<&sys::dp_failure> for Cause {
+    fn from(raw: &sys::dp_failure) -> Self {
+        // SAFETY: both arrays hold C strings.
+        let read = |text| unsafe { CStr::from_ptr(text) }.to_string_lossy();
+        let [text, field] = [raw.text.as_ptr(), raw.field.as_ptr()]
+            .map(read)
+            .map(String::from);
+        Self {
+            text,
+            field: (!field.is_empty()).then_some(field),
+            member: raw.member.try_into().ok(),
+            time: (!raw.t.is_nan()).then_some(raw.t),
+            place: (raw.line > 0).then_some((raw.line as usize, raw.column as usize)),
+        }
+    }
 }
 
 impl Error {
@@ -77,15 +104,46 @@ impl Error {
         self.kind
     }
 
+    /// The parameter, option, state variable or argument that is at fault, such as `"m2"`.
+    pub fn field(&self) -> Option<&str> {
+        self.cause.field.as_deref()
+    }
+
+    /// The index of the ensemble's member that the other details are about.
+    pub fn member(&self) -> Option<usize> {
+        self.cause.member
+    }
+
+    /// The time (s) at which the motion failed.
+    pub fn time(&self) -> Option<f64> {
+        self.cause.time
+    }
+
+    /// The line and column in the formula, counting from 1.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.cause.place
+    }
+
     /// The error that a callback returned, if one caused this failure.
     pub fn into_source(self) -> Option<CallbackError> {
         self.source
     }
 
-    pub(crate) fn new(kind: ErrorKind, message: String, source: Option<CallbackError>) -> Self {
+    pub(crate) fn new(kind: ErrorKind, text: String, source: Option<CallbackError>) -> Self {
+        Self::caused(
+            kind,
+            Cause {
+                text,
+                ..Cause::default()
+            },
+            source,
+        )
+    }
+
+    pub(crate) fn caused(kind: ErrorKind, cause: Cause, source: Option<CallbackError>) -> Self {
         Self {
             kind,
-            message,
+            cause: Box::new(cause),
             source,
         }
     }
@@ -96,24 +154,22 @@ impl Error {
 
     /// Names the arguments of a call that has no handle, and so no message.
     pub(crate) fn about(mut self, arguments: fmt::Arguments<'_>) -> Self {
-        self.message = format!("{arguments}: {}", self.message);
+        self.cause.text = format!("{arguments}: {}", self.cause.text);
         self
     }
 
-    /// Replaces the general text of the status with one that names the cause.
-    ///
-    /// # Safety
-    /// `message` is a C string.
-    pub(crate) unsafe fn with_message(mut self, message: *const c_char) -> Self {
-        // SAFETY: as the caller promises.
-        self.message = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
+    /// Replaces the general text of the status with the record that `read` fills in.
+    pub(crate) fn with_record(mut self, read: impl FnOnce(&mut sys::dp_failure) -> i32) -> Self {
+        let mut record = sys::dp_failure::default();
+        read(&mut record);
+        *self.cause = Cause::from(&record);
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.cause.text)
     }
 }
 
@@ -152,14 +208,14 @@ pub(crate) fn classify(status: sys::dp_status) -> Result<Outcome, ErrorKind> {
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     /// Why a const call failed.
-    pub cause: Option<String>,
+    pub cause: Option<Cause>,
     /// The first error that the user's code gave.
     pub source: Option<CallbackError>,
 }
 
 pub(crate) fn check(status: sys::dp_status, report: Report) -> Result<Outcome> {
-    classify(status).map_err(|kind| {
-        let message = report.cause.unwrap_or_else(|| kind.to_string());
-        Error::new(kind, message, report.source)
+    classify(status).map_err(|kind| match report.cause {
+        Some(cause) => Error::caused(kind, cause, report.source),
+        None => Error::new(kind, kind.to_string(), report.source),
     })
 }

@@ -1,6 +1,7 @@
 //! Moments found within the steps.
 
 use crate::callback::{self, Role, output, user_pointer};
+use crate::rows::{links_of, seen_by_callback};
 use crate::{CallbackError, Link, Result, State, System, sys};
 use std::ffi::c_void;
 use std::ptr::null_mut;
@@ -124,6 +125,20 @@ impl System {
     where
         F: Fn(f64, State) -> Result<f64, CallbackError> + Send + Sync + 'static,
     {
+        self.add_row_event(direction, action, move |t, row| function(t, links_of(row)))
+    }
+
+    /// As [`add_fallible_function_event`](Self::add_fallible_function_event), for a function of a
+    /// whole [`row`](Self::row).
+    pub fn add_row_event<F>(
+        &mut self,
+        direction: Direction,
+        action: Action,
+        function: F,
+    ) -> Result<EventId>
+    where
+        F: Fn(f64, &[f64]) -> Result<f64, CallbackError> + Send + Sync + 'static,
+    {
         let function = Arc::new(function);
         let user = user_pointer(&function);
         let mut id = 0;
@@ -201,12 +216,12 @@ unsafe extern "C" fn call_event<F>(
     user: *mut c_void,
 ) -> i32
 where
-    F: Fn(f64, State) -> Result<f64, CallbackError>,
+    F: Fn(f64, &[f64]) -> Result<f64, CallbackError>,
 {
     // SAFETY: C passes valid pointers, and the user pointer that came with this function.
     unsafe {
         callback::run(|_| {
-            value.write((*user.cast::<F>())(t, *state.cast())?);
+            value.write((*user.cast::<F>())(t, seen_by_callback(state))?);
             Ok(())
         })
     }

@@ -1,6 +1,7 @@
 //! Forces of your own.
 
 use crate::callback::{self, Role, user_pointer};
+use crate::rows::{links_of, seen_by_callback};
 use crate::{CallbackError, Result, State, System, sys};
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -57,6 +58,15 @@ impl System {
     where
         F: Fn(f64, State, &mut Load) -> Result<(), CallbackError> + Send + Sync + 'static,
     {
+        self.add_row_force(move |t, row, load| force(t, links_of(row), load))
+    }
+
+    /// As [`add_fallible_force`](Self::add_fallible_force), for one that reads a whole
+    /// [`row`](Self::row).
+    pub fn add_row_force<F>(&mut self, force: F) -> Result<ForceId>
+    where
+        F: Fn(f64, &[f64], &mut Load) -> Result<(), CallbackError> + Send + Sync + 'static,
+    {
         let force = Arc::new(force);
         let mut id = 0;
         // SAFETY: the user pointer is an `F`, kept alive just below.
@@ -83,8 +93,8 @@ unsafe extern "C" fn call_force<F>(
     user: *mut c_void,
 ) -> i32
 where
-    F: Fn(f64, State, &mut Load) -> Result<(), CallbackError>,
+    F: Fn(f64, &[f64], &mut Load) -> Result<(), CallbackError>,
 {
     // SAFETY: C passes valid structs, and the user pointer that came with this function.
-    unsafe { callback::run(|_| (*user.cast::<F>())(t, *state.cast(), &mut *load.cast())) }
+    unsafe { callback::run(|_| (*user.cast::<F>())(t, seen_by_callback(state), &mut *load.cast())) }
 }

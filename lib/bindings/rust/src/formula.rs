@@ -25,6 +25,13 @@ impl System {
             .unwrap_or_default()
     }
 
+    /// The time (s) after which the formula's forces repeat, or 0 if they do not depend on time.
+    /// [`NoSolution`](crate::ErrorKind::NoSolution) if its text shows no period.
+    pub fn drive_period(&self) -> Result<f64> {
+        // SAFETY: a live handle and a valid output.
+        output(|period| unsafe { sys::dp_get_drive_period(self.raw(), period) })
+    }
+
     /// The names of the formula's parameters, in the order of the text.
     pub fn formula_parameters(&self) -> Vec<String> {
         let name_at = |index| {
@@ -60,7 +67,10 @@ impl System {
     }
 
     /// As `get`, for a call that gives one of the system's strings, or null.
-    fn get_text(&self, call: impl FnOnce(*mut *const c_char) -> sys::dp_status) -> Option<String> {
+    pub(crate) fn get_text(
+        &self,
+        call: impl FnOnce(*mut *const c_char) -> sys::dp_status,
+    ) -> Option<String> {
         let mut text = std::ptr::null();
         self.get(|_: &mut ()| call(&mut text));
         // SAFETY: the string lasts while the system is borrowed.

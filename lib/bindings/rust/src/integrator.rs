@@ -1,6 +1,7 @@
 //! Integrators of your own.
 
 use crate::callback::{self, Role, innermost_cause, output, user_pointer};
+use crate::ensemble::check_table;
 use crate::{CallbackError, Result, System, sys};
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -63,6 +64,11 @@ pub trait Integrator: Send + Sync + 'static {
     fn min_tolerance(&self) -> f64 {
         0.0
     }
+
+    /// Whether it works on [`Attempt::row`], and so with a cart or a formula's states.
+    fn takes_rows(&self) -> bool {
+        false
+    }
 }
 
 impl<F> Integrator for F
@@ -114,15 +120,64 @@ impl Attempt<'_> {
 
     /// The method's memory between calls, zeroed at a restart. Clones and snapshots include it.
     pub fn workspace(&mut self) -> &mut [f64] {
-        &mut self.fields_mut().workspace
+        self.rows_mut(
+            self.fields().row_workspace,
+            sys::DP_WORKSPACE_SIZE as usize / 4,
+        )
     }
 
     /// The derivative of `y` at time `t`, in the method's variables. Pass its error on with `?`.
     pub fn derivative(&mut self, t: f64, y: [f64; 4]) -> Result<[f64; 4]> {
-        // SAFETY: the attempt is running, and both arrays have four entries.
-        output(|derivative: &mut [f64; 4]| unsafe {
-            sys::dp_attempt_derivative(self.raw, t, y.as_ptr(), derivative.as_mut_ptr())
+        let mut derivative = [0.0; 4];
+        self.derivative_of_row(t, &y, &mut derivative)?;
+        Ok(derivative)
+    }
+
+    /// As [`y`](Self::y), with any further states.
+    pub fn row(&self) -> &[f64] {
+        // SAFETY: the row lasts as long as the attempt is lent.
+        unsafe { std::slice::from_raw_parts(self.fields().row, self.fields().width) }
+    }
+
+    /// As [`derivative`](Self::derivative), for whole rows.
+    pub fn derivative_of_row(&mut self, t: f64, row: &[f64], derivative: &mut [f64]) -> Result<()> {
+        for given in [row.len(), derivative.len()] {
+            check_table("a row of this system", 1, self.fields().width, given)?;
+        }
+        // SAFETY: the attempt is running, and both arrays have its width.
+        output(|_: &mut ()| unsafe {
+            sys::dp_attempt_derivative(self.raw, t, row.as_ptr(), derivative.as_mut_ptr())
         })
+    }
+
+    /// Where a method that [takes rows](Integrator::takes_rows) reports the change.
+    pub fn row_change(&mut self) -> &mut [f64] {
+        self.rows_mut(self.fields().row_change, 1)
+    }
+
+    /// Where it reports the error of the change.
+    pub fn row_error(&mut self) -> &mut [f64] {
+        self.rows_mut(self.fields().row_error, 1)
+    }
+
+    /// Where it reports dense output of this `degree`: a row for each power, as in
+    /// [`set_dense`](Self::set_dense).
+    ///
+    /// # Panics
+    /// Above [`MAX_DEGREE`](Self::MAX_DEGREE).
+    pub fn row_dense(&mut self, degree: usize) -> &mut [f64] {
+        let limit = Self::MAX_DEGREE;
+        assert!(
+            degree <= limit,
+            "dense output has degree {degree}; the limit is {limit}"
+        );
+        self.fields_mut().degree = degree as i32;
+        self.rows_mut(self.fields().row_dense, degree)
+    }
+
+    fn rows_mut(&mut self, first: *mut f64, count: usize) -> &mut [f64] {
+        // SAFETY: the callers name arrays of the attempt that have so many rows.
+        unsafe { std::slice::from_raw_parts_mut(first, count * self.fields().width) }
     }
 
     /// What [`set_change`](Self::set_change) reported.
@@ -132,12 +187,12 @@ impl Attempt<'_> {
 
     /// Reports the end minus the start. It is added by compensated summation.
     pub fn set_change(&mut self, change: [f64; 4]) {
-        self.fields_mut().change = change;
+        self.row_change().copy_from_slice(&change);
     }
 
     /// With [`Control::ErrorEstimate`], reports the error of the change.
     pub fn set_error(&mut self, error: [f64; 4]) {
-        self.fields_mut().error = error;
+        self.row_error().copy_from_slice(&error);
     }
 
     /// With [`Control::OwnLength`], reports the length taken, s.
@@ -150,14 +205,8 @@ impl Attempt<'_> {
     /// # Panics
     /// With more than [`MAX_DEGREE`](Self::MAX_DEGREE) coefficients.
     pub fn set_dense(&mut self, coefficients: &[[f64; 4]]) {
-        let (degree, limit) = (coefficients.len(), Self::MAX_DEGREE);
-        assert!(
-            degree <= limit,
-            "dense output has degree {degree}; the limit is {limit}"
-        );
-        let fields = self.fields_mut();
-        fields.dense[..degree].copy_from_slice(coefficients);
-        fields.degree = degree as i32;
+        self.row_dense(coefficients.len())
+            .copy_from_slice(coefficients.as_flattened());
     }
 
     /// Sets the time (s) per unit of x in the dense output; the default is [`h`](Self::h). It
@@ -193,6 +242,8 @@ impl System {
             min_tolerance: integrator.min_tolerance(),
             attempt: Some(call_attempt::<I>),
             interpolate: Some(call_interpolate::<I>),
+            takes_rows: integrator.takes_rows().into(),
+            reserved: 0,
         };
         let integrator = Arc::new(integrator);
         // SAFETY: the table is copied. The user pointer is an `I`, kept alive just below.

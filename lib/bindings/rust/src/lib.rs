@@ -28,11 +28,14 @@ mod formula;
 mod integrator;
 mod interaction;
 mod model;
+mod monitor;
 mod observables;
 mod orbits;
 mod parameter;
 mod rollout;
+mod rows;
 mod stepping;
+mod surfaces;
 #[allow(clippy::undocumented_unsafe_blocks)]
 pub mod sys;
 mod system;
@@ -54,10 +57,12 @@ pub use observables::{Energy, Ledger, Momentum, Point, Points};
 pub use orbits::{Family, FamilyEnd, Orbit};
 pub use parameter::Parameter;
 pub use rollout::{Gradient, LinearisedRollout, Schedule, Sensitivities};
+pub use rows::{Observed, Row};
 pub use stepping::{Counter, Method, Setting};
+pub use surfaces::{Frame, MAX_SURFACES, Surface, Surroundings, Touch};
 pub use system::{Canonical, State, System};
 
-/// The version of the C library in this crate, such as "1.1.0".
+/// The version of the C library in this crate, such as "1.2.0".
 pub fn version() -> &'static str {
     // SAFETY: the string is static.
     unsafe { mirror::text(sys::dp_version()) }

@@ -80,5 +80,19 @@ mirror_enum! {
         Max2 = DP_MAX2,
         /// Share of the rate that a stop gives back. Default 0.
         Restitution = DP_RESTITUTION,
+        /// Mass of a cart under the pivot, kg. Default inf.
+        CartMass = DP_CART_MASS,
+        /// Motor force on the cart, N. Default 0.
+        CartForce = DP_CART_FORCE,
+        /// Viscous friction on the cart, kg/s. Default 0.
+        CartFriction = DP_CART_FRICTION,
+        /// Spring's stiffness on the cart, N/m. Default 0.
+        CartSpring = DP_CART_SPRING,
+        /// Dry friction on the cart, N. Default 0.
+        CartDry = DP_CART_DRY,
+        /// Left end of the rail, m. Default -inf.
+        CartMin = DP_CART_MIN,
+        /// Right end of the rail, m. Default inf.
+        CartMax = DP_CART_MAX,
     }
 }

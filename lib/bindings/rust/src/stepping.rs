@@ -148,16 +148,7 @@ impl System {
     /// As [`sample`](Self::sample), appending to `states`. It tells why it stopped, and keeps the
     /// states before a failure.
     pub fn sample_into(&mut self, times: &[f64], states: &mut Vec<State>) -> Result<Outcome> {
-        states.reserve(times.len());
-        let spare = states.spare_capacity_mut().as_mut_ptr().cast();
-        let mut filled = 0;
-        // SAFETY: there is room for a state at each time.
-        let outcome = self.change(|raw| unsafe {
-            sys::dp_sample(raw, times.len(), times.as_ptr(), spare, &mut filled)
-        });
-        // SAFETY: the library wrote that many.
-        unsafe { states.set_len(states.len() + filled) };
-        outcome
+        self.sample_rows_into(times, states)
     }
 
     /// The method in use, so never [`Method::Auto`]. `None` for an integrator of your own.

@@ -3,7 +3,7 @@
 #![allow(missing_docs, non_camel_case_types)]
 
 pub const DP_VERSION_MAJOR: i32 = 1;
-pub const DP_VERSION_MINOR: i32 = 1;
+pub const DP_VERSION_MINOR: i32 = 2;
 pub const DP_VERSION_PATCH: i32 = 0;
 pub type dp_status = i32;
 pub const DP_OK: i32 = 0;
@@ -26,6 +26,30 @@ pub const DP_ERROR_SNAPSHOT: i32 = -14;
 pub const DP_ERROR_MEMBER: i32 = -15;
 pub const DP_ERROR_FORMULA: i32 = -16;
 pub const DP_MESSAGE_SIZE: i32 = 320;
+pub const DP_FIELD_SIZE: i32 = 32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct dp_failure {
+    pub t: f64,
+    pub member: i64,
+    pub status: i32,
+    pub line: i32,
+    pub column: i32,
+    pub reserved: i32,
+    pub field: [::core::ffi::c_char; 32usize],
+    pub text: [::core::ffi::c_char; 320usize],
+}
+impl Default for dp_failure {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type dp_monitor_fn =
+    ::core::option::Option<unsafe extern "C" fn(done: f64, user: *mut ::core::ffi::c_void) -> i32>;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct dp_allocator {
@@ -80,6 +104,9 @@ pub type dp_report_fn = ::core::option::Option<
         user: *mut ::core::ffi::c_void,
     ) -> i32,
 >;
+pub type dp_failure_fn = ::core::option::Option<
+    unsafe extern "C" fn(failure: *const dp_failure, user: *mut ::core::ffi::c_void) -> i32,
+>;
 #[repr(C)]
 #[derive(Debug)]
 pub struct dp_lyapunov {
@@ -123,7 +150,7 @@ pub type dp_progress_fn = ::core::option::Option<
 >;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct dp_members_1_1 {
+pub struct dp_members {
     pub size: usize,
     pub count: usize,
     pub starts: *const dp_state,
@@ -133,8 +160,10 @@ pub struct dp_members_1_1 {
     pub progress: dp_progress_fn,
     pub user: *mut ::core::ffi::c_void,
     pub start_time: f64,
+    pub width: i32,
+    pub reserved: i32,
 }
-impl Default for dp_members_1_1 {
+impl Default for dp_members {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -216,6 +245,7 @@ pub type dp_force_fn = ::core::option::Option<
 pub const DP_MAX_FORCES: i32 = 16;
 pub const DP_MAX_FORMULA_LENGTH: i32 = 4096;
 pub const DP_MAX_FORMULA_PARAMETERS: i32 = 32;
+pub const DP_MAX_FORMULA_STATES: i32 = 8;
 pub const DP_FORMULA_PARAMETER: i32 = 1024;
 pub const DP_MAX_DEGREE: i32 = 24;
 pub const DP_WORKSPACE_SIZE: i32 = 64;
@@ -233,6 +263,12 @@ pub struct dp_attempt {
     pub degree: i32,
     pub restarted: i32,
     pub workspace: [f64; 64usize],
+    pub width: usize,
+    pub row: *const f64,
+    pub row_change: *mut f64,
+    pub row_error: *mut f64,
+    pub row_dense: *mut f64,
+    pub row_workspace: *mut f64,
 }
 impl Default for dp_attempt {
     fn default() -> Self {
@@ -262,6 +298,8 @@ pub struct dp_integrator {
     pub min_tolerance: f64,
     pub attempt: dp_attempt_fn,
     pub interpolate: dp_attempt_fn,
+    pub takes_rows: i32,
+    pub reserved: i32,
 }
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
@@ -309,6 +347,13 @@ pub const DP_MIN2: i32 = 34;
 pub const DP_MAX1: i32 = 35;
 pub const DP_MAX2: i32 = 36;
 pub const DP_RESTITUTION: i32 = 37;
+pub const DP_CART_MASS: i32 = 38;
+pub const DP_CART_FORCE: i32 = 39;
+pub const DP_CART_FRICTION: i32 = 40;
+pub const DP_CART_SPRING: i32 = 41;
+pub const DP_CART_DRY: i32 = 42;
+pub const DP_CART_MIN: i32 = 43;
+pub const DP_CART_MAX: i32 = 44;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct dp_parameter_info {
@@ -413,6 +458,8 @@ pub const DP_BY_THETA1: i32 = -4;
 pub const DP_BY_THETA2: i32 = -3;
 pub const DP_BY_OMEGA1: i32 = -2;
 pub const DP_BY_OMEGA2: i32 = -1;
+pub const DP_BY_STATE: i32 = -256;
+pub const DP_MAX_WIDTH: i32 = 14;
 pub const DP_OPTION_TOLERANCE: i32 = 0;
 pub const DP_OPTION_DT: i32 = 1;
 pub const DP_OPTION_DAMPING_FACTOR: i32 = 2;
@@ -423,6 +470,35 @@ pub const DP_OPTION_MAX_STEP: i32 = 6;
 pub const DP_COUNT_STEPS: i32 = 0;
 pub const DP_COUNT_REJECTED: i32 = 1;
 pub const DP_COUNT_EVALUATIONS: i32 = 2;
+pub const DP_MAX_SURFACES: i32 = 16;
+pub const DP_BOTH_ENDS: i32 = 0;
+pub const DP_NO_LINK: i32 = -1;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_surface {
+    pub x: f64,
+    pub y: f64,
+    pub normal_x: f64,
+    pub normal_y: f64,
+    pub vx: f64,
+    pub vy: f64,
+    pub restitution: f64,
+    pub friction: f64,
+    pub radius: f64,
+    pub at: f64,
+    pub link: i32,
+    pub reserved: i32,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dp_touch {
+    pub x: f64,
+    pub y: f64,
+    pub impulse_x: f64,
+    pub impulse_y: f64,
+    pub speed: f64,
+    pub depth: f64,
+}
 unsafe extern "C" {
     pub fn dp_version() -> *const ::core::ffi::c_char;
     pub fn dp_status_text(status: dp_status) -> *const ::core::ffi::c_char;
@@ -434,9 +510,20 @@ unsafe extern "C" {
     ) -> dp_status;
     pub fn dp_destroy(system: *mut dp_system) -> dp_status;
     pub fn dp_get_message(system: *const dp_system) -> *const ::core::ffi::c_char;
+    pub fn dp_get_failure(system: *const dp_system, failure: *mut dp_failure) -> dp_status;
     pub fn dp_set_reporter(
         system: *mut dp_system,
         reporter: dp_report_fn,
+        user: *mut ::core::ffi::c_void,
+    ) -> dp_status;
+    pub fn dp_set_failure_reporter(
+        system: *mut dp_system,
+        reporter: dp_failure_fn,
+        user: *mut ::core::ffi::c_void,
+    ) -> dp_status;
+    pub fn dp_set_monitor(
+        system: *mut dp_system,
+        monitor: dp_monitor_fn,
         user: *mut ::core::ffi::c_void,
     ) -> dp_status;
     pub fn dp_set_state(system: *mut dp_system, state: *const dp_state) -> dp_status;
@@ -475,6 +562,10 @@ unsafe extern "C" {
     pub fn dp_lyapunov_get_transient(lyapunov: *const dp_lyapunov, duration: *mut f64)
     -> dp_status;
     pub fn dp_lyapunov_get_message(lyapunov: *const dp_lyapunov) -> *const ::core::ffi::c_char;
+    pub fn dp_lyapunov_get_failure(
+        lyapunov: *const dp_lyapunov,
+        failure: *mut dp_failure,
+    ) -> dp_status;
     pub fn dp_predictability_horizon(
         spectrum: *const dp_spectrum,
         start_error: f64,
@@ -608,6 +699,21 @@ unsafe extern "C" {
         states: *mut dp_state,
         statuses: *mut dp_status,
     ) -> dp_status;
+    pub fn dp_ensemble_strobe(
+        system: *const dp_system,
+        members: *const dp_members,
+        periods: *const f64,
+        skip: usize,
+        count: usize,
+        states: *mut dp_state,
+        statuses: *mut dp_status,
+    ) -> dp_status;
+    pub fn dp_ensemble_confine(
+        system: *const dp_system,
+        members: *const dp_members,
+        rounding: f64,
+        states: *mut dp_state,
+    ) -> dp_status;
     pub fn dp_ensemble_indicators(
         system: *const dp_system,
         members: *const dp_members,
@@ -665,6 +771,12 @@ unsafe extern "C" {
         user: *mut ::core::ffi::c_void,
     ) -> dp_status;
     pub fn dp_get_hit(system: *const dp_system, hit: *mut dp_hit) -> dp_status;
+    pub fn dp_exact(
+        system: *const dp_system,
+        count: usize,
+        times: *const f64,
+        states: *mut dp_state,
+    ) -> dp_status;
     pub fn dp_add_force(
         system: *mut dp_system,
         force: dp_force_fn,
@@ -673,6 +785,7 @@ unsafe extern "C" {
     ) -> dp_status;
     pub fn dp_remove_force(system: *mut dp_system, id: i32) -> dp_status;
     pub fn dp_set_formula(system: *mut dp_system, text: *const ::core::ffi::c_char) -> dp_status;
+    pub fn dp_get_drive_period(system: *const dp_system, period: *mut f64) -> dp_status;
     pub fn dp_get_formula(
         system: *const dp_system,
         text: *mut *const ::core::ffi::c_char,
@@ -833,6 +946,69 @@ unsafe extern "C" {
         size: *mut usize,
     ) -> dp_status;
     pub fn dp_restore(system: *mut dp_system, size: usize, buffer: *const u8) -> dp_status;
+    pub fn dp_get_state_name(
+        system: *const dp_system,
+        index: i32,
+        name: *mut *const ::core::ffi::c_char,
+    ) -> dp_status;
+    pub fn dp_get_row(
+        system: *const dp_system,
+        formulation: i32,
+        width: usize,
+        row: *mut f64,
+    ) -> dp_status;
+    pub fn dp_set_row(
+        system: *mut dp_system,
+        formulation: i32,
+        width: usize,
+        row: *const f64,
+    ) -> dp_status;
+    pub fn dp_sample_rows(
+        system: *mut dp_system,
+        count: usize,
+        times: *const f64,
+        width: usize,
+        rows: *mut f64,
+        filled: *mut usize,
+    ) -> dp_status;
+    pub fn dp_observe_rows(
+        system: *const dp_system,
+        formulation: i32,
+        count: usize,
+        width: usize,
+        rows: *const f64,
+        converted: *mut f64,
+        energies: *mut dp_energy,
+        momenta: *mut dp_momentum,
+    ) -> dp_status;
+    pub fn dp_derivative_of_row(
+        system: *const dp_system,
+        formulation: i32,
+        t: f64,
+        width: usize,
+        row: *const f64,
+        derivative: *mut f64,
+    ) -> dp_status;
+    pub fn dp_linearisation_of_row(
+        system: *const dp_system,
+        formulation: i32,
+        t: f64,
+        width: usize,
+        row: *const f64,
+        by_count: usize,
+        by: *const i32,
+        matrix: *mut f64,
+    ) -> dp_status;
+    pub fn dp_backpropagate_rows(
+        count: usize,
+        knot_count: usize,
+        width: usize,
+        by_count: usize,
+        matrices: *const f64,
+        by_rows: *const f64,
+        by_starts: *mut f64,
+        by_parameters: *mut f64,
+    ) -> dp_status;
     pub fn dp_advance_to(system: *mut dp_system, t: f64) -> dp_status;
     pub fn dp_advance_by(system: *mut dp_system, duration: f64) -> dp_status;
     pub fn dp_resume(system: *mut dp_system) -> dp_status;
@@ -864,22 +1040,29 @@ unsafe extern "C" {
         system: *const dp_system,
         name: *mut *const ::core::ffi::c_char,
     ) -> dp_status;
-}
-/// The fields of 1.0. For later ones, pass a pointer to a [`dp_members_1_1`], cast to this type.
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct dp_members {
-    pub size: usize,
-    pub count: usize,
-    pub starts: *const dp_state,
-    pub varied_count: usize,
-    pub varied: *const i32,
-    pub values: *const f64,
-    pub progress: dp_progress_fn,
-    pub user: *mut ::core::ffi::c_void,
-}
-impl Default for dp_members {
-    fn default() -> Self {
-        unsafe { ::core::mem::zeroed() }
-    }
+    pub fn dp_carry_among(
+        system: *mut dp_system,
+        dx: f64,
+        dy: f64,
+        turn: f64,
+        duration: f64,
+        surface_count: usize,
+        surfaces: *const dp_surface,
+        touches: *mut dp_touch,
+        pivot_impulse: *mut f64,
+    ) -> dp_status;
+    pub fn dp_ensemble_carry_among(
+        system: *const dp_system,
+        members: *const dp_members,
+        duration: f64,
+        moves: *const f64,
+        turns: *const f64,
+        surface_count: usize,
+        surfaces: *const dp_surface,
+        crowd: *mut dp_carried,
+        points: *mut f64,
+        touches: *mut dp_touch,
+        pivot_impulses: *mut f64,
+        statuses: *mut dp_status,
+    ) -> dp_status;
 }

@@ -5,6 +5,7 @@ use crate::mirror::Mirror;
 use crate::{Error, ErrorKind, Outcome, Result, Setting, allocator, sys};
 use std::fmt;
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 mirror_struct! {
     /// A state in Lagrangian variables. Angles are unwrapped: they count whole turns.
@@ -87,7 +88,7 @@ impl From<Canonical> for [f64; 4] {
 /// One double pendulum: its model, state, integrator, forces and events.
 ///
 /// A clone continues bit for bit, also from mid-step, and shares the original's closures.
-/// `clone_from` allocates nothing, which suits rollback. Both panic on a system that is running
+/// `clone_from` allocates only for a first formula, which suits rollback. Both panic on a system that is running
 /// its listener: stop at the event, and clone then.
 ///
 /// A panic in a closure resumes from the method that called it, with the same payload. The system
@@ -95,6 +96,7 @@ impl From<Canonical> for [f64; 4] {
 pub struct System {
     raw: *mut sys::dp_system,
     pub(crate) closures: Closures,
+    pub(crate) monitor: Option<Arc<dyn Send + Sync>>,
 }
 
 // SAFETY: a handle is tied to no thread, and every closure is `Send` and `Sync`.
@@ -112,10 +114,11 @@ impl System {
         })
         .expect("could not allocate a system");
         // SAFETY: a live handle, which is idle, so this cannot fail.
-        unsafe { sys::dp_set_reporter(raw, Some(note_cause), null_mut()) };
+        unsafe { sys::dp_set_failure_reporter(raw, Some(note_cause), null_mut()) };
         Self {
             raw,
             closures: Closures::default(),
+            monitor: None,
         }
     }
 
@@ -187,8 +190,8 @@ impl System {
         call: impl FnOnce(*mut sys::dp_system) -> sys::dp_status,
     ) -> Result<Outcome> {
         enter(Some(self), || call(self.raw))
-            // SAFETY: a live handle always has a message.
-            .map_err(|error| unsafe { error.with_message(sys::dp_get_message(self.raw)) })
+            // SAFETY: a live handle and a valid output.
+            .map_err(|error| error.with_record(|out| unsafe { sys::dp_get_failure(self.raw, out) }))
     }
 
     /// As `change`, for a call that never stops early.

@@ -13,27 +13,6 @@ const PREAMBLE: &str = "\
 #![allow(missing_docs, non_camel_case_types)]
 ";
 
-/// A new field would break every literal of a Rust struct, so the grown one gets a name of its own.
-const MEMBERS_1_0: &str = "\
-/// The fields of 1.0. For later ones, pass a pointer to a [`dp_members_1_1`], cast to this type.
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct dp_members {
-    pub size: usize,
-    pub count: usize,
-    pub starts: *const dp_state,
-    pub varied_count: usize,
-    pub varied: *const i32,
-    pub values: *const f64,
-    pub progress: dp_progress_fn,
-    pub user: *mut ::core::ffi::c_void,
-}
-impl Default for dp_members {
-    fn default() -> Self {
-        unsafe { ::core::mem::zeroed() }
-    }
-}";
-
 fn main() -> Result<(), Box<dyn Error>> {
     let (layouts, clang_arguments): (Vec<_>, Vec<_>) = env::args()
         .skip(1)
@@ -59,12 +38,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         if let Some((name, rest)) = line.split_once(": _bindgen_ty_") {
             let (_, value) = rest.split_once(" = ").ok_or(line)?;
             println!("{name}: i32 = {value}");
-        } else if line.contains("*const dp_members") {
-            println!("{line}");
         } else if !line.starts_with("pub type _bindgen_ty_") {
-            println!("{}", line.replace("dp_members", "dp_members_1_1"));
+            println!("{line}");
         }
     }
-    println!("{MEMBERS_1_0}");
     Ok(())
 }
