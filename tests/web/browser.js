@@ -119,6 +119,57 @@ export async function choose(page, flag, value) {
   await settled(page);
 }
 
+/** Replaces a field's text key by key, and leaves the caret there. */
+export async function retype(page, flag, text) {
+  await unfold(page, flag);
+  await page.click(`#${flag}`);
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type(text);
+}
+
+export async function pick(page, preset) {
+  const link = page.locator("#presets a").filter({ hasText: new RegExp(`^${preset}$`) });
+  await link.locator("../../summary").click();
+  await link.click();
+}
+
+/** Moves one finger along these points. */
+export async function swipe(page, points) {
+  const screen = await page.context().newCDPSession(page);
+  for (const [index, point] of points.entries()) {
+    const type = index ? "touchMove" : "touchStart";
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+    await drawn(page);
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await drawn(page);
+}
+
+/** Waits until a view that is computed only in sight is complete, and returns its place. */
+export async function filled(page, id) {
+  const box = await reveal(page, id);
+  await page.waitForSelector(`#${id}[aria-busy=false]`);
+  await settled(page);
+  return box;
+}
+
+/** Where a canvas has exactly this colour, as fractions of its size. */
+export function pixelsOf(page, id, colour) {
+  return page.$eval(
+    `#${id}`,
+    (canvas, colour) => {
+      const { width, height } = canvas;
+      const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+      const spots = [];
+      new Uint32Array(data.buffer).forEach((pixel, at) => {
+        if (pixel === colour) spots.push([(at % width) / width, Math.floor(at / width) / height]);
+      });
+      return spots;
+    },
+    colour,
+  );
+}
+
 export async function centreOf(page, selector) {
   const { x, y, width, height } = await page.locator(selector).boundingBox();
   return { x: x + width / 2, y: y + height / 2 };

@@ -21,7 +21,7 @@ test("the verdict, exponent and horizons follow the start", async (t) => {
   await enter(page, "theta2", "120");
   await page.waitForSelector("#verdict[aria-busy=false]");
   assert.equal(await page.textContent("#verdict"), "regular");
-  assert.equal(await page.textContent("#horizon"), "no limit");
+  assert.equal(await page.textContent("#horizon"), "over 1000 s");
 });
 
 test("the fan opens for a chaotic start, and stays shut for a gentle one", async (t) => {

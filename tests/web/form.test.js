@@ -22,7 +22,8 @@ test("each parameter of the header has a field, and a key that dp-simulate agree
     name.toLowerCase().replaceAll("_", "-"),
   );
   // The stops lie wide of the start, and the rotors' coupling is less than either rotor.
-  const valueOf = (flag, index) => ({ min: -4, max: 4 })[flag.slice(0, 3)] ?? (90 - index) / 100;
+  const valueOf = (flag, index) =>
+    ({ min: -4, max: 4 })[/min|max/.exec(flag)] ?? (90 - index) / 100;
   const query = `duration=1&${flags.map((flag, index) => `${flag}=${valueOf(flag, index)}`).join("&")}`;
   const page = await visit(t, query);
   assert.ok(flags.length >= 22);

@@ -9,7 +9,10 @@ import {
   choose,
   downloadCsv,
   enter,
+  filled,
   numberIn,
+  pick,
+  pixelsOf,
   reveal,
   settled,
   unfold,
@@ -36,30 +39,6 @@ async function writeFormula(page, text) {
 
 function formulaInAddress(page, text) {
   return page.waitForURL((url) => url.searchParams.get("formula") === text);
-}
-
-async function filled(page, id) {
-  const box = await reveal(page, id);
-  await page.waitForSelector(`#${id}[aria-busy=false]`);
-  await settled(page);
-  return box;
-}
-
-/** Where a canvas has exactly this colour, as fractions of its size. */
-function pixelsOf(page, id, colour) {
-  return page.$eval(
-    `#${id}`,
-    (canvas, colour) => {
-      const { width, height } = canvas;
-      const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
-      const spots = [];
-      new Uint32Array(data.buffer).forEach((pixel, at) => {
-        if (pixel === colour) spots.push([(at % width) / width, Math.floor(at / width) / height]);
-      });
-      return spots;
-    },
-    colour,
-  );
 }
 
 test("links with springs, contact and formulas give the reference motions", async (t) => {
@@ -135,7 +114,7 @@ test("a stop is drawn, refuses a start beyond it, and halts a dragged bob", asyn
 test("the new presets do what their names say", async (t) => {
   const page = await visit(t);
   const rowsOf = async (name) => {
-    await page.getByRole("link", { name }).click();
+    await pick(page, name);
     return downloadCsv(page);
   };
   const isUp = ({ y1, y2 }) => y1 > 0.25 && y2 > 0.5;
@@ -148,7 +127,7 @@ test("the new presets do what their names say", async (t) => {
   for (const name of ["theta1", "theta2", "omega1", "omega2"]) {
     assert.ok(Math.abs(orbit.at(-1)[name] - orbit[0][name]) < 1e-8, name);
   }
-  await page.getByRole("link", { name: "Driven chaos" }).click();
+  await pick(page, "Driven chaos");
   await settled(page);
   await reveal(page, "verdict");
   await page.waitForSelector("#verdict[data-verdict=chaotic]");

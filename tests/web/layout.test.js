@@ -58,7 +58,9 @@ test("two fingers zoom the map", async (t) => {
 
 test("tabbing through the form leaves the results where they are", async (t) => {
   const page = await visit(t, "duration=1");
-  await page.$$eval("details", (groups) => groups.forEach((group) => (group.open = true)));
+  await page.$$eval(".controls details", (groups) =>
+    groups.forEach((group) => (group.open = true)),
+  );
   const before = await page.locator(".stage").boundingBox();
   await page.focus("#theta1");
   const last = page.locator(".controls input").last();

@@ -8,6 +8,7 @@ import {
   choose,
   downloadCsv,
   enter,
+  pick,
   settled,
   visit,
 } from "./browser.js";
@@ -35,6 +36,20 @@ const FROZEN_JOINTS =
 const FROZEN_FORMULA =
   "formula=a+%3D+4%3B+w+%3D+2+%23+%CE%B8%0Atorque1+%3D+a*sin%28w*t+%2B+1e%2B0%29";
 const FROZEN_VIEWS = "period=1.5&map=lyapunov";
+
+// Made by version 1.2. Never edit these either.
+const FROZEN_CART =
+  "duration=3&cart-mass=2&cart-force=0.5&cart-friction=0.3&cart-spring=1.5&cart-dry=0.4" +
+  "&cart-min=-0.3&cart-max=0.2&restitution=0.6&cart-x=-0.1&cart-v=0.3";
+const FROZEN_STATES =
+  "formula=f%27+%3D+5*%28cos%28t%29+-+f%29%3B+cart_force+%3D+f%3B+potential+%3D+theta2%5E2&v=2";
+
+test("a 1.2 link with every new key still replays", async (t) => {
+  const page = await visit(t, `${FROZEN_CART}&${FROZEN_STATES}`);
+  const formula = "f' = 5*(cos(t) - f); cart_force = f; potential = theta2^2";
+  assert.equal(await page.textContent("#notice"), "");
+  assertSameRows(await downloadCsv(page), simulate(FROZEN_CART, "--formula", formula));
+});
 
 test("a 1.1 link with every new key still replays", async (t) => {
   const page = await visit(t, `${FROZEN_JOINTS}&${FROZEN_FORMULA}&${FROZEN_VIEWS}`);
@@ -98,7 +113,7 @@ test("each preset is a link that dp-simulate agrees with", async (t) => {
   assert.ok(links.length >= 4);
   for (const link of links) {
     const query = (await link.getAttribute("href")).slice(1);
-    await link.click();
+    await pick(page, await link.textContent());
     await settled(page);
     await addressBecomes(page, query);
     assert.equal(await link.getAttribute("aria-current"), "true");
@@ -119,8 +134,24 @@ test("text from the address stays text", async (t) => {
 });
 
 test("a link from a later format is not misread", async (t) => {
-  const page = await visit(t, "v=2&m2=5");
-  assert.match(await page.textContent("#notice"), /format "2"/);
+  const page = await visit(t, "v=3&m2=5");
+  assert.match(await page.textContent("#notice"), /format "3"/);
   assert.equal(await page.inputValue("#m2"), "1");
-  assert.ok(page.url().endsWith("?v=2&m2=5"));
+  assert.ok(page.url().endsWith("?v=3&m2=5"));
+});
+
+test("the cart's words are plain names in a link of format 1", async (t) => {
+  const text = (x, force) =>
+    `formula=${encodeURIComponent(`${x} = sin(t); ${force} = 2*${x}; torque1 = ${force}`)}`;
+  const page = await visit(t, text("cart_x", "cart_force"));
+  assertSameRows(await downloadCsv(page), simulate(text("a", "b")));
+});
+
+test("potential is a plain name in a link of format 1, and a force in format 2", async (t) => {
+  const text = (name) => `formula=${encodeURIComponent(`${name} = 3*theta1^2; torque2 = t/9`)}`;
+  const old = await visit(t, text("potential"));
+  assertSameRows(await downloadCsv(old), simulate(text("own_value")));
+  const page = await visit(t, `${text("potential")}&v=2`);
+  assertSameRows(await downloadCsv(page), simulate(text("potential")));
+  assert.match(page.url(), /v=2/);
 });

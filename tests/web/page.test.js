@@ -215,7 +215,7 @@ test("it works by keyboard alone", async (t) => {
   await press("scrub", "End");
   assert.equal(await page.textContent("#time"), "10.00 s");
   await press("scrub", "Home");
-  await page.focus("#presets a");
+  await page.focus("#presets summary");
   await press("m2", "ArrowUp");
   await press("bob2", "Shift+ArrowRight");
   await addressBecomes(page, "theta2=-20deg&m2=1.1");

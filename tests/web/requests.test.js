@@ -8,6 +8,7 @@ import {
   centreOf,
   downloadCsv,
   enter,
+  pick,
   reveal,
   settled,
   type,
@@ -65,13 +66,15 @@ test("Back from a preset returns to the typed setup, and Forward to the preset",
   const page = await visit(t);
   await type(page, "m2", "3");
   await page.fill("#theta1", "45");
-  await page.click("text=Beats");
+  await pick(page, "Beats");
   await page.evaluate(() => history.back());
   await addressBecomes(page, "theta1=45deg&m2=3");
   assertSameRows(await downloadCsv(page), simulate("theta1=45deg&m2=3"));
   assert.equal(await page.inputValue("#m2"), "3");
   await page.evaluate(() => history.forward());
-  await page.locator("#presets [aria-current=true]", { hasText: "Beats" }).waitFor();
+  await page
+    .locator("#presets [aria-current=true]", { hasText: "Beats" })
+    .waitFor({ state: "attached" });
   assert.equal(await page.inputValue("#m1"), "10");
 });
 

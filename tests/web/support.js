@@ -24,7 +24,8 @@ export function referenceTable(name) {
 
 /** The rows that a native example program prints, given a query string's settings as flags. */
 export function runProgram(name, query, ...more) {
-  const flags = [...new URLSearchParams(query)].flatMap(([key, value]) => [`--${key}`, value]);
+  const settings = [...new URLSearchParams(query)].filter(([key]) => key !== "v");
+  const flags = settings.flatMap(([key, value]) => [`--${key}`, value]);
   const options = { encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" };
   return parseCsv(execFileSync(join(BUILT, "native/examples", name), [...flags, ...more], options));
 }

@@ -124,6 +124,7 @@ export function envelope(column: Float64Array): Float64Array {
 export class Traces {
   readonly #chart: uPlot;
   readonly #playhead = create("div", { className: "playhead" });
+  readonly #moment = create("div", { className: "playhead moment", hidden: true });
   #end = 1;
   #leastMargin = 0;
 
@@ -140,7 +141,7 @@ export class Traces {
     };
     this.#chart = createChart(id, curves, { scales }, yLabels);
     const { over } = this.#chart;
-    over.append(this.#playhead);
+    over.append(this.#playhead, this.#moment);
     over.classList.add("seekable");
     over.onclick = (event) => seek((event.offsetX / over.clientWidth) * this.#end);
   }
@@ -152,7 +153,10 @@ export class Traces {
     this.#chart.setData([elapsed, ...curves]);
   }
 
-  mark(elapsed: number): void {
+  /** Puts the playhead at `elapsed`, and a second line at `moment`. */
+  mark(elapsed: number, moment?: number): void {
+    this.#moment.hidden = moment === undefined;
+    this.#moment.style.left = `${((moment ?? 0) / this.#end) * 100}%`;
     this.#playhead.style.left = `${Math.min(elapsed / this.#end, 1) * 100}%`;
   }
 }

@@ -40,6 +40,10 @@ export class Controls {
       const group = FIELDS[flag].parameter?.group;
       if (group !== undefined) groups.set(group, [...(groups.get(group) ?? []), flag]);
     }
+    groups.get("cart")?.splice(1, 0, "cart-x", "cart-v");
+    // Each joint's two stops stand together.
+    const contact = groups.get("contact") ?? [];
+    contact.splice(contact.indexOf("min1"), 4, "min1", "max1", "min2", "max2");
     for (const [name, flags] of groups)
       byId("formula-group").before(this.#createGroup(name, flags));
     byId("model").append(new Option("General links", "links"));

@@ -20,6 +20,8 @@ export interface Horizons {
   rounding: number;
   /** How long real neighbours were watched, s. Missing if the exponent gave the horizons. */
   watched?: number;
+  /** Whether the gap between them grows in proportion to the time, as on a regular orbit. */
+  isSteady?: boolean;
 }
 
 export interface Diagnosis {
@@ -37,9 +39,19 @@ function measureHorizons(system: System, spread: number, duration: number): Hori
   const watched = Math.min(Math.max(duration, SHORTEST_WATCH), LONGEST_WATCH);
   if (system.getOption("damping_factor") === 1) system.method = "taylor";
   system.setOption("budget", MAX_STEPS_TO_MEASURE);
-  const measure = (error: number): number => system.analysis.measureHorizon(error, LOST, watched);
+  const measure = (error: number, span = watched): number =>
+    system.analysis.measureHorizon(error, LOST, span);
   try {
-    return { spread: measure(spread), rounding: measure(rounding), watched };
+    const horizon = measure(spread);
+    // Then half the error takes twice as long.
+    const ratio =
+      horizon > 0 && horizon < Infinity ? measure(spread / 2, 3 * horizon) / horizon : 2;
+    return {
+      spread: horizon,
+      rounding: measure(rounding),
+      watched,
+      isSteady: ratio > 1.5 && ratio < 3,
+    };
   } catch (error) {
     if (error instanceof DpendError) return undefined;
     throw error;
@@ -53,6 +65,12 @@ export function* diagnose(
 ): Generator<Diagnosis | undefined, void> {
   const spread = Math.min(Math.abs(numberOf(settings, "spread")), LOST);
   const shown = Math.abs(numberOf(settings, "duration"));
+  if (system.rows.names.length > 4) {
+    const spectrum =
+      "This test does not take a cart or a formula's states. The fan and the map of Lyapunov exponents do.";
+    yield { spectrum, transient: 0, finished: true };
+    return;
+  }
   let estimate: Lyapunov | undefined;
   system.setOption("budget", STEPS_PER_CHUNK);
   try {
@@ -66,8 +84,7 @@ export function* diagnose(
       let horizons: Horizons | undefined;
       if (verdict === "chaotic") {
         horizons = { spread: estimate.horizon(spread, LOST), rounding: estimate.horizon(0, LOST) };
-      } else if (finished)
-        horizons = measureHorizons(system, spread, Math.max(shown, 2 * transient));
+      } else if (finished) horizons = measureHorizons(system, spread, LONGEST_WATCH);
       yield { spectrum, transient, horizons, finished };
       if (finished) return;
     }

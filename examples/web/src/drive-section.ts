@@ -7,6 +7,7 @@ import type { Plane, Range } from "./plane";
 import { Runner } from "./runner";
 import { modelOf, numberOf, toDegrees, toRadians } from "./settings";
 import type { Settings } from "./settings";
+import { settlingOf } from "./settling";
 import { createSystem } from "./setup";
 import { stopsOf, turnsToFit } from "./stops";
 import type { Stops } from "./stops";
@@ -21,7 +22,11 @@ function paddedRange(values: number[]): Range {
 
 export class DriveSection {
   readonly outline: Spot[] = [];
+  /** Where this run has settled: a dot for each period of its cycle, if it has one. */
   own?: Spot[];
+  /** Its dots before that. */
+  transient: Spot[] = [];
+  isPeriodic = false;
   /** Earlier runs of the same model. */
   others: Spot[][] = [];
 
@@ -41,6 +46,8 @@ export class DriveSection {
     this.#runner.stop();
     if (this.own) this.others = [...this.others, this.own].slice(-MAX_OTHERS);
     this.own = undefined;
+    this.transient = [];
+    byId("section-settled").textContent = "";
   }
 
   forget(): void {
@@ -62,21 +69,32 @@ export class DriveSection {
       byId("section-warning").textContent = message;
       this.#plane.setBusy(false, "");
     };
-    this.#runner.start(settings, { update: (points) => this.#show(points), fail }, { period });
+    this.#runner.start(
+      settings,
+      { update: (states) => this.#show(states, period), fail },
+      { period },
+    );
   }
 
   /** The first point is the start. A link that goes round is wrapped. */
-  #show(radians: Spot[]): void {
-    const points = radians.map(([theta2, omega2]): Spot => [toDegrees(theta2), toDegrees(omega2)]);
+  #show(states: number[][], period: number): void {
+    const points = states.map((state): Spot => [toDegrees(state[1]), toDegrees(state[3])]);
+    const { from, cycle } = settlingOf(states);
+    const periods = (count: number): string => `${count} period${count === 1 ? "" : "s"}`;
+    byId("section-settled").textContent = cycle
+      ? `${from ? `After ${periods(from)}, this` : "This"} run repeats every ${cycle > 1 ? periods(cycle) : "period"}: ${brief(cycle * period, 6)} s.`
+      : `This run does not repeat within ${periods(states.length - 1)}.`;
+    this.isPeriodic = cycle !== undefined;
     const all = [...points, ...this.others.flat()];
     const [left, right] = paddedRange(all.map(([theta2]) => theta2));
     const goesRound = right - left > 360;
     const place = ([theta2, omega2]: Spot): Spot => [goesRound ? wrap(theta2) : theta2, omega2];
-    this.own = points.map(place);
+    this.own = points.slice(cycle ? -cycle : from).map(place);
+    this.transient = points.slice(0, from).map(place);
     this.others = this.others.map((orbit) => orbit.map(place));
     const rates = paddedRange(all.map(([, omega2]) => omega2));
     this.#plane.setBounds([goesRound ? [-180, 180] : [left, right], rates]);
-    this.#plane.markStart(this.own[0]);
+    this.#plane.markStart(place(points[0]));
     this.#plane.setBusy(false, "");
     this.#plane.redraw();
   }

@@ -52,14 +52,16 @@ export class EnergySection {
 
   start(settings: Settings): void {
     const system = createSystem(this.#library, settings);
-    const { state, canonical, energy } = system;
+    const [{ state, energy }, [, , , p2, ...further]] = [system, system.rows.get("hamiltonian")];
     // A start chosen here has the section's energy, and keeps the other orbits and the zoom.
     if (modelOf(settings) === this.#model && this.#shell?.has(energy.total, 1e-9)) system.destroy();
     else this.#survey(settings, system);
 
     const isOnSection = state.theta1 === 0 && state.omega1 > 0;
-    this.#plane.markStart(isOnSection ? this.#toPoint(state.theta2, canonical.p2) : undefined);
-    this.#follow(this.#ownRunner, settings, state, OWN_DURATION, (points) => (this.own = points));
+    this.#plane.markStart(isOnSection ? this.#toPoint(state.theta2, p2) : undefined);
+    const keep = (points: Spot[]): void => void (this.own = points);
+    if (further.length > 0) keep([]);
+    else this.#follow(this.#ownRunner, settings, state, OWN_DURATION, keep);
     this.#showProgress();
   }
 

@@ -3,11 +3,12 @@
 import type { System } from "dpend";
 import { Traces, envelope } from "./charts";
 import { brief, byId, disc, line, prepare } from "./dom";
+import type { Fanned } from "./jobs";
 import { Runner } from "./runner";
 import { Scene } from "./scene";
 import { toDegrees } from "./settings";
 import type { Settings } from "./settings";
-import { poseAt } from "./trajectory";
+import { poseAt, valueAt } from "./trajectory";
 import type { Angles, Trajectory } from "./trajectory";
 
 export class Fan {
@@ -31,7 +32,7 @@ export class Fan {
     this.#gap.show(new Float64Array(), [[]]);
     this.#setNote("Computing…", true);
     this.#runner.start(settings, {
-      update: (paths) => this.#show(paths, run),
+      update: (fanned) => this.#show(fanned, run),
       fail: ({ message }) => this.#setNote(message, false),
     });
   }
@@ -41,7 +42,7 @@ export class Fan {
     this.#canvas.ariaBusy = String(busy);
   }
 
-  #show(paths: Angles[], run: Trajectory): void {
+  #show({ paths, remark }: Fanned, run: Trajectory): void {
     const [a, b] = paths;
     const gaps = new Float64Array(a.theta1.length);
     for (let row = 0; row < gaps.length; row++) {
@@ -54,21 +55,25 @@ export class Fan {
     this.#paths = paths;
     this.#gap.show(elapsed, [exponents], 0.5);
     const end = brief(elapsed[elapsed.length - 1]);
-    this.#setNote(gaps.length < run.t.length ? `The fan covers the first ${end} s.` : "", false);
+    const covers = gaps.length < run.t.length ? `The fan covers the first ${end} s.` : "";
+    this.#setNote(`${covers} ${remark}`.trim(), false);
     this.#redraw();
   }
 
   draw(system: System, run: Trajectory, position: number): void {
     const pen = prepare(this.#canvas);
-    const scene = new Scene(this.#canvas, system);
+    const cartOf = ({ further }: Angles): number => valueAt(further.get("cart_x"), position);
+    const scene = new Scene(this.#canvas, system, [cartOf(run), 0]);
     const paths = this.#paths[0]?.theta1.length > position ? this.#paths : [run];
     // Member 0 is the run itself. It goes on top, in white.
     for (let member = paths.length - 1; member >= 0; member--) {
       const { elbow, tip } = system.pointsOf(poseAt(paths[member], position));
       const hue = 190 + (220 * member) / paths.length;
       const colour = member === 0 ? "#ffffff" : `hsl(${hue} 90% 66% / 0.8)`;
-      line(pen, [scene.pivot, scene.toSpot(elbow), scene.toSpot(tip)], member ? 1.5 : 2, colour);
-      disc(pen, scene.toSpot(tip), 4, colour);
+      const cart = cartOf(paths[member]);
+      const joints = [{ x: 0, y: 0 }, elbow, tip].map(({ x, y }) => scene.inWorld(cart + x, y));
+      line(pen, joints, member ? 1.5 : 2, colour);
+      disc(pen, joints[2], 4, colour);
     }
     this.#gap.mark(Math.abs(run.t[Math.floor(position)]));
   }

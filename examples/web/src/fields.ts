@@ -38,6 +38,8 @@ const BEFORE_PARAMETERS = {
 } satisfies Record<string, Field>;
 
 const AFTER_PARAMETERS = {
+  "cart-x": { label: "Start position", unit: "m", fallback: "0", slider: [-3, 3, 0.05] },
+  "cart-v": { label: "Start velocity", unit: "m/s", fallback: "0", slider: [-5, 5, 0.1] },
   formula: { label: "Formula", fallback: "", isText: true },
   method: {
     label: "Integrator",
@@ -87,7 +89,7 @@ export function defineFields(parameters: readonly ParameterInfo[]): void {
   FLAGS.push(...(Object.keys(FIELDS) as Flag[]));
 }
 
-export const START_FLAGS = ["theta1", "theta2", "omega1", "omega2"] as const;
+export const START_FLAGS = ["theta1", "theta2", "omega1", "omega2", "cart-x", "cart-v"] as const;
 
 export function isFlag(name: string): name is Flag {
   return Object.hasOwn(FIELDS, name);

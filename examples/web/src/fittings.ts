@@ -9,6 +9,8 @@ const STOP_COLOUR = "#ff5c7a";
 const SPRING_COLOUR = "#7fe0bb";
 /** The shade on a stop's far side, rad. */
 const STOP_DEPTH = 0.5;
+/** A stop fades from half a turn away, and is gone from this far, rad. */
+const FADED = 1.5 * Math.PI;
 const SPRING_TURNS = 3;
 
 function along([x, y]: Spot, angle: number, distance: number): Spot {
@@ -31,7 +33,10 @@ export function drawFittings(
       [min, -1],
       [max, 1],
     ]) {
-      if (!Number.isFinite(stop)) continue;
+      // A joint that has turned far from a stop meets it only a turn later, and not from behind.
+      const away = side * (stop - (angle - base));
+      pen.globalAlpha = Math.min(Math.max((FADED - away) / (FADED - Math.PI), 0), 1);
+      if (pen.globalAlpha === 0) continue;
       const from = Math.PI / 2 - (base + stop);
       pen.beginPath();
       pen.moveTo(...centre);
@@ -40,6 +45,7 @@ export function drawFittings(
       pen.fill();
       line(pen, [centre, along(centre, base + stop, radius)], 3 * boldness, STOP_COLOUR);
     }
+    pen.globalAlpha = 1;
     if (system.getParameter(`spring${joint + 1}`) === 0) return;
     const coil = Array.from({ length: 73 }, (_, n) =>
       along(centre, angle + (2 * Math.PI * SPRING_TURNS * n) / 72, boldness * (10 + n / 4)),

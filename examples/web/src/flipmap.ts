@@ -3,11 +3,21 @@
 import type { System } from "dpend";
 import { byId, wrap } from "./dom";
 import type { Spot } from "./dom";
+import { FIELDS, START_FLAGS } from "./fields";
 import { measureOf } from "./measures";
 import type { Measure } from "./measures";
 import { Plane } from "./plane";
-import { anglesAsSettings, modelOf, numberOf, toDegrees, toRadians } from "./settings";
+import {
+  anglesAsSettings,
+  modelOf,
+  numberOf,
+  textOf,
+  toDegrees,
+  toRadians,
+  toTyped,
+} from "./settings";
 import type { Settings } from "./settings";
+import { hasCart } from "./setup";
 import { stopsOf, turnsToFit } from "./stops";
 import type { Stops } from "./stops";
 import { EDGE, Tiles } from "./tiles";
@@ -64,12 +74,22 @@ export class FlipMap {
   /** Draws the map afresh if anything that it depends on has changed. */
   start(settings: Settings, system: System): void {
     const measure = measureOf(settings);
-    const rates = [numberOf(settings, "omega1"), numberOf(settings, "omega2")];
+    const others = START_FLAGS.slice(2, hasCart(system) ? 6 : 4);
+    const rates = others.map((flag) => numberOf(settings, flag));
     const subject = [modelOf(settings), measure.kind, measure.duration, ...rates].join();
     if (subject === this.#subject) return;
     this.#subject = subject;
     const stops = stopsOf(system);
     this.#model = { measure, stops };
+    const moving = others
+      .filter((_, index) => rates[index] !== 0)
+      .map((flag) => {
+        const { label, unit } = FIELDS[flag];
+        return `${label} = ${toTyped(flag, textOf(settings, flag))} ${unit}`;
+      });
+    byId("map-start").textContent = moving.length
+      ? `Every start has this run's start rates: ${moving.join(", ")}.`
+      : "Every start has this run's start rates, which are 0.";
     byId("map-card").dataset.kind = measure.kind;
     byId("barred-key").hidden = !stops.flat().some(Number.isFinite);
     [byId("ramp-start").textContent, byId("ramp-end").textContent] = measure.ends;

@@ -12,12 +12,14 @@ export class AddressHistory {
   #query = location.search.slice(1);
   #timer?: number;
   #writtenMs = -Infinity;
+  #isGoingBack = false;
 
   /** `open` receives the query after Back or Forward. */
   constructor(open: (query: string) => void) {
     addEventListener("popstate", () => {
       clearTimeout(this.#timer);
       this.#timer = this.#gesture = undefined;
+      this.#isGoingBack = false;
       open((this.#query = location.search.slice(1)));
     });
   }
@@ -25,6 +27,13 @@ export class AddressHistory {
   /** Whether Back stays on this page. */
   get canUndo(): boolean {
     return history.state === "edited";
+  }
+
+  /** The browser goes back some time later, and only then is it known whether it can again. */
+  undo(): void {
+    if (!this.canUndo || this.#isGoingBack) return;
+    this.#isGoingBack = true;
+    history.back();
   }
 
   record(query: string, gesture: Gesture): void {

@@ -7,6 +7,7 @@ import { load } from "dpend";
 import { byId } from "./dom";
 import { defineFields } from "./fields";
 import { Playground, showStatus } from "./playground";
+import { calmSliders } from "./touch";
 
 async function start(): Promise<void> {
   if (location.protocol === "file:") {
@@ -19,6 +20,7 @@ async function start(): Promise<void> {
   const library = await load(module);
   defineFields(library.parameters);
   byId("version").textContent = library.version;
+  calmSliders();
   new Playground(library, module);
 }
 

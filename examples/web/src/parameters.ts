@@ -16,6 +16,7 @@ const LABELS: Partial<Record<string, string>> = {
   ...{ armature1: "Pivot rotor", armature2: "Elbow rotor", armature12: "Rotor coupling" },
   ...{ dry1: "Dry at pivot", dry2: "Dry at elbow", pivot_vx: "Airspeed x", pivot_vy: "Airspeed y" },
   ...{ min1: "Pivot min", min2: "Elbow min", max1: "Pivot max", max2: "Elbow max" },
+  ...{ cart_dry: "Dry on rail", cart_min: "Left end", cart_max: "Right end" },
 };
 
 /** By name without its digits, or else by unit. The library's lowest value cuts a slider short. */
@@ -26,6 +27,9 @@ const SLIDERS: Partial<Record<string, Slider>> = {
   gravity: [0, 25, 0.1],
   wind_force: [0, 20, 0.1],
   spring: [0, 50, 0.5],
+  cart_spring: [0, 50, 0.5],
+  cart_min: [-5, 0, 0.1],
+  cart_max: [0, 5, 0.1],
   rad: [-180, 180, 1],
   ...Object.fromEntries(["", "kg/s", "kg m^2", "N m s"].map((unit) => [unit, [0, 1, 0.01]])),
 };
@@ -45,7 +49,11 @@ export const GROUPS: Partial<Record<string, { title: string; hint: string }>> = 
   },
   springs: { title: "Springs", hint: "The pivot's spring acts on θ₁, and the elbow's on θ₂ − θ₁." },
   rotors: { title: "Rotors", hint: "The inertia that a geared motor adds to a joint." },
-  pivot: { title: "Moving pivot", hint: "The view moves with the pivot." },
+  pivot: { title: "Moving pivot", hint: "The view moves with the pivot, and so does the air." },
+  cart: {
+    title: "Cart",
+    hint: "Give it a mass, and the pivot rides on a level rail. A formula can read cart_x and cart_v, and set cart_force.",
+  },
   contact: {
     title: "Dry friction and stops",
     hint: "Dry friction holds a joint up to that torque. The stops limit θ₁ and the elbow's angle, θ₂ − θ₁; left empty, there are none. Restitution is the share of the rate that a stop gives back.",

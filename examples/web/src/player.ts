@@ -22,7 +22,8 @@ export class Player {
     byId("reset").onclick = () => this.scrubTo(0);
     this.#scrubber.oninput = () => this.scrubTo(this.#elapsedAt(this.#scrubber.valueAsNumber));
     addEventListener("keydown", (event) => {
-      const isTaken = (event.target as Element).matches("button, select, summary, [type=text]");
+      const takers = "button, select, summary, textarea, input:not([type=range])";
+      const isTaken = (event.target as Element).matches(takers);
       if (event.key !== " " || isTaken) return;
       event.preventDefault();
       this.setPlaying(!this.#playing);

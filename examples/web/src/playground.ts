@@ -4,23 +4,28 @@ import type { Library, System } from "dpend";
 import { Controls } from "./controls";
 import { byId, create } from "./dom";
 import { Fan } from "./fan";
-import { START_FLAGS } from "./fields";
+import { FIELDS, FLAGS, START_FLAGS } from "./fields";
 import { FlipMap } from "./flipmap";
 import { FormulaPanel } from "./formula";
 import { AddressHistory } from "./history";
 import type { Gesture } from "./history";
+import { PresetMenu } from "./menu";
 import { Player } from "./player";
 import { Plots } from "./plots";
-import { PRESETS } from "./presets";
+import { pushed } from "./push";
+import { restore } from "./review";
 import { Section } from "./section";
 import { Session } from "./session";
 import { readAddress, textOf, turned, writeAddress } from "./settings";
 import type { Settings } from "./settings";
-import { createSystem } from "./setup";
+import { createSystem, hasCart } from "./setup";
+import { shakingOf } from "./shaking";
 import { Stage } from "./stage";
+import type { Film } from "./stage";
 import { onThemeChange } from "./theme";
 import { toCsv } from "./trajectory";
 import type { Trajectory } from "./trajectory";
+import { Truth } from "./truth";
 import { Verdict } from "./verdict";
 
 export class Playground {
@@ -30,7 +35,13 @@ export class Playground {
   readonly #controls = new Controls((changes, gesture) => this.#edit(changes, gesture));
   readonly #player = new Player((position) => this.#draw(position));
   readonly #plots = new Plots((elapsed) => this.#player.scrubTo(elapsed));
+  readonly #presets = new PresetMenu((query) => {
+    this.#controls.commit();
+    this.#play(readAddress(query).settings);
+    this.#controls.unfoldChanged();
+  });
   readonly #formula: FormulaPanel;
+  readonly #truth: Truth;
   readonly #stage: Stage;
   readonly #fan: Fan;
   readonly #verdict: Verdict;
@@ -40,7 +51,10 @@ export class Playground {
   #gesture?: Gesture;
   /** The usable settings of the latest request, with the system at its start. */
   #asked?: { settings: Settings; system: System };
-  #shown?: { settings: Settings; system: System; run: Trajectory };
+  /** The usable settings before the latest gesture. */
+  #before: Settings = {};
+  #shown?: Film & { settings: Settings };
+  #row = 0;
 
   constructor(library: Library, module: WebAssembly.Module) {
     this.#library = library;
@@ -53,8 +67,12 @@ export class Playground {
       this.#edit(changes, gesture);
     };
     const play = (start: Settings): void => this.#play({ ...this.#session.wanted, ...start });
-    this.#formula = new FormulaPanel(library, (formula, gesture) =>
-      this.#edit({ formula }, gesture),
+    const seek = (elapsed: number): void => this.#player.scrubTo(elapsed);
+    const redraw = (): void => this.#player.redraw();
+    this.#formula = new FormulaPanel(
+      library,
+      (formula, gesture) => this.#edit({ formula }, gesture),
+      () => this.#controls.commit(),
     );
     this.#stage = new Stage(library, {
       hold: () => this.#player.hold(),
@@ -62,36 +80,24 @@ export class Playground {
       turn: (flag, degrees, gesture) =>
         place({ [flag]: turned(this.#session.review.usable, flag, degrees) }, gesture),
     });
-    this.#fan = new Fan(
-      module,
-      (elapsed) => this.#player.scrubTo(elapsed),
-      () => this.#player.redraw(),
-    );
+    this.#fan = new Fan(module, seek, redraw);
+    this.#truth = new Truth(module, seek, redraw);
     this.#verdict = new Verdict(module);
     this.#map = new FlipMap(module, play);
     this.#section = new Section(library, module, play);
-    this.#addPresets();
+    for (const [id, side] of Object.entries({ "push-left": -1, "push-right": 1 })) {
+      byId(id).onclick = () => {
+        if (!this.#shown || this.#player.isWaiting) return;
+        play(pushed(library, this.#shown.system, this.#shown.run, this.#row, side));
+      };
+    }
     byId("download").onclick = () => void this.#download();
     byId("revert").onclick = () => this.#undo();
-    new ResizeObserver(() => this.#player.redraw()).observe(byId("animation"));
-    onThemeChange(() => this.#player.redraw());
+    new ResizeObserver(redraw).observe(byId("animation"));
+    onThemeChange(redraw);
 
     this.#open(location.search);
     this.#player.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
-  }
-
-  #addPresets(): void {
-    for (const [name, query] of Object.entries(PRESETS)) {
-      const link = create("a", { href: `?${query}` }, name);
-      link.onclick = (event) => {
-        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-        event.preventDefault();
-        this.#controls.commit();
-        this.#play(readAddress(query).settings);
-        this.#controls.unfoldChanged();
-      };
-      byId("presets").append(link);
-    }
   }
 
   #open(query: string): void {
@@ -104,8 +110,12 @@ export class Playground {
 
   #request(settings: Settings, gesture: Gesture): void {
     byId("notice").textContent = "";
+    const { usable } = this.#session.review;
+    if (gesture !== this.#gesture) this.#before = usable;
     this.#gesture = gesture;
-    this.#session.request(settings);
+    // A refused number gives way to the one before it was typed, and not to its first digits.
+    const numbers = FLAGS.filter((flag) => !FIELDS[flag].isText);
+    this.#session.request(settings, restore(usable, numbers, this.#before));
   }
 
   #edit(changes: Settings, gesture: Gesture): void {
@@ -122,7 +132,7 @@ export class Playground {
   #undo(): void {
     const { usable, errors } = this.#session.review;
     if (errors.length > 0) this.#request(usable, {});
-    else history.back();
+    else this.#history.undo();
   }
 
   #showRequest(): void {
@@ -136,9 +146,8 @@ export class Playground {
     if (this.#gesture) this.#history.record(writeAddress(usable), this.#gesture);
     this.#player.setWaiting(!this.#shown || !hasSameStart(usable, this.#shown.settings));
     byId<HTMLButtonElement>("revert").disabled = errors.length === 0 && !this.#history.canUndo;
-    for (const link of byId("presets").querySelectorAll("a")) {
-      link.ariaCurrent = String(link.search.slice(1) === writeAddress(usable));
-    }
+    this.#presets.mark(writeAddress(usable));
+    byId("results").ariaBusy = String(progress !== undefined);
     if (progress !== undefined) showStatus("busy", `Solving… ${Math.floor(100 * progress)}%`);
     else if (errors.length === 0) showStatus("ready", "");
     else {
@@ -147,13 +156,15 @@ export class Playground {
     }
     this.#controls.show(wanted, errors, this.#asked.system);
     const fault = errors.find(({ suspects }) => suspects[0] === "formula");
-    this.#formula.show(textOf(wanted, "formula"), fault?.message);
+    this.#formula.show(textOf(wanted, "formula"), fault?.place);
   }
 
   #showRun(settings: Settings, run: Trajectory): void {
     const before = this.#shown;
     const system = createSystem(this.#library, settings);
-    this.#shown = { settings, system, run };
+    this.#shown = { settings, system, run, shaking: shakingOf(this.#library, system) };
+    byId("pushes").hidden = !hasCart(system);
+    this.#truth.start(settings, run);
     this.#plots.show(run, system);
     this.#fan.start(settings, run);
     this.#verdict.start(settings);
@@ -167,9 +178,10 @@ export class Playground {
     if (this.#asked && this.#player.isWaiting) return this.#stage.drawStart(this.#asked.system);
     if (!this.#shown) return;
     const { system, run } = this.#shown;
-    this.#stage.draw(system, run, position);
+    this.#row = Math.floor(position);
+    this.#stage.draw({ ...this.#shown, truth: this.#truth.path }, position);
     this.#fan.draw(system, run, position);
-    this.#plots.mark(run, Math.floor(position));
+    this.#plots.mark(run, this.#row, this.#truth.partedAt);
   }
 
   async #download(): Promise<void> {

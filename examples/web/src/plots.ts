@@ -3,12 +3,17 @@
 import type { System } from "dpend";
 import { Traces, envelope } from "./charts";
 import type { Curve } from "./charts";
-import { brief, byId, wrap } from "./dom";
+import { brief, byId, create, wrap } from "./dom";
 import { Projection } from "./projection";
 import type { Path } from "./projection";
 import { toDegrees } from "./settings";
 import { isSmooth } from "./trajectory";
 import type { Trajectory } from "./trajectory";
+
+const UNITS = new Map([
+  ["cart_x", "m"],
+  ["cart_v", "m/s"],
+]);
 
 export class Plots {
   readonly #angles: Traces;
@@ -21,7 +26,14 @@ export class Plots {
     { label: "link 2", hue: "orange" },
   ]);
 
+  /** A card for each further state. Those that a run does not need are hidden. */
+  readonly #further: { card: HTMLElement; traces: Traces }[] = [];
+  readonly #seek: (elapsed: number) => void;
+  /** The energy at rest, J. */
+  #rest = 0;
+
   constructor(seek: (elapsed: number) => void) {
+    this.#seek = seek;
     const angles: Curve[] = [
       { label: "θ₁", hue: "blue" },
       { label: "θ₂", hue: "orange" },
@@ -29,7 +41,7 @@ export class Plots {
     const energies: Curve[] = [
       { label: "kinetic", hue: "red" },
       { label: "potential", hue: "green" },
-      { label: "total", hue: "ink" },
+      { label: "sum", hue: "ink" },
     ];
     const work: Curve[] = [
       { label: "friction", hue: "red" },
@@ -47,7 +59,7 @@ export class Plots {
     const elapsed = envelope(run.t).map(Math.abs);
     const angles = [run.theta1, run.theta2].map((column) => envelope(column).map(toDegrees));
     // From the pivot's height, a gentle swing would be lost beside the constant part.
-    const rest = system.energy.total - system.energy.above_rest;
+    const rest = (this.#rest = system.energy.total - system.energy.above_rest);
     const aboveRest = (column: Float64Array): Float64Array =>
       envelope(column).map((energy) => energy - rest);
     const energies = [envelope(run.kinetic), aboveRest(run.potential), aboveRest(run.energy)];
@@ -56,6 +68,7 @@ export class Plots {
     this.#energies.show(elapsed, energies);
     this.#work.show(elapsed, work, 1e-3 * Math.max(...energies[0]));
     this.#error.show(elapsed, [envelope(run.error)]);
+    this.#showFurther(run, elapsed);
 
     const [x1, x2] = [run.theta1, run.theta2].map((theta) =>
       theta.map((angle) => wrap(toDegrees(angle))),
@@ -74,13 +87,34 @@ export class Plots {
     }
   }
 
-  mark(run: Trajectory, row: number): void {
-    for (const traces of [this.#angles, this.#energies, this.#work, this.#error]) {
-      traces.mark(Math.abs(run.t[row]));
-    }
+  #showFurther({ further }: Trajectory, elapsed: Float64Array): void {
+    for (const { card } of this.#further) card.hidden = true;
+    [...further].forEach(([name, column], index) => {
+      const { card, traces } = (this.#further[index] ??= this.#addCard(`state-${index}`));
+      card.hidden = false;
+      card.firstElementChild?.replaceChildren(create("b", {}, name), UNITS.get(name) ?? "");
+      traces.show(elapsed, [envelope(column)]);
+    });
+  }
+
+  #addCard(id: string): { card: HTMLElement; traces: Traces } {
+    const chart = create("div", { id, className: "chart" });
+    const card = create("figure", { className: "card" }, create("figcaption"), chart);
+    byId("traces").append(card);
+    return { card, traces: new Traces(id, [{ label: "", hue: "green" }], this.#seek) };
+  }
+
+  /** `partedAt` is when the run leaves the true motion. */
+  mark(run: Trajectory, row: number, partedAt?: number): void {
+    const elapsed = Math.abs(run.t[row]);
+    const further = this.#further.map(({ traces }) => traces);
+    for (const traces of [this.#energies, this.#work, this.#error, ...further])
+      traces.mark(elapsed);
+    this.#angles.mark(elapsed, partedAt);
     this.#configuration.mark(row);
     this.#phase.mark(row);
     byId("total-energy").textContent = `${run.energy[row].toFixed(6)} J`;
+    byId("above-rest").textContent = `${(run.energy[row] - this.#rest).toFixed(6)} J`;
     byId("real-work").textContent = `${(run.dissipation[row] + run.drive[row]).toFixed(6)} J`;
     byId("numerical-error").textContent = `${brief(run.error[row], 2)} J`;
   }

@@ -1,10 +1,10 @@
 // Parts the settings that can run from the bad values among them.
 
 import type { Library } from "dpend";
-import { FIELDS, FLAGS } from "./fields";
+import { FLAGS } from "./fields";
 import type { Flag } from "./fields";
-import { SettingError, textOf } from "./settings";
-import type { Settings } from "./settings";
+import { textOf } from "./settings";
+import type { SettingError, Settings } from "./settings";
 import { checkViews, createSystem, fanOf, rowTimes } from "./setup";
 import { explain } from "./wording";
 
@@ -26,31 +26,28 @@ function firstError(library: Library, settings: Settings): SettingError | undefi
   }
 }
 
-function restore(settings: Settings, flags: Flag[], good: Settings): Settings {
+/** The settings, with these flags as they are in `good`. */
+export function restore(settings: Settings, flags: Flag[], good: Settings): Settings {
   return { ...settings, ...Object.fromEntries(flags.map((flag) => [flag, good[flag]])) };
 }
 
-/** Finds every bad value, where `good` is known to run. `failure` is how `settings` ran, if badly. */
-export function review(
-  library: Library,
-  settings: Settings,
-  good: Settings,
-  failure?: SettingError,
-): Review {
-  const error = failure ?? firstError(library, settings);
+/** The flags that differ from `good`. Those among `likely` come first. */
+export function changesOf(settings: Settings, good: Settings, likely: Flag[]): Flag[] {
+  const flags = [...new Set([...likely, ...FLAGS])];
+  return flags.filter((flag) => textOf(settings, flag) !== textOf(good, flag));
+}
+
+/** Finds every value that is refused before a run begins, where `good` has none. */
+export function review(library: Library, settings: Settings, good: Settings): Review {
+  const error = firstError(library, settings);
   if (!error) return { usable: settings, errors: [] };
-  const changed = FLAGS.filter((flag) => textOf(settings, flag) !== textOf(good, flag));
+  const changed = changesOf(settings, good, error.suspects);
   if (changed.length === 0) return { usable: good, errors: [error] };
 
-  // A message may name a field that was fine until another one changed.
-  const named = error.suspects.filter((flag) => changed.includes(flag));
-  const mends = (flag: Flag): boolean =>
-    firstError(library, restore(settings, [flag], good))?.message !== error.message;
-  const culprit =
-    named.find((flag) => !FIELDS[flag].choices) ??
-    named.at(0) ??
-    (failure ? undefined : changed.find(mends));
+  // The field that a failure names may have been fine until another one changed.
+  const culprit = changed.find(
+    (flag) => firstError(library, restore(settings, [flag], good))?.message !== error.message,
+  );
   const rest = review(library, restore(settings, culprit ? [culprit] : changed, good), good);
-  const beside = culprit ? [culprit] : changed.length === 1 ? changed : error.suspects;
-  return { usable: rest.usable, errors: [new SettingError(beside, error.message), ...rest.errors] };
+  return { usable: rest.usable, errors: [error.beside(culprit ?? changed[0]), ...rest.errors] };
 }

@@ -1,6 +1,5 @@
 // The page's side of a worker.
 
-import type { Flag } from "./fields";
 import type { InputOf, JobName, UpdateOf } from "./jobs";
 import { SettingError } from "./settings";
 import type { Settings } from "./settings";
@@ -15,7 +14,7 @@ export interface Request {
 export interface Reply {
   id: number;
   update?: unknown;
-  failure?: { suspects: Flag[]; message: string };
+  failure?: Pick<SettingError, "suspects" | "message" | "place">;
 }
 
 interface Listener<Update> {
@@ -42,7 +41,8 @@ export class Runner<Name extends JobName> {
     worker.postMessage(this.#module);
     worker.onmessage = ({ data: { id, update, failure } }: MessageEvent<Reply>) => {
       if (id !== this.#id) return;
-      if (failure) this.#listener?.fail(new SettingError(failure.suspects, failure.message));
+      if (failure)
+        this.#listener?.fail(new SettingError(failure.suspects, failure.message, failure.place));
       else this.#listener?.update(update as UpdateOf<Name>);
     };
     worker.onerror = () => {
@@ -63,5 +63,12 @@ export class Runner<Name extends JobName> {
   stop(): void {
     this.#id++;
     this.#worker?.postMessage(undefined);
+  }
+
+  /** As `stop`, for a job that never listens. The next one gets a new worker. */
+  abort(): void {
+    this.#id++;
+    this.#worker?.terminate();
+    this.#worker = undefined;
   }
 }

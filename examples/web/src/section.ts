@@ -1,7 +1,7 @@
 // The Poincaré section: once a period under a drive, and otherwise at the run's energy.
 
 import type { Library } from "dpend";
-import { byId } from "./dom";
+import { byId, disc } from "./dom";
 import type { Spot } from "./dom";
 import { drivePeriod } from "./drive";
 import { DriveSection } from "./drive-section";
@@ -67,6 +67,10 @@ export class Section {
       }
     };
     others.forEach((points, orbit) => dots(points, 1.3, `hsl(${orbit * 137.5} 75% 62%)`));
-    dots(own, 2, "#ffffff");
+    const isDriven = this.#shown === this.#driven;
+    if (isDriven) dots(this.#driven.transient, 1.5, "#66748f");
+    if (!(isDriven && this.#driven.isPeriodic)) return dots(own, 2, "#ffffff");
+    for (const point of own) disc(pen, this.#plane.toPixels(point), 7, "#12906a");
+    dots(own, 3, "#ffffff");
   }
 }

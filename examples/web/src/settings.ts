@@ -11,8 +11,14 @@ export class SettingError extends Error {
   constructor(
     readonly suspects: Flag[],
     message: string,
+    /** In the formula, counting from 1. */
+    readonly place?: { line: number; column: number },
   ) {
     super(message);
+  }
+
+  beside(flag: Flag): SettingError {
+    return new SettingError([flag], this.message, this.place);
   }
 }
 
@@ -25,6 +31,8 @@ const ANGLE_UNITS = { rad: 1, deg: DEGREE, degrees: DEGREE, "°": DEGREE, º: DE
 /** The units that a number may carry besides its field's own. */
 const UNITS: Partial<Record<string, Record<string, number>>> = {
   s: { s: 1, ms: 1e-3 },
+  m: { cm: 1e-2, mm: 1e-3 },
+  kg: { g: 1e-3 },
   "°": ANGLE_UNITS,
   "°/s": { ...ANGLE_UNITS, "rad/s": 1, "deg/s": DEGREE, "°/s": DEGREE, "º/s": DEGREE },
 };
@@ -109,7 +117,8 @@ export function fromTyped(flag: Flag, typed: string): string {
   const parts = split(flag, typed);
   if (!parts) return FIELDS[flag].isText ? typed : typed.trim();
   const { digits, unit, size } = parts;
-  if (!isInDegrees(flag)) return size === 1 ? digits : digits + unit;
+  // The example programs take no other unit than ms, and a link must suit them.
+  if (!isInDegrees(flag)) return unit === "ms" ? digits + unit : inUnits(digits, size, 15);
   return unit.startsWith("rad") || digits === "0" ? digits : `${digits}deg`;
 }
 
@@ -133,7 +142,11 @@ export function toTyped(flag: Flag, text: string): string {
   if (!parts) return text;
   const shown = isInDegrees(flag) ? DEGREE : 1;
   if (parts.size === shown) return parts.digits;
-  return String(Number(((Number(parts.digits) * parts.size) / shown).toPrecision(7)));
+  return inUnits(parts.digits, parts.size / shown, 7);
+}
+
+function inUnits(digits: string, size: number, precision: number): string {
+  return size === 1 ? digits : String(Number((Number(digits) * size).toPrecision(precision)));
 }
 
 /** A plus before a digit is a sign, as in 1e+3, and not an encoded space. In a formula, every plus
@@ -143,20 +156,37 @@ function keepPluses(pair: string): string {
   return /=.*=/.test(pair) ? pair.replaceAll("+", "%2B") : pair;
 }
 
+/** Format 2 of a link differs from format 1 in these words, which are plain names there. */
+const LATER_WORDS = /(?<!#.*)\b(potential|cart_(x|v|force|mass|friction|spring|dry|min|max))\b/g;
+
 /** The settings in a query string, and a notice of whatever else it holds. */
 export function readAddress(query: string): { settings: Settings; notice: string } {
   const settings: Settings = {};
   const unknown: string[] = [];
+  let version = "1";
   for (const [key, value] of new URLSearchParams(query.replace(/[^?&][^&]*/g, keepPluses))) {
     const name = normalName(key);
     if (isFlag(name)) settings[name] = FIELDS[name].choices ? normalChoice(name, value) : value;
     else if (name !== "v") unknown.push(quote(key));
-    else if (value !== "1") {
-      return { settings: {}, notice: `This link has format ${quote(value)}; this page reads 1.` };
-    }
+    else version = value;
   }
-  const notice = unknown.length ? `Ignored in the address: ${unknown.slice(0, 8).join(", ")}.` : "";
-  return { settings, notice };
+  if (version !== "1" && version !== "2") {
+    const notice = `This link has format ${quote(version)}; this page reads 1 and 2.`;
+    return { settings: {}, notice };
+  }
+  const notices = unknown.length
+    ? [`Ignored in the address: ${unknown.slice(0, 8).join(", ")}.`]
+    : [];
+  // A link with a cart is no older than these words are.
+  const isOld = version === "1" && !settings["cart-mass"];
+  for (const word of new Set((isOld && settings.formula?.match(LATER_WORDS)) || [])) {
+    const formula = settings.formula ?? "";
+    let name = "own_value";
+    while (formula.includes(name)) name += "_";
+    settings.formula = formula.replace(LATER_WORDS, (found) => (found === word ? name : found));
+    notices.push(`In a link without v=2, "${word}" is a plain name. It is now "${name}".`);
+  }
+  return { settings, notice: notices.join(" ") };
 }
 
 /** Equal for settings that give the same motion from the same state. */
@@ -171,5 +201,6 @@ export function writeAddress(settings: Settings): string {
     const text = textOf(settings, flag);
     if (text !== FIELDS[flag].fallback) query.set(flag, text);
   }
+  if (settings.formula?.match(LATER_WORDS) && !settings["cart-mass"]) query.set("v", "2");
   return query.toString();
 }

@@ -1,7 +1,7 @@
 // From settings to a configured system.
 
-import type { Formulation, Library, Parameter, State, System } from "dpend";
-import { FIELDS, FLAGS } from "./fields";
+import type { Formulation, Library, Parameter, System } from "dpend";
+import { FIELDS, FLAGS, START_FLAGS } from "./fields";
 import type { Flag } from "./fields";
 import { SettingError, choiceOf, numberOf, textOf } from "./settings";
 import type { Settings } from "./settings";
@@ -9,13 +9,17 @@ import type { Settings } from "./settings";
 const MAX_ROWS = 1_000_001;
 const MAX_MEMBERS = 200;
 
-function startOf(settings: Settings): State {
-  return {
-    theta1: numberOf(settings, "theta1"),
-    theta2: numberOf(settings, "theta2"),
-    omega1: numberOf(settings, "omega1"),
-    omega2: numberOf(settings, "omega2"),
-  };
+export function hasCart(system: System): boolean {
+  return Number.isFinite(system.getParameter("cart_mass"));
+}
+
+/** The formula's states start as its text says. */
+function startOf(settings: Settings, system: System): number[] {
+  const given = START_FLAGS.map((flag) => numberOf(settings, flag)).slice(
+    0,
+    hasCart(system) ? 6 : 4,
+  );
+  return [...given, ...system.rows.get().slice(given.length)];
 }
 
 /** The system that dp-simulate makes from the same flags. The caller destroys it. */
@@ -36,7 +40,7 @@ export function createSystem(library: Library, settings: Settings): System {
     system.setOption("dt", numberOf(settings, "dt"));
     system.setOption("damping_factor", numberOf(settings, "damping-factor"));
     system.setOption("crawl_limit", numberOf(settings, "crawl-limit"));
-    system.state = startOf(settings);
+    system.rows.set(startOf(settings, system));
     return system;
   } catch (error) {
     system.destroy();

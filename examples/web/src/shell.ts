@@ -1,7 +1,7 @@
 // The starts on the section θ₁ = 0, ω₁ > 0 that have one energy. A point is (θ₂ in degrees, p₂).
 
 import { DpendError } from "dpend";
-import type { State, System } from "dpend";
+import type { SectionBox, State, System } from "dpend";
 import type { Spot } from "./dom";
 import type { Box } from "./plane";
 import { toDegrees, toRadians } from "./settings";
@@ -38,8 +38,23 @@ export class Shell {
   constructor(system: System) {
     this.#system = system;
     this.energy = system.energy.total;
-    const box = ifPossible(() => system.analysis.sectionBounds(this.energy));
     const [[min1, max1]] = (this.#stops = stopsOf(system));
+    if (system.rows.names.length > 4) {
+      this.obstacle =
+        "With a cart or a formula's states, an energy does not fix a plane. Set a Drive period to see the run once a period.";
+      return;
+    }
+    let box: SectionBox | undefined;
+    try {
+      box = system.analysis.sectionBounds(this.energy);
+    } catch (error) {
+      if (!(error instanceof DpendError)) throw error;
+      if (error.status === "error_unsupported") {
+        this.obstacle =
+          "This formula keeps no energy, and has no known period. Give its force as a potential, or set a Drive period.";
+        return;
+      }
+    }
     if (min1 >= 0 || max1 <= 0) {
       this.obstacle = "A stop keeps link 1 from swinging through the bottom.";
       return;

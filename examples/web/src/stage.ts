@@ -1,6 +1,7 @@
 // The animation, and the handles on its bobs that set the start.
 
 import type { Library, State, System } from "dpend";
+import { drawBackdrop, drawCart } from "./backdrop";
 import { ARROWS, byId, disc, line, prepare, wrap } from "./dom";
 import type { Spot } from "./dom";
 import type { Flag } from "./fields";
@@ -8,20 +9,19 @@ import { drawFittings } from "./fittings";
 import { gripOf, poseForGrip } from "./grips";
 import type { Gesture } from "./history";
 import { Scene } from "./scene";
-import { anglesAsSettings, toDegrees, toRadians } from "./settings";
+import { anglesAsSettings, toDegrees } from "./settings";
 import type { Settings } from "./settings";
-import { moveWithin, stopsOf } from "./stops";
-import { isSmooth, poseAt } from "./trajectory";
-import type { Trajectory } from "./trajectory";
+import { hasCart } from "./setup";
+import type { Shaking } from "./shaking";
+import { isSmooth, poseAt, valueAt } from "./trajectory";
+import type { Angles, Trajectory } from "./trajectory";
 
 const COLOURS = ["#5cb3ff", "#ffa04d"];
-const FAINT = "#8fa0bd";
+const TRUE_COLOUR = "#7fe0bb";
 const TRAIL_ROWS = 480;
 const TRAIL_SHADES = 24;
 /** A moving bob is hard to hit, so a mouse takes one from this far, px. */
 const MOUSE_REACH = 40;
-/** A dragged angle is rounded to 0.1°, which must not take it past a stop. */
-const STOP_MARGIN = toRadians(0.1);
 
 interface Hand {
   /** Stops the clock, and returns the function that lets it go again. */
@@ -29,6 +29,14 @@ interface Hand {
   place: (start: Settings, gesture: Gesture) => void;
   /** Turns one start angle, whatever pose is on show. */
   turn: (flag: Flag, degrees: number, gesture: Gesture) => void;
+}
+
+/** A solved run, with what else the stage shows of it. */
+export interface Film {
+  system: System;
+  run: Trajectory;
+  shaking?: Shaking;
+  truth?: Angles;
 }
 
 export class Stage {
@@ -86,11 +94,7 @@ export class Stage {
       const { system, scene } = this.#shown;
       const box = this.#canvas.getBoundingClientRect();
       const target = scene.toMetres([event.clientX - box.left, event.clientY - box.top]);
-      const free = poseForGrip(this.#library, system, link, pose, target);
-      const [theta1, theta2] = [free.theta1, free.theta2].map((angle) =>
-        toRadians(wrap(toDegrees(angle))),
-      );
-      pose = moveWithin(stopsOf(system), pose, { ...free, theta1, theta2 }, STOP_MARGIN);
+      pose = poseForGrip(this.#library, system, link, pose, target);
       const rounded = (angle: number): number => Number(toDegrees(angle).toFixed(1));
       this.#hand.place(anglesAsSettings(rounded(pose.theta1), rounded(pose.theta2)), down);
     };
@@ -98,32 +102,40 @@ export class Stage {
 
   /** A start whose run is not solved yet. */
   drawStart(system: System): void {
-    this.#draw(system, system.state);
+    this.#draw(system, system.state, [hasCart(system) ? system.rows.get()[4] : 0, 0]);
   }
 
-  draw(system: System, run: Trajectory, position: number): void {
-    this.#draw(system, poseAt(run, position), (pen, scene, tip) =>
-      drawTrail(pen, scene, run, Math.floor(position), tip),
-    );
+  draw(film: Film, position: number): void {
+    const { system, run, truth } = film;
+    this.#draw(system, poseAt(run, position), pivotAt(film, position), (pen, scene, tip) => {
+      drawTrail(pen, scene, film, Math.floor(position), tip);
+      if (!truth || position > truth.theta1.length - 1) return;
+      const points = system.pointsOf(poseAt(truth, position));
+      const joints = [scene.pivot, scene.toSpot(points.elbow), scene.toSpot(points.tip)];
+      line(pen, joints, 7 * scene.boldness, `${TRUE_COLOUR}90`);
+      for (const joint of joints.slice(1)) disc(pen, joint, 17 * scene.boldness, TRUE_COLOUR);
+    });
   }
 
   #draw(
     system: System,
     pose: State,
+    place: Spot,
     trail?: (pen: CanvasRenderingContext2D, scene: Scene, tip: Spot) => void,
   ): void {
     const points = system.pointsOf(pose);
     for (const canvas of [this.#canvas, ...this.#insets]) {
       const pen = prepare(canvas);
-      const scene = new Scene(canvas, system);
+      const scene = new Scene(canvas, system, place);
       const joints = [scene.pivot, scene.toSpot(points.elbow), scene.toSpot(points.tip)];
       const centres = [scene.toSpot(points.centre1), scene.toSpot(points.centre2)];
       if (canvas === this.#canvas) drawBackdrop(pen, scene, system);
+      if (hasCart(system)) drawCart(pen, scene, system);
       trail?.(pen, scene, joints[2]);
       drawFittings(pen, system, pose, joints, scene.boldness);
       drawLinks(pen, system, joints, centres, scene.boldness);
     }
-    const scene = new Scene(this.#canvas, system);
+    const scene = new Scene(this.#canvas, system, place);
     this.#shown = { system, scene, pose };
     this.#handles.forEach((handle, link) => {
       const [x, y] = scene.toSpot(gripOf(system, points, link));
@@ -133,38 +145,22 @@ export class Stage {
   }
 }
 
-function drawBackdrop(pen: CanvasRenderingContext2D, scene: Scene, system: System): void {
-  const l1 = system.getParameter("l1");
-  for (const reach of [l1 + system.getParameter("l2"), l1]) {
-    disc(pen, scene.pivot, reach * scene.scale, "#ffffff08");
-  }
-  const bottom = 2 * scene.pivot[1];
-  pen.font = "13px system-ui, sans-serif";
-  pen.fillStyle = FAINT;
-  const wind = system.getParameter("wind_force");
-  if (wind !== 0) {
-    pen.fillText("wind", 14, bottom - 16);
-    pen.save();
-    pen.translate(62, bottom - 20);
-    pen.rotate((wind < 0 ? Math.PI : 0) - system.getParameter("wind_angle"));
-    // prettier-ignore
-    line(pen, [[-11, 0], [11, 0], [5, -5], [11, 0], [5, 5]], 1.5, FAINT);
-    pen.restore();
-  }
-  const field = system.getParameter("bz");
-  if (field !== 0) pen.fillText(field > 0 ? "B ⊙" : "B ⊗", 2 * scene.pivot[0] - 44, bottom - 16);
+function pivotAt({ run, shaking }: Film, position: number): Spot {
+  const [x, y] = shaking?.(valueAt(run.t, position)) ?? [0, 0];
+  return [x + valueAt(run.further.get("cart_x"), position), y];
 }
 
 function drawTrail(
   pen: CanvasRenderingContext2D,
   scene: Scene,
-  run: Trajectory,
+  film: Film,
   now: number,
   tip: Spot,
 ): void {
-  const spots = [tip];
+  const [{ run }, spots] = [film, [tip]];
   for (let row = now; row >= 0 && row > now - TRAIL_ROWS; row--) {
-    spots.push(scene.toSpot({ x: run.x2[row], y: run.y2[row] }));
+    const [x, y] = pivotAt(film, row);
+    spots.push(scene.inWorld(x + run.x2[row], y + run.y2[row]));
   }
   const length = TRAIL_ROWS / TRAIL_SHADES;
   pen.save();

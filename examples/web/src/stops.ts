@@ -4,13 +4,12 @@ import type { State, System } from "dpend";
 import type { Range } from "./plane";
 
 const TURN = 2 * Math.PI;
+const STOP_NAMES = ["min1", "max1", "min2", "max2"];
 
 export type Stops = readonly [pivot: Range, elbow: Range];
 
 export function stopsOf(system: System): Stops {
-  const [min1, max1, min2, max2] = ["min1", "max1", "min2", "max2"].map((name) =>
-    system.getParameter(name),
-  );
+  const [min1, max1, min2, max2] = STOP_NAMES.map((name) => system.getParameter(name));
   // prettier-ignore
   return [[min1, max1], [min2, max2]];
 }
@@ -33,16 +32,57 @@ export function turnsToFit(stops: Stops, theta1: number, theta2: number): number
   return fits ? [turns1, turns2] : undefined;
 }
 
+/** The pose, moved onto any stop that it is past. */
+export function confine(system: System, pose: State, stops = stopsOf(system)): State {
+  const starts = Float64Array.of(pose.theta1, pose.theta2, ...system.rows.get().slice(2));
+  const [theta1, theta2] = system.ensemble.confine({
+    starts,
+    width: starts.length,
+    varied: STOP_NAMES,
+    values: Float64Array.from(stops.flat()),
+  });
+  return { ...pose, theta1, theta2 };
+}
+
 /** How far a move from the pose `from` to `to` gets, keeping `margin` (rad) from every stop. A
- * joint with a stop goes the short way round. */
-export function moveWithin(stops: Stops, from: State, to: State, margin = 0): State {
-  const shift = ([min, max]: Range, before: number, angle: number): number => {
-    if (min === -Infinity && max === Infinity) return 0;
-    const inset = Math.min(margin, (max - min) / 2);
-    const near = angle + TURN * Math.round((before - angle) / TURN);
-    return Math.min(Math.max(near, min + inset), max - inset) - angle;
+ * joint whose whole turns matter, to a stop, a spring or a formula, goes the short way round. */
+export function moveWithin(system: System, from: State, to: State, margin: number): State {
+  const stops = stopsOf(system);
+  const turns = (joint: number, change: number): number => {
+    const isSprung = system.getParameter(`spring${joint + 1}`) !== 0;
+    const matters = isSprung || stops[joint].some(Number.isFinite) || system.formula !== "";
+    return matters ? TURN * Math.round(change / TURN) : 0;
   };
-  const theta1 = to.theta1 + shift(stops[0], from.theta1, to.theta1);
-  const theta2 = to.theta2 + shift(stops[1], from.theta2 - from.theta1, to.theta2 - theta1);
-  return { ...to, theta1, theta2 };
+  const theta1 = to.theta1 + turns(0, from.theta1 - to.theta1);
+  const theta2 = to.theta2 + turns(1, from.theta2 - from.theta1 - (to.theta2 - theta1));
+  const [pivot, elbow] = stops.map(([min, max]): Range => {
+    const inset = Math.min(margin, (max - min) / 2);
+    return [min + inset, Math.max(max - inset, min + inset)];
+  });
+  // Link 2 keeps its direction when link 1 meets a stop.
+  const first = confine(system, { ...to, theta1, theta2 }, [pivot, elbow]).theta1;
+  return confine(system, { ...to, theta1: first, theta2 }, [pivot, elbow]);
+}
+
+/** Which way each link turns from one of the fan's members to the next. */
+const WAYS = [
+  { turns: [1, 0], remark: "" },
+  { turns: [-1, 0], remark: "θ₁ goes the other way, away from a stop." },
+  { turns: [1, 1], remark: "Both links turn, because of a stop." },
+  { turns: [-1, -1], remark: "Both links turn the other way, because of a stop." },
+  { turns: [0, 1], remark: "θ₂ differs instead, because of a stop." },
+  { turns: [0, -1], remark: "θ₂ differs instead, because of a stop." },
+];
+
+/** The first way in which the start can turn by `angle`, or else the one with the most room. */
+export function wayToSpread(system: System, angle: number): (typeof WAYS)[number] {
+  const [{ theta1, theta2 }, stops] = [system.state, stopsOf(system)];
+  const shares = WAYS.map(({ turns: [first, second] }) => {
+    const moves = [first * angle, (second - first) * angle];
+    const rooms = [theta1, theta2 - theta1].map((now, joint) =>
+      moves[joint] ? (stops[joint][Number(moves[joint] > 0)] - now) / moves[joint] : 1,
+    );
+    return Math.min(1, ...rooms);
+  });
+  return WAYS[shares.indexOf(Math.max(...shares))];
 }

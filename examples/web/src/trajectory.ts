@@ -9,11 +9,31 @@ const CSV_COLUMNS = [
 ] as const;
 const COLUMNS = [...CSV_COLUMNS, "variation", "dissipation", "drive", "error"] as const;
 
-export type Trajectory = Record<(typeof COLUMNS)[number], Float64Array>;
-export type Angles = Pick<Trajectory, "theta1" | "theta2">;
+type Columns = Record<(typeof COLUMNS)[number], Float64Array>;
 
-export function createTrajectory(rows: number): Trajectory {
-  return Object.fromEntries(COLUMNS.map((name) => [name, new Float64Array(rows)])) as Trajectory;
+export interface Trajectory extends Columns {
+  /** Any cart's states, and then the formula's. */
+  further: Map<string, Float64Array>;
+}
+
+/** As much of a motion as it takes to draw it. */
+export type Angles = Pick<Trajectory, "theta1" | "theta2" | "further">;
+
+export function columnsFor(names: readonly string[], rows: number): Map<string, Float64Array> {
+  return new Map(names.map((name) => [name, new Float64Array(rows)]));
+}
+
+export function createTrajectory(rows: number, further: string[]): Trajectory {
+  const columns = Object.fromEntries(columnsFor(COLUMNS, rows)) as Columns;
+  return { ...columns, further: columnsFor(further, rows) };
+}
+
+/** A column's value at a fractional row. */
+export function valueAt(column: Float64Array | undefined, position: number): number {
+  if (!column) return 0;
+  const row = Math.min(Math.floor(position), column.length - 1);
+  const next = Math.min(row + 1, column.length - 1);
+  return column[row] + (position - row) * (column[next] - column[row]);
 }
 
 /** The pose to draw at a fractional row. It blends close rows, so that slow motion is smooth. */
@@ -56,11 +76,15 @@ export function isSmooth(run: Trajectory): boolean {
 /** dp-simulate's columns, each value in the fewest digits that give back its bits. */
 export async function toCsv(run: Trajectory): Promise<Blob> {
   const rowsPerPart = 1000;
-  const parts = [new Blob([`${CSV_COLUMNS.join(",")}\n`])];
+  const further = [...run.further.keys()].map((name) =>
+    CSV_COLUMNS.some((taken) => taken === name) ? `state.${name}` : name,
+  );
+  const columns = [...CSV_COLUMNS.map((name) => run[name]), ...run.further.values()];
+  const parts = [new Blob([`${[...CSV_COLUMNS, ...further].join(",")}\n`])];
   for (let first = 0; first < run.t.length; first += rowsPerPart) {
     let text = "";
     for (let row = first; row < Math.min(first + rowsPerPart, run.t.length); row++) {
-      const values = CSV_COLUMNS.map((name) => run[name][row]);
+      const values = columns.map((column) => column[row]);
       text += `${values.map((value) => (Object.is(value, -0) ? "-0" : value)).join(",")}\n`;
     }
     parts.push(new Blob([text]));

@@ -8,7 +8,7 @@ import type { Settings } from "./settings";
 
 const MEANINGS = {
   chaotic: "Nearby starts part exponentially.",
-  regular: "Nearby starts do not part exponentially.",
+  regular: "Nearby starts part no faster than in proportion to the time.",
   undecided: "The run is too short to tell.",
 };
 
@@ -74,12 +74,14 @@ function showDiagnosis({ spectrum, transient, horizons, finished }: Diagnosis): 
     const span = `${finished ? "Measured over" : "So far,"} ${brief(duration)} s.`;
     const passing = `Nearby starts part for about ${brief(transient, 2)} s, and then it settles.`;
     if (transient > 0) showBlank("chaotic at first", `${passing} ${span}`, !finished);
-    else showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
+    else if (verdict === "regular" && horizons?.isSteady === false) {
+      const meaning = `${describeNeighbours(horizons)[1]} In the long run the motion is not chaotic.`;
+      showBlank("sensitive at first", `${meaning} ${span}`, !finished);
+    } else showBlank(verdict, `${MEANINGS[verdict]} ${span}`, !finished);
     byId("exponent").textContent = `${withUncertainty(exponents[0], uncertainty)} /s`;
   }
   if (!horizons) return;
-  const isRegular = byId("verdict").textContent === "regular";
-  const endless = isRegular || !horizons.watched ? "no limit" : `over ${brief(horizons.watched)} s`;
+  const endless = horizons.watched ? `over ${brief(horizons.watched)} s` : "unknown";
   const seconds = (time: number): string => (time === Infinity ? endless : `${brief(time)} s`);
   byId("horizon").textContent = seconds(horizons.spread);
   byId("rounding-horizon").textContent = seconds(horizons.rounding);

@@ -38,8 +38,8 @@ async function run(request: Request): Promise<void> {
     }
     if (unsent !== undefined) reply({ id, update: unsent });
   } catch (error) {
-    const { suspects, message } = explain(error);
-    reply({ id, failure: { suspects, message } });
+    const { suspects, message, place } = explain(error);
+    reply({ id, failure: { suspects, message, place } });
   } finally {
     system?.destroy();
   }
