@@ -15,6 +15,7 @@ from trajectories import Result, results_table, row
 
 TABLE = Path(__file__).resolve().parents[1] / "data" / "contact.csv"
 FRICTION = {"dry1": 0.2, "dry2": 0.1}
+DAMPING_RATIOS = (1, 2, 4, 7, 10)  # Of a stop. The most accurate one counts.
 STOPS = {"min2": -1.5, "max2": 1.5}
 # Each is still swinging after 10 s: a pendulum that is held would cost nothing.
 STARTS = np.random.default_rng(1).uniform([2, 1.4, 0, 0], [2.4, 1.8, 0, 0], (1024, 4))
@@ -47,11 +48,11 @@ def against_plain_ensemble() -> str:
     )
 
 
-def mujoco_model(model: dict[str, float], dt: float) -> Any:
+def mujoco_model(model: dict[str, float], dt: float, damping: float) -> Any:
     """Its constraints are soft, so they are made as stiff as the step allows."""
     stiff = "".join(
-        f' solref{kind}="{2 * dt} 1" solimp{kind}="0.9999 0.9999 0.001"'
-        for kind in ("limit", "friction")
+        f' solref{kind}="{2 * dt} {ratio}" solimp{kind}="0.9999 0.9999 0.001"'
+        for kind, ratio in (("limit", damping), ("friction", 1))
     )
     joint = f'<joint axis="0 -1 0"{stiff}'
     mass = '<inertial pos="0 0 -1" mass="1" diaginertia="1e-12 1e-12 1e-12"/>'
@@ -67,8 +68,10 @@ def mujoco_model(model: dict[str, float], dt: float) -> Any:
         </mujoco>""")
 
 
-def run_mujoco(model: dict[str, float], start: Array, exact: Array, dt: float) -> Result:
-    compiled = mujoco_model(model, dt)
+def run_mujoco(
+    model: dict[str, float], start: Array, exact: Array, dt: float, damping: float
+) -> Result:
+    compiled = mujoco_model(model, dt, damping)
     data = mujoco.MjData(compiled)
 
     def prepare() -> None:
@@ -108,7 +111,8 @@ def against_mujoco() -> str:
     rows = []
     for name, (model, start, exact) in cases.items():
         mine = run_dpend(System(parameters=model.items()), start, exact)
-        rows += [
-            row(f"{name}, {dt:g}", run_mujoco(model, start, exact, dt), mine) for dt in (2e-3, 1e-4)
-        ]
+        for dt in (2e-3, 1e-4):
+            ratios = DAMPING_RATIOS if "min2" in model else (1,)
+            peers = [run_mujoco(model, start, exact, dt, damping) for damping in ratios]
+            rows.append(row(f"{name}, {dt:g}", min(peers, key=lambda peer: peer.error), mine))
     return results_table("3 s of a model, and MuJoCo's step", rows)

@@ -4,7 +4,9 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import dpend
@@ -13,11 +15,12 @@ from dpend import ensemble
 
 from peers import GRAVITY, Model, derivative
 from scaling import FRESH_PROCESS
-from timing import duration_text, least_time, ratio_text, table
+from timing import Stopwatch, duration_text, in_turn, least_time, ratio_text, table
 
 MEMBERS, INTERVALS, PERIOD, DRY = 1024, 50, 0.01, 0.3
 GOAL = np.array([np.pi, np.pi, 0, 0])
 TOLERANCES = [float(f"{m}e-{e}") for e in range(3, 16) for m in (1, 0.3)]
+XLA_RUNTIMES = [f"--xla_cpu_use_thunk_runtime={choice}" for choice in ("true", "false")]
 FINE = 100  # RK4 steps in an interval that reach rounding error.
 
 MUJOCO_MODEL = f"""
@@ -102,7 +105,7 @@ def in_mujoco(starts: Any, torques: Any) -> Any:
 
 def row(
     work: str, name: str, peer: Any, ours: Callable[[Any], Any], exact: Any, **model: float
-) -> list[str]:
+) -> tuple[float, list[str]]:
     """dpend gets the loosest tolerance at which it is at least as accurate as the peer."""
     run_peer, theirs = peer
     allowed = np.abs(theirs - exact).max()
@@ -118,10 +121,11 @@ def row(
     ]
     slow, fast = np.min(rounds, axis=0)
     cells = f"{duration_text(slow)}, {allowed:.0e}", f"{duration_text(fast)}, {error:.0e}"
-    return [work, name, *cells, f"{tolerance:.0e}", ratio_text(slow, fast)]
+    return slow, [work, name, *cells, f"{tolerance:.0e}", ratio_text(slow, fast)]
 
 
-def compare() -> str:
+def compare(xla_flags: str) -> list[tuple[float, list[str]]]:
+    os.environ["XLA_FLAGS"] = xla_flags
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # Before JAX starts its threads.
     import jax
 
@@ -139,21 +143,47 @@ def compare() -> str:
     single = partial(jitted, jax_gradient, starts[0], torques[0])
     exact, dry = many(steps=FINE)[1], {"dry1": DRY, "dry2": DRY}
     sticking = rollouts(dpend.System(**dry))
-    rows = [
+    smoothed = many(dry=DRY, dtype=np.float32)
+    return [
         row("rollouts", "JAX, RK4, float32", many(dtype=np.float32), rollouts, exact),
         row("rollouts", "MuJoCo's `rollout`, RK4", in_mujoco(starts, torques), rollouts, exact),
-        row(
-            "with dry friction", "JAX, smoothed, float64", many(dry=DRY), rollouts, sticking, **dry
-        ),
+        row("with dry friction", "JAX, smoothed, float32", smoothed, rollouts, sticking, **dry),
         row("one gradient", "`jax.grad`, float64", single(), gradient, single(steps=FINE)[1]),
     ]
-    header = ["work", "peer", "its time, error", "dpend's time, error", "`tol`", "speed-up"]
-    return f"{table(header, rows)}\n\nJAX {jax.__version__}."
 
 
 def against_jax_and_mujoco() -> str:
-    with FRESH_PROCESS.Pool(1) as pool:
-        return pool.apply(compare)
+    """Each row is from the run in which the peer was faster."""
+    with FRESH_PROCESS.Pool(1, maxtasksperchild=1) as pool:
+        runs = pool.map(compare, XLA_RUNTIMES, chunksize=1)
+    rows = [min(versions)[1] for versions in zip(*runs, strict=True)]
+    header = ["work", "peer", "its time, error", "dpend's time, error", "`tol`", "speed-up"]
+    return f"{table(header, rows)}\n\nJAX {version('jax')}."
+
+
+def small_calls() -> str:
+    system, (knots, starts, torques) = dpend.System(), task(1, 1)
+    start, inputs = starts[0], {"torque2": torques[0]}
+
+    def frame() -> dpend.State:
+        system.torque2 = 0.3
+        system.advance_by(PERIOD)
+        return system.state
+
+    calls: dict[str, Callable[[], object]] = {
+        "`np.clip` of four numbers": lambda: np.clip(start, -1, 1),
+        "a rollout of one member and one interval": lambda: ensemble.rollout(
+            system, knots, start, inputs
+        ),
+        "setting a torque, advancing, and reading the state": frame,
+    }
+    watches = [Stopwatch(partial(timeit, call, number=1000)) for call in calls.values()]
+    times = in_turn(watches, 30)
+    rows = [
+        [name, duration_text(each / 1000), f"**{each / times[0]:.1f}**"]
+        for name, each in zip(calls, times, strict=True)
+    ]
+    return table(["from Python", "time", "in calls of `np.clip`"], rows)
 
 
 def memory(field: str) -> int:

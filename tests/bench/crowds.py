@@ -1,7 +1,7 @@
-"""A crowd's frame by dp_ensemble_carry, against a handle each and against an RK4 loop."""
+"""A crowd's frame by dp_ensemble_carry, against a handle each, an RK4 loop and Box2D."""
 
 import time
-from ctypes import c_void_p
+from ctypes import c_double, c_void_p
 from functools import partial
 
 import numpy as np
@@ -11,36 +11,32 @@ from native import DEFAULT_TOLERANCE, Array, System, c, check
 from timing import Stopwatch, duration_text, in_turn, ratio_text, table
 
 MEMBERS, FRAMES = 1000, 180
-# The same as in handles.c.
 JOINT = (("spring2", 3.0), ("min2", -0.5), ("max2", 0.5), ("restitution", 0.8))
 
 
-def pivot_speeds() -> Array:
-    """Along x, in each frame. Every member runs to and fro at its own pace."""
+def pivot_moves() -> Array:
+    """In each frame. Every member runs to and fro at its own pace."""
     top, pace = np.random.default_rng(1).uniform([1, 2], [3, 5], (MEMBERS, 2)).T
-    return np.asarray(top * np.sin(np.outer(FRAME * np.arange(1, FRAMES + 1), pace)))
+    speeds = top * np.sin(np.outer(FRAME * np.arange(1, FRAMES + 1), pace))
+    return np.asarray(speeds[..., np.newaxis] * [FRAME, 0])
 
 
 def with_handles(tolerance: float) -> tuple[float, Array]:
     """Seconds a frame, and where the tips end."""
-    accelerations = np.diff(pivot_speeds(), axis=0, prepend=0) / FRAME
+    system, moves = System(tolerance, parameters=JOINT), pivot_moves()
+    system.start(np.zeros(4))
     handles, points = (c_void_p * MEMBERS)(), np.empty((MEMBERS, 16))
-    check(c.bench_handles_create(MEMBERS, tolerance, handles))
+    check(c.bench_handles_create(MEMBERS, system.handle, handles))
     start = time.perf_counter()
-    for frame, pushes in enumerate(accelerations, 1):
-        check(
-            c.bench_handles_frame(
-                MEMBERS, handles, frame * FRAME, pushes.ctypes.data, points.ctypes.data
-            )
-        )
+    for move in moves:
+        check(c.bench_handles_frame(MEMBERS, handles, FRAME, move.ctypes.data, points.ctypes.data))
     seconds = time.perf_counter() - start
     c.bench_handles_destroy(MEMBERS, handles)
     return seconds / FRAMES, points[:, 4:6]
 
 
 def with_crowd(tolerance: float) -> tuple[float, Array]:
-    system = System(tolerance, parameters=JOINT)
-    moves = pivot_speeds()[..., np.newaxis] * [FRAME, 0]
+    system, moves = System(tolerance, parameters=JOINT), pivot_moves()
     crowd, points = np.zeros((MEMBERS, 6)), np.empty((MEMBERS, 4))
     start = time.perf_counter()
     for move in moves:
@@ -55,7 +51,6 @@ def against_handles() -> str:
             min((run(tolerance) for _ in range(3)), key=lambda result: result[0])
             for run in (with_crowd, with_handles)
         )
-        # The handles' pivots accelerate evenly where the crowd's jolt, so the two differ a little.
         gap = np.median(np.hypot(*(tips - peer_tips).T))
         rows.append(
             [
@@ -66,7 +61,12 @@ def against_handles() -> str:
                 f"{gap:.2g} m",
             ]
         )
-    header = [f"a frame of {MEMBERS:,} flails, at tolerance", "a crowd", "a handle each", "ratio"]
+    header = [
+        f"a frame of {MEMBERS:,} flails, at tolerance",
+        "a crowd",
+        "`dp_carry` on a handle each",
+        "ratio",
+    ]
     return table([*header, "median gap between their tips after 3 s"], rows)
 
 
@@ -92,3 +92,26 @@ def against_rk4_loop() -> str:
         ],
         rows,
     )
+
+
+def against_box2d() -> str:
+    """Each result is the mean frame's seconds, the worst sinking and the worst joint error."""
+    rivals = {
+        "`dp_carry_among` on a handle each": lambda found: check(c.bench_flails(0, found)),
+        "`dp_ensemble_carry_among`": lambda found: check(c.bench_flails(1, found)),
+        "Box2D 2.4, 8 and 3 iterations": partial(c.bench_box2d_flails, 8, 3),
+        "Box2D 2.4, 6 and 2 iterations": partial(c.bench_box2d_flails, 6, 2),
+    }
+    results: dict[str, list[list[float]]] = {name: [] for name in rivals}
+    for _ in range(15):
+        for name, run in rivals.items():
+            found = (c_double * 3)()
+            run(found)
+            results[name].append(list(found))
+    best = {name: min(runs) for name, runs in results.items()}
+    peer = min(seconds for name, (seconds, *_) in best.items() if name.startswith("Box2D"))
+    rows = [
+        [name, duration_text(seconds), ratio_text(peer, seconds), f"{sunk:.1g} m", f"{gap:.1g} m"]
+        for name, (seconds, sunk, gap) in best.items()
+    ]
+    return table(["200 flails on a floor", "a frame", "ratio", "sinking", "joint error"], rows)

@@ -6,10 +6,18 @@ from typing import Any
 import heyoka
 from heyoka import cos, sin, tanh
 
-from native import DEFAULT_START, DEFAULT_TOLERANCE, c, check
-from peers import GRAVITY, Model, heyoka_equations
+from native import DEFAULT_START, DEFAULT_TOLERANCE, RELEASE
+from peers import GRAVITY, PLAIN, Model, heyoka_equations
 from timing import duration_text, least_time, ratio_text, table
-from trajectories import DURATION, alone_and_together, races_table, system_of
+from trajectories import (
+    DURATION,
+    Race,
+    alone_and_together,
+    our_ensemble,
+    ours,
+    races_table,
+    system_of,
+)
 
 
 def springs(theta1: Any, theta2: Any, *_: Any) -> tuple[Any, Any]:
@@ -51,9 +59,21 @@ def against_heyoka() -> str:
     return races_table("work and model", [race for pair in pairs for race in pair])
 
 
+def against_release() -> str:
+    races = [
+        Race(
+            f"{work}, {name}",
+            [trial(DEFAULT_TOLERANCE, model, "auto", RELEASE)],
+            trial(DEFAULT_TOLERANCE, model),
+        )
+        for name, model in ({"plain": PLAIN} | MODELS).items()
+        for work, trial in (("one trajectory", ours), ("ensemble", our_ensemble))
+    ]
+    return races_table("work and model", races)
+
+
 def our_first_result(model: Model) -> None:
-    system = system_of(DEFAULT_TOLERANCE, model)
-    check(c.dp_advance_to(system.handle, DURATION))
+    system_of(DEFAULT_TOLERANCE, model).advance_to(DURATION)
 
 
 def heyoka_first_result(model: Model, compact: bool) -> None:

@@ -60,11 +60,10 @@ int bench_steps(dp_system *system, size_t steps);
 /* 60 Hz frames. `seconds` may be NULL, or receives each frame's cost. */
 int bench_frames(dp_system *system, size_t frames, double *seconds);
 
-/* A crowd of handles, whose elbows have a spring by callback and bounce by an event. A frame takes
- * each pivot's acceleration along x. */
-int bench_handles_create(size_t count, double tolerance, dp_system **handles);
-int bench_handles_frame(size_t count, dp_system **handles, double until,
-                        const double *accelerations, dp_points *points);
+/* A crowd of copies of one system. A frame takes each pivot's move along x and y. */
+int bench_handles_create(size_t count, const dp_system *original, dp_system **handles);
+int bench_handles_frame(size_t count, dp_system **handles, double duration, const double *moves,
+                        dp_points *points);
 void bench_handles_destroy(size_t count, dp_system **handles);
 
 size_t bench_handle_bytes(void);

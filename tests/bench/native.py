@@ -23,19 +23,29 @@ c.bench_steps.argtypes = [c_void_p, c_size_t]
 c.bench_frames.argtypes = [c_void_p, c_size_t, c_void_p]
 c.bench_peak.argtypes = [c_size_t, c_double]
 c.bench_handle_bytes.restype = c_size_t
-c.dp_advance_to.argtypes = c.dp_set_time.argtypes = [c_void_p, c_double]
-c.dp_lyapunov_advance_to.argtypes = [c_void_p, c_double]
-c.dp_set_option.argtypes = [c_void_p, c_int, c_double]
-c.dp_set_state.argtypes = c.dp_get_state.argtypes = [c_void_p, c_void_p]
-c.dp_get_count.argtypes = [c_void_p, c_int, POINTER(c_uint64)]
-c.dp_ensemble_advance.argtypes = [c_void_p, c_void_p, c_double, c_void_p, c_void_p]
-c.dp_ensemble_indicators.argtypes = c.dp_ensemble_advance.argtypes
-c.dp_ensemble_sample.argtypes = [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p, c_void_p]
-c.dp_ensemble_carry.argtypes = [c_void_p, c_void_p, c_double, *[c_void_p] * 4]
-c.dp_set_parameter.argtypes = [c_void_p, c_int, c_double]
-c.bench_handles_create.argtypes = [c_size_t, c_double, c_void_p]
+c.bench_handles_create.argtypes = [c_size_t, c_void_p, c_void_p]
 c.bench_handles_frame.argtypes = [c_size_t, c_void_p, c_double, c_void_p, c_void_p]
 c.bench_handles_destroy.argtypes = [c_size_t, c_void_p]
+
+RELEASE = ctypes.CDLL(os.environ["DPEND_BENCH_RELEASE"])
+for library in (c, RELEASE):
+    library.dp_advance_to.argtypes = library.dp_set_time.argtypes = [c_void_p, c_double]
+    library.dp_lyapunov_advance_to.argtypes = [c_void_p, c_double]
+    library.dp_set_option.argtypes = [c_void_p, c_int, c_double]
+    library.dp_set_state.argtypes = library.dp_get_state.argtypes = [c_void_p, c_void_p]
+    library.dp_get_count.argtypes = [c_void_p, c_int, POINTER(c_uint64)]
+    library.dp_ensemble_advance.argtypes = [c_void_p, c_void_p, c_double, c_void_p, c_void_p]
+    library.dp_ensemble_indicators.argtypes = library.dp_ensemble_advance.argtypes
+    library.dp_ensemble_sample.argtypes = [
+        c_void_p,
+        c_void_p,
+        c_size_t,
+        c_void_p,
+        c_void_p,
+        c_void_p,
+    ]
+    library.dp_ensemble_carry.argtypes = [c_void_p, c_void_p, c_double, *[c_void_p] * 4]
+    library.dp_set_parameter.argtypes = [c_void_p, c_int, c_double]
 
 
 class Members(ctypes.Structure):
@@ -48,11 +58,13 @@ class Members(ctypes.Structure):
         ("values", c_void_p),
         ("unused", c_void_p * 2),
         ("start_time", c_double),
+        ("width", c_int),
     )
 
 
 def members_of(starts: Array) -> Members:
-    return Members(ctypes.sizeof(Members), len(starts), starts.ctypes.data)
+    wider = 0 if starts.shape[-1] == 4 else starts.shape[-1]  # Release 1.1 takes only a 0 there.
+    return Members(ctypes.sizeof(Members), len(starts), starts.ctypes.data, width=wider)
 
 
 def check(status: int) -> None:
@@ -69,48 +81,64 @@ class System:
         method: str = "auto",
         formula: str = "",
         parameters: Iterable[tuple[str, float]] = (),
+        library: ctypes.CDLL = c,
     ) -> None:
-        self.handle = c_void_p()
-        check(c.dp_create(None, byref(self.handle), c_size_t(0), None))
-        check(c.dp_set_method(self.handle, method.encode()))
-        check(c.dp_set_option(self.handle, 0, tolerance))
-        check(c.dp_set_formula(self.handle, formula.encode()))
+        self.c, self.handle = library, c_void_p()
+        check(self.c.dp_create(None, byref(self.handle), c_size_t(0), None))
+        check(self.c.dp_set_method(self.handle, method.encode()))
+        check(self.c.dp_set_option(self.handle, 0, tolerance))
+        check(self.c.dp_set_formula(self.handle, formula.encode()))
         for name, value in parameters:
-            check(c.dp_set_parameter(self.handle, self.parameter(name), value))
+            check(self.c.dp_set_parameter(self.handle, self.parameter(name), value))
 
     def __del__(self) -> None:
-        c.dp_destroy(self.handle)
+        self.c.dp_destroy(self.handle)
 
     def parameter(self, name: str) -> c_int:
         found = c_int()
-        check(c.dp_find_parameter(self.handle, name.encode(), byref(found)))
+        check(self.c.dp_find_parameter(self.handle, name.encode(), byref(found)))
         return found
 
     def use(self, instruction_set: str) -> bool:
-        return bool(c.dp_set_instruction_set(self.handle, instruction_set.encode()) == 0)
+        return bool(self.c.dp_set_instruction_set(self.handle, instruction_set.encode()) == 0)
 
     def start(self, state: Array) -> None:
-        check(c.dp_set_time(self.handle, 0))
-        check(c.dp_set_state(self.handle, state.ctypes.data))
+        check(self.c.dp_set_time(self.handle, 0))
+        check(self.c.dp_set_state(self.handle, state.ctypes.data))
+
+    def run_row(self, row: Array, duration: float) -> None:
+        """Replaces a whole state with that after `duration`."""
+        whole = 0, c_size_t(len(row)), c_void_p(row.ctypes.data)
+        check(self.c.dp_set_time(self.handle, 0))
+        check(self.c.dp_set_row(self.handle, *whole))
+        self.advance_to(duration)
+        check(self.c.dp_get_row(self.handle, *whole))
 
     def state(self) -> Array:
         state = np.empty(4)
-        check(c.dp_get_state(self.handle, state.ctypes.data))
+        check(self.c.dp_get_state(self.handle, state.ctypes.data))
         return state
 
     def steps(self) -> int:
         count = c_uint64()
-        check(c.dp_get_count(self.handle, 0, byref(count)))
+        check(self.c.dp_get_count(self.handle, 0, byref(count)))
         return count.value
 
     def instruction_set(self) -> str:
         name = c_char_p()
-        check(c.dp_get_instruction_set(self.handle, byref(name)))
+        check(self.c.dp_get_instruction_set(self.handle, byref(name)))
         return (name.value or b"").decode()
+
+    def advance_to(self, t: float) -> None:
+        check(self.c.dp_advance_to(self.handle, t))
 
     def advance_all(self, starts: Array, duration: float, ends: Array) -> None:
         members = members_of(starts)
-        check(c.dp_ensemble_advance(self.handle, byref(members), duration, ends.ctypes.data, None))
+        check(
+            self.c.dp_ensemble_advance(
+                self.handle, byref(members), duration, ends.ctypes.data, None
+            )
+        )
 
     def sample_all(self, starts: Array, name: str, values: Array, times: Array) -> Array:
         """Each member has its own value of the parameter `name`."""
@@ -119,7 +147,7 @@ class System:
         members.values = values.ctypes.data
         samples = np.empty((len(starts), len(times), 4))
         check(
-            c.dp_ensemble_sample(
+            self.c.dp_ensemble_sample(
                 self.handle,
                 byref(members),
                 len(times),
@@ -133,7 +161,9 @@ class System:
     def exponents(self, starts: Array, duration: float) -> Array:
         members, found = members_of(starts), np.empty((len(starts), 2))
         check(
-            c.dp_ensemble_indicators(self.handle, byref(members), duration, found.ctypes.data, None)
+            self.c.dp_ensemble_indicators(
+                self.handle, byref(members), duration, found.ctypes.data, None
+            )
         )
         return found[:, 0]
 
@@ -143,15 +173,15 @@ class System:
         members = Members(ctypes.sizeof(Members), len(crowd))
         source, target = (None if each is None else each.ctypes.data for each in (moves, points))
         check(
-            c.dp_ensemble_carry(
+            self.c.dp_ensemble_carry(
                 self.handle, byref(members), duration, source, crowd.ctypes.data, target, None
             )
         )
 
     def largest_exponent(self, duration: float) -> float:
         estimate, spectrum = c_void_p(), (c_double * 7)()
-        check(c.dp_lyapunov_create(self.handle, byref(estimate), c_size_t(0), None))
-        check(c.dp_lyapunov_advance_to(estimate, duration))
-        check(c.dp_lyapunov_get_spectrum(estimate, spectrum))
-        c.dp_lyapunov_destroy(estimate)
+        check(self.c.dp_lyapunov_create(self.handle, byref(estimate), c_size_t(0), None))
+        check(self.c.dp_lyapunov_advance_to(estimate, duration))
+        check(self.c.dp_lyapunov_get_spectrum(estimate, spectrum))
+        self.c.dp_lyapunov_destroy(estimate)
         return float(spectrum[0])

@@ -11,10 +11,13 @@ import heyoka
 import mujoco
 import scipy
 
+import carts
 import chaos
 import contact
 import control
 import crowds
+import exact
+import fitting
 import formulas
 import frames
 import scaling
@@ -41,15 +44,22 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "frames": frames.against_rk4_loops,
     "crowds": crowds.against_handles,
     "plain-crowd": crowds.against_rk4_loop,
+    "flails": crowds.against_box2d,
     "formulas": formulas.against_heyoka,
+    "release": formulas.against_release,
     "first-result": formulas.time_to_first_result,
     "contact": contact.against_plain_ensemble,
     "mujoco": contact.against_mujoco,
+    "cart": carts.against_heyoka,
+    "poles": carts.against_mujoco,
     "map": chaos.lyapunov_map,
     "bifurcation": chaos.bifurcation_diagram,
+    "exact": exact.against_heyoka,
     "tasks": tasks.whole_tasks,
     "control": control.against_jax_and_mujoco,
+    "small-calls": control.small_calls,
     "control-growth": control.growth,
+    "fit": fitting.growth,
     "growth": scaling.growth,
     "threads": scaling.threads,
     "peak": scaling.share_of_peak,
@@ -77,7 +87,7 @@ def main() -> None:
         text = SECTIONS[name]()
         print(f"<!-- {name} -->\n{text}\n<!-- end -->\n", flush=True)
         print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
-        if arguments.write:
+        if arguments.write and name != "release":
             write_section(name, text)
 
 

@@ -7,9 +7,10 @@ import heyoka
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from native import DEFAULT_START, Array, System
+from native import DEFAULT_START, RELEASE, Array, System, c
 from peers import heyoka_equations, scipy_equations
-from timing import duration_text, least_time, ratio_text, table
+from timing import Stopwatch, duration_text, in_turn, least_time, ratio_text, table
+from trajectories import SCIPY_TIGHTEST
 
 THETA1_AT_10_S = 0.43248633775803674  # From tests/data/trajectories.csv.
 
@@ -38,6 +39,13 @@ def spectrum_row() -> list[str]:
     ]
 
 
+def release_row() -> list[str]:
+    runs = [partial(System(library=each).largest_exponent, 2000) for each in (c, RELEASE)]
+    mine, peer = in_turn([Stopwatch(run) for run in runs], 10)
+    cells = map(duration_text, (mine, peer))
+    return ["the spectrum over 2,000 s, against release 1.1", *cells, ratio_text(peer, mine)]
+
+
 def python_row() -> list[str]:
     times = np.linspace(0, 10, 1000)
 
@@ -45,7 +53,7 @@ def python_row() -> list[str]:
         return dpend.solve(dpend.System(), (0, 10), t_eval=times).theta1
 
     def with_scipy(hamiltonian: bool) -> Array:
-        options = {"t_eval": times, "rtol": 1e-13, "atol": 1e-13}
+        options = {"t_eval": times, "rtol": SCIPY_TIGHTEST, "atol": SCIPY_TIGHTEST}
         solution = solve_ivp(
             scipy_equations(hamiltonian), (0, 10), DEFAULT_START, "DOP853", **options
         )
@@ -54,7 +62,7 @@ def python_row() -> list[str]:
     mine = least_time(with_dpend, 500)
     peer, form = min((least_time(partial(with_scipy, form), 10), form) for form in (False, True))
     return [
-        "`dpend.solve` for 10 s at 1,000 times, against SciPy's DOP853 at 1e-13",
+        "`dpend.solve` for 10 s at 1,000 times, against SciPy's DOP853 at 2.2e-14",
         f"{duration_text(mine)}, error {abs(with_dpend()[-1] - THETA1_AT_10_S):.1e}",
         f"{duration_text(peer)}, error {abs(with_scipy(form)[-1] - THETA1_AT_10_S):.1e}",
         ratio_text(peer, mine),
@@ -62,4 +70,4 @@ def python_row() -> list[str]:
 
 
 def whole_tasks() -> str:
-    return table(["task", "dpend", "peer", "ratio"], [spectrum_row(), python_row()])
+    return table(["task", "dpend", "peer", "ratio"], [spectrum_row(), release_row(), python_row()])

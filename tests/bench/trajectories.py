@@ -1,6 +1,7 @@
 """Ten chaotic seconds from many starts: time against error, for dpend and every peer."""
 
 from collections.abc import Callable, Iterable
+from ctypes import CDLL
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from peers import FORMULATIONS, PLAIN, WIDTH, Model, heyoka_equations, scipy_equ
 from timing import Stopwatch, duration_text, in_turn, ratio_text, table
 
 DURATION = 10.0
+SCIPY_TIGHTEST = 100 * np.finfo(float).eps
 TOLERANCES = (DEFAULT_TOLERANCE, 1e-12, 1e-9)
 # All are at rest, so rates and momenta are the same numbers.
 STARTS = DEFAULT_START + np.random.default_rng(1).uniform(-0.2, 0.2, (256, 4)) * [1, 1, 0, 0]
@@ -86,22 +88,27 @@ def fastest(trials: list[Trial]) -> Result:
     return min(trial.result() for trial in trials)
 
 
-def system_of(tolerance: float, model: Model, instruction_set: str = "auto") -> System:
-    system = System(tolerance, formula=model.formula, parameters=model.parameters)
+def system_of(
+    tolerance: float, model: Model, instruction_set: str = "auto", library: CDLL = c
+) -> System:
+    system = System(tolerance, formula=model.formula, parameters=model.parameters, library=library)
     system.use(instruction_set)
     return system
 
 
 @cache
-def ours(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Trial:
-    system = system_of(tolerance, model, instruction_set)
-    run = partial(c.dp_advance_to, system.handle, DURATION)
-    return Trial(system.start, lambda: check(run()), system.state, model=model)
+def ours(
+    tolerance: float, model: Model = PLAIN, instruction_set: str = "auto", library: CDLL = c
+) -> Trial:
+    system = system_of(tolerance, model, instruction_set, library)
+    return Trial(system.start, partial(system.advance_to, DURATION), system.state, model=model)
 
 
 @cache
-def our_ensemble(tolerance: float, model: Model = PLAIN, instruction_set: str = "auto") -> Trial:
-    system = system_of(tolerance, model, instruction_set)
+def our_ensemble(
+    tolerance: float, model: Model = PLAIN, instruction_set: str = "auto", library: CDLL = c
+) -> Trial:
+    system = system_of(tolerance, model, instruction_set, library)
     starts, ends = np.empty((2, min(128, len(starts_of(model))), 4))
     run = partial(system.advance_all, starts, DURATION, ends)
     return Trial(partial(np.copyto, starts), run, lambda: ends, len(starts), model=model)
@@ -179,10 +186,10 @@ def curves() -> dict[str, list[Result]]:
         "GSL rk8pd": sweep(partial(run_native, c.bench_gsl), tight),
         "Boost Fehlberg 7(8)": sweep(partial(run_native, c.bench_boost_fehlberg), tight),
         "Boost Bulirsch-Stoer": sweep(partial(run_native, c.bench_boost_bulirsch), tight),
-        "SciPy DOP853": sweep(run_scipy, tight[:3]),
+        "SciPy DOP853": sweep(run_scipy, [*tight[:3], SCIPY_TIGHTEST]),
         "textbook RK4": [[run_textbook(dt)] for dt in (4e-3, 1e-3, 2.5e-4, 1e-4)],
     }
-    repeat((trial for curve in solvers.values() for point in curve for trial in point), 15)
+    repeat((trial for curve in solvers.values() for point in curve for trial in point), 8)
     return {name: [fastest(point) for point in curve] for name, curve in solvers.items()}
 
 
@@ -205,7 +212,8 @@ def by_instruction_set() -> str:
     """heyoka's batch fills one vector of the same width, but it keeps all of the CPU's features."""
     races = []
     for name, width in {"avx512": 8, "avx2": 4, "sse2": 2, "neon": 2}.items():
-        for tolerance in TOLERANCES if System().use(name) else ():
+        tolerances = TOLERANCES[:1] if races else TOLERANCES  # All of them for the widest.
+        for tolerance in tolerances if System().use(name) else ():
             alone, together = (run(tolerance, PLAIN, name) for run in (ours, our_ensemble))
             races += [
                 Race(f"{name}, one trajectory, {tolerance:g}", heyokas(tolerance), alone),

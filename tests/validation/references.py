@@ -37,12 +37,12 @@ def trajectories() -> Findings:
         ]
         shares += used
         last = rows[-1]
-        lines.append(
-            [case, f"{last['t']:g}", small(errors(last)[0]), small(last["tol_theta"])]
-            + [f"{share:.2%}" for share in used]
-        )
+        line = [case, f"{last['t']:g}", small(errors(last)[0]), small(last["tol_theta"])]
+        lines.append((used[0], line + [f"{share:.2%}" for share in used]))
     header = ["case", "t, s", "angle error, rad", "allowed", "used by default", "used by `dop853`"]
-    return Findings(table(header, lines), {"every reference row holds": max(shares) <= 1})
+    worst = table(header, [line for _, line in sorted(lines, reverse=True)[:5]])
+    summary = f"Over all {len(lines)} cases, `dop853` uses at most {max(shares[1::2]):.0%}."
+    return Findings(f"{worst}\n\n{summary}", {"every reference row holds": max(shares) <= 1})
 
 
 def event_error(rows: list[dict], direction: int, **settings) -> float:

@@ -5,6 +5,7 @@ import sys
 
 import convergence
 import energy
+import horizon
 import peer
 import references
 import rig
@@ -15,6 +16,7 @@ STUDIES = {
     "events": references.events,
     "orders": convergence.orders,
     "work": convergence.work,
+    "horizon": horizon.true_errors,
     "long-run": energy.long_run,
     "methods": energy.methods,
     "formulations": references.formulations,
