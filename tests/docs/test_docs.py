@@ -5,6 +5,7 @@ import textwrap
 from urllib.parse import unquote
 
 import api_reference
+import parameter_table
 import pytest
 from project import ROOT, STRICT_C, build_library, link_flags, project_files, run
 from public_api import read_api
@@ -109,6 +110,12 @@ def test_functions_that_a_page_calls_exist(page, api):
 def test_api_reference_is_current():
     is_current = api_reference.PAGE.read_text() == api_reference.render()
     assert is_current, "run tests/docs/record"
+
+
+def test_table_of_parameters_is_current(libraries):
+    page = parameter_table.render(libraries)
+    assert "| `gravity` | gravity, downward | m/s^2 | 9.80665 |" in page
+    assert parameter_table.PAGE.read_text() == page, "run tests/docs/record"
 
 
 def test_api_reference_has_every_public_name(api):
