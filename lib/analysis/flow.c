@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_STEPS_IN_A_WHIP = 1000 };
+enum { MOST_JOINED_STEPS = 1000 }; /* In a whip, or a pile-up of switches. */
 
 /* Determinants of the mass matrix, as in model.h. Below the first, link 1 counts as light. Its
  * whips magnify errors by 1 / det, or det^(-3/2) under callbacks, which leaves three digits at the
@@ -40,18 +40,22 @@ static dp_status check_flow_possible(dpi_run *run) {
 }
 
 /* The rigid body alone has a faster kernel, with the four columns across a vector. */
-static int32_t attempt_with_tangent(dp_attempt *attempt, void *transition) {
+static int32_t attempt_with_tangent(dp_attempt *attempt, void *user) {
     static void (*const kernels[])(dpi_stepper *, dpi_matrix *) = {
         DPI_BY_WIDE_SET(dpi_tangent_step_scalar, dpi_tangent_step_vector128, dpi_tangent_step_avx2,
                         dpi_tangent_step_avx2)};
     dpi_stepper *stepper = dpi_stepper_of(attempt);
-    (dpi_has_loads(stepper->model) ? dpi_loaded_tangent_step
-                                   : kernels[stepper->instruction_set])(stepper, transition);
+    dpi_columns *columns = user;
+    if (dpi_has_loads(stepper->model)) {
+        dpi_loaded_tangent_step(stepper, columns);
+    } else {
+        kernels[stepper->instruction_set](stepper, &columns->transition);
+    }
     return DP_OK;
 }
 
 dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction) {
-    *flow = (dpi_flow){.run = system->run, .monitor = system->monitor};
+    *flow = (dpi_flow){.run = system->run, .monitor = system->monitor, .left = dpi_identity()};
     dpi_run *run = &flow->run;
     dpi_clear_failure(&run->failure);
     DPI_TRY(check_flow_possible(run));
@@ -85,17 +89,33 @@ static bool has_reached(const dpi_run *run, dpi_clock time, dpi_clock end) {
     return run->step.direction * dpi_time_between(time, end) <= 0;
 }
 
-/* Takes one Taylor step, which ends at `end` if it can, and adds it to `step`. */
-static dp_status take_series_step(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
-    dpi_matrix transition;
-    run->settings.custom_user = &transition;
-    const dp_status status = dpi_open_step(run, end);
-    run->settings.custom_user = NULL;
-    DPI_TRY(status);
-    dpi_close_step(&run->step, 4);
-    step->length += fabs(run->step.stepper.attempt.h);
-    step->transition =
-        step->parts++ == 0 ? transition : dpi_matrix_product(&transition, &step->transition);
+/* Whether the next step may need the timing of the latest one's switch. The spectrum treats a step
+ * on an elastic stop apart, so that one is never joined to the next. */
+static bool piles_up(const dpi_run *run, const dpi_columns *columns) {
+    const dpi_switching *switching = &run->step.stepper.switching;
+    return (switching->stalls > 0 || columns->onset > 0) &&
+           (switching->held == 0 || !run->model.traits.is_reversible);
+}
+
+/* Takes a Taylor step, which ends at `end` if it can, and those that pile up after it. Adds them to
+ * `step`. */
+static dp_status take_series_step(dpi_flow *flow, dpi_clock end, dpi_flow_step *step) {
+    dpi_run *run = &flow->run;
+    dpi_columns columns = {.transition = flow->left, .delay = {NAN, NAN, NAN, NAN}};
+    int32_t parts = 0;
+    do {
+        run->settings.custom_user = &columns;
+        const dp_status status = dpi_open_step(run, end);
+        run->settings.custom_user = NULL;
+        DPI_TRY(status);
+        dpi_close_step(&run->step, 4);
+        step->length += fabs(run->step.stepper.attempt.h);
+    } while (++parts < MOST_JOINED_STEPS && piles_up(run, &columns) &&
+             !has_reached(run, run->step.start_time, end));
+    step->transition = step->parts == 0
+                           ? columns.transition
+                           : dpi_matrix_product(&columns.transition, &step->transition);
+    step->parts += parts;
     return DP_OK;
 }
 
@@ -130,19 +150,20 @@ static void take_out_lead(const double motion[4], dpi_matrix *transition, double
 /* Extends `step` to the end of a whip. A lead in time is a displacement along the motion, which a
  * whip magnifies by det^(-3/2) and shrinks again; its rounding would swamp the rest. But a lead
  * stays the same lead for ever, so it can sit the whip out. */
-static dp_status follow_whip(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
+static dp_status follow_whip(dpi_flow *flow, dpi_clock end, dpi_flow_step *step) {
+    const dpi_run *run = &flow->run;
     const dpi_stepper *stepper = &run->step.stepper;
     double lead[4] = {0, 0, 0, 0};
     double motion[4];
     for (int steps = 0;; steps++) {
         DPI_TRY(dpi_derivative(&run->model, NULL, DPI_RATES, 0, stepper->start.y,
                                stepper->start.turns, motion, NULL));
-        if (steps == MOST_STEPS_IN_A_WHIP || !is_whipping(stepper) ||
+        if (steps == MOST_JOINED_STEPS || !is_whipping(stepper) ||
             has_reached(run, run->step.start_time, end)) {
             break;
         }
         take_out_lead(motion, &step->transition, lead);
-        DPI_TRY(take_series_step(run, end, step));
+        DPI_TRY(take_series_step(flow, end, step));
     }
     for (int v = 0; v < 4; v++) {
         for (int n = 0; n < 4; n++) {
@@ -152,15 +173,35 @@ static dp_status follow_whip(dpi_run *run, dpi_clock end, dpi_flow_step *step) {
     return DP_OK;
 }
 
-static dp_status step_by_series(dpi_run *run, dpi_clock end, dpi_ending ending,
+/* A joint that a stop has caught has no displacement left. The next step must not start from one,
+ * since a force may be steep there, or have no slope at all. An elastic stop catches nothing. */
+static dpi_matrix angles_left_by(const dpi_matrix *transition) {
+    bool pivot_is_caught = true;
+    bool elbow_is_caught = true;
+    for (int n = 0; n < 4; n++) {
+        pivot_is_caught &= transition->at[0][n] == 0;
+        elbow_is_caught &= transition->at[1][n] == transition->at[0][n];
+    }
+    dpi_matrix left = dpi_identity();
+    left.at[0][0] = !pivot_is_caught;
+    left.at[1][0] = elbow_is_caught && !pivot_is_caught;
+    left.at[1][1] = !elbow_is_caught;
+    return left;
+}
+
+static dp_status step_by_series(dpi_flow *flow, dpi_clock end, dpi_ending ending,
                                 dpi_flow_step *step) {
-    dp_status status = take_series_step(run, end, step);
+    dpi_run *run = &flow->run;
+    dp_status status = take_series_step(flow, end, step);
     if (status == DP_OK && is_whipping(&run->step.stepper)) {
-        status = follow_whip(run, end, step);
+        status = follow_whip(flow, end, step);
     }
     if (status == DP_OK &&
         (ending == DPI_CUT_LAST_STEP || !has_reached(run, run->step.start_time, end))) {
         dpi_stand_at_start(run);
+        if (!run->model.traits.is_reversible) {
+            flow->left = angles_left_by(&step->transition);
+        }
     } else {
         dpi_rewind(run);
         step->length = 0;
@@ -180,6 +221,6 @@ dp_status dpi_step_flow(dpi_flow *flow, double duration, dpi_ending ending, dpi_
         DPI_TRY(
             dpi_ask_monitor(&flow->monitor, dpi_flow_elapsed(flow) / duration, &flow->run.failure));
     }
-    return flow->run.model.traits.has_series ? step_by_series(&flow->run, end, ending, step)
+    return flow->run.model.traits.has_series ? step_by_series(flow, end, ending, step)
                                              : dpi_step_sampled(flow, end, ending, step);
 }

@@ -11,7 +11,8 @@ typedef struct {
     dpi_run run; /* Its `state` and `now` are at the end of the latest step. */
     dpi_monitor monitor;
     uint32_t steps;
-    double origin; /* The system's time at the start. */
+    double origin;   /* The system's time at the start. */
+    dpi_matrix left; /* Projects onto the displacements that the stops have left. */
 
     /* For callbacks only. */
     int32_t substeps;    /* Taken within the open step. */

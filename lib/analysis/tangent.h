@@ -10,7 +10,15 @@ void dpi_tangent_step_scalar(dpi_stepper *stepper, dpi_matrix *transition);
 void dpi_tangent_step_vector128(dpi_stepper *stepper, dpi_matrix *transition);
 void dpi_tangent_step_avx2(dpi_stepper *stepper, dpi_matrix *transition);
 
-/* The same attempt for a model with loads. */
-void dpi_loaded_tangent_step(dpi_stepper *stepper, dpi_matrix *transition);
+/* Switches that pile up in one instant share their timing, which no matrix holds. So the same four
+ * variations go on from step to step, for as long as that lasts. */
+typedef struct {
+    dpi_matrix transition; /* Since the first of those steps. */
+    double delay[4];       /* As in lane_variation, and the next as in lane_tangent. */
+    double onset;
+} dpi_columns;
+
+/* The same attempt for a model with loads. It moves `columns` to its end. */
+void dpi_loaded_tangent_step(dpi_stepper *stepper, dpi_columns *columns);
 
 #endif

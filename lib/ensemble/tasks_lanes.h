@@ -70,6 +70,7 @@ DPI_OUTLINE void lane_record_growth(const dpi_job *job, lane_group *group) {
     for (size_t v = 0; v < job->width; v++) {
         y[v] *= scale;
     }
+    group->tangent.variation->delay *= scale;
     lane tail;
     const lane gain =
         lane_where(moved, lane_select(gone, lane_all(-INFINITY), 0.5 * lane_log(square, &tail)));
@@ -190,6 +191,7 @@ DPI_INLINE unsigned lane_load_starts(dpi_job *job, lane_group *group, unsigned *
     group->clock = (lane_clock){t, lane_where(~fresh, group->clock.lo)};
     group->steps = lane_where(~fresh, group->steps);
     group->stalls = lane_where(~fresh, group->stalls);
+    group->tangent.onset = lane_where(~fresh, group->tangent.onset);
     const double budget = job->system->run.settings.option[DP_OPTION_BUDGET];
     group->checkpoint =
         lane_select(fresh, lane_all(budget < DPI_WATCHDOG_WINDOW ? budget : DPI_WATCHDOG_WINDOW),

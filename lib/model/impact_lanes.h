@@ -8,6 +8,7 @@
 typedef struct {
     lane_bits struck; /* A joint hit its stop. The rest holds only there. */
     lane_bits pushed[LANE_JOINTS];
+    lane_bits on_min[LANE_JOINTS];
     lane impulse[LANE_JOINTS];
     lane rebound[LANE_JOINTS];          /* The share of each rate that came back. */
     lane_bits may_rebound[LANE_JOINTS]; /* A larger restitution would make it larger. */
@@ -78,6 +79,7 @@ DPI_RARE void lane_strike_stops(const lane_coefficients *k, const lane *p, const
         const lane_bits takes_part = arrives | jammed | LANE_MASK(rate == 0);
         const lane back = p[DP_RESTITUTION] * rate;
         impact->struck |= wanted & arrives;
+        impact->on_min[j] = low;
         impact->may_rebound[j] = arrives & ~(low & high) & ~jammed;
         impact->rebound[j] = lane_where(impact->may_rebound[j] & LANE_MASK(back * back >= least[j]),
                                         p[DP_RESTITUTION]);

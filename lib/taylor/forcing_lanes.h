@@ -7,8 +7,9 @@
 
 #include "taylor/varied_cart_lanes.h"
 
-/* In place of a slot: a variation by all parameters at once, in no particular ratio. */
-enum { LANE_EVERY_SLOT = -2 };
+/* In place of a slot: a variation by all parameters at once, in no particular ratio, and one by the
+ * time that a formula reads. */
+enum { LANE_EVERY_SLOT = -2, LANE_TIME_SLOT = -3 };
 
 /* A step of the motion, for the variations that follow it. */
 typedef struct {
@@ -61,7 +62,8 @@ DPI_INLINE void lane_add_varied_formula(const lane_motion *motion, const lane_va
     const dpi_tape *tape = motion->model->tape;
     lane *pool = motion->expansion->pool;
     if (n == 0) {
-        lane_vary_values(motion->model, variation, lane_all(0), x, pool);
+        lane_vary_values(motion->model, variation, lane_all(variation->slot == LANE_TIME_SLOT), x,
+                         pool);
     } else {
         lane_begin_order(tape, &tape->variation, n, lane_reciprocal[n], pool);
         LANE_UNROLL

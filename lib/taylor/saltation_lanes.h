@@ -20,9 +20,11 @@ typedef struct {
     lane after[4 + LANE_MOST_EXTRA];
     lane cause;       /* A LANE_BY_*. */
     lane least_speed; /* In a pile-up of impacts, the slowest that still has a timing; else 0. */
+    lane duration;    /* Of an abrupt step that follows the forces, as no leap does; or 0. */
     lane_bits crossing;
     lane_bits abrupt;       /* The whole step is the instant, so `before` is at its start. */
     lane_bits chatters;     /* Switches pile up. */
+    lane_bits in_onset;     /* The step follows a breakaway or a lift-off at once. */
     lane_bits breaks_away;  /* A joint does, and each variation holds its delay already. */
     lane_bits changes_mode; /* A joint is held on one side only. */
     lane_impact impact;
@@ -43,7 +45,7 @@ DPI_INLINE lane lane_joint_part(const lane *y, int j, bool of_rate) {
 
 /* Where a switch keeps the delay of one before it, since they pile up in one instant. */
 DPI_INLINE lane_bits lane_shares_delay(const lane_sides *sides, const lane_variation *variation) {
-    return sides->chatters & lane_is_finite(variation->delay);
+    return (sides->chatters | sides->in_onset) & lane_is_finite(variation->delay);
 }
 
 DPI_INLINE lane lane_known_delay(const lane_variation *variation) {
@@ -92,6 +94,22 @@ DPI_INLINE lane_joint_mass lane_vary_mass(const lane_model *model, const lane_va
         lane_add_cart_mass(variation->cart.mass, lever[0], lever[1], &mass);
     }
     return mass;
+}
+
+/* The varied joint meets its stop too, and exactly: a steep force there would magnify any rest. */
+DPI_INLINE void lane_put_varied_on_stops(const lane_model *model, const lane_variation *variation,
+                                         const lane_impact *impact, lane *y) {
+    for (int j = 0; j < lane_joint_count(model); j++) {
+        const lane_bits arrives = impact->struck & impact->may_rebound[j];
+        const lane stop =
+            lane_select(impact->on_min[j], lane_all(variation->slot == lane_of_joint(DP_MIN1, j)),
+                        lane_all(variation->slot == lane_of_joint(DP_MAX1, j)));
+        if (j == 0) {
+            y[1] = lane_select(arrives, stop + (y[1] - y[0]), y[1]);
+        }
+        const int v = j == LANE_CART ? DPI_CART_X : j;
+        y[v] = lane_select(arrives, j == 1 ? y[0] + stop : stop, y[v]);
+    }
 }
 
 /* The impact, linearised with the same joints pushed. A joint that is not keeps its momentum. */
@@ -144,8 +162,8 @@ DPI_INLINE lane lane_formula_impulses(const lane_model *model, const lane_sides 
     }
     lane_vary_values(model, variation, delay, y, pool);
     const lane_bits shares = lane_shares_delay(sides, variation);
-    const lane_bits by_formula =
-        LANE_MASK(sides->cause == (double)LANE_BY_FORCE) & ~sides->breaks_away & ~shares;
+    const lane_bits by_force = LANE_MASK(sides->cause == (double)LANE_BY_FORCE);
+    const lane_bits by_formula = by_force & ~sides->breaks_away & ~shares;
     const lane lead =
         lane_find_impulses(instant, lane_where(by_formula, -lane_known_delay(variation)), impulse);
     *timing =
@@ -155,7 +173,7 @@ DPI_INLINE lane lane_formula_impulses(const lane_model *model, const lane_sides 
     lane overlap = lane_all(0);
     lane square = lane_all(0);
     for (int i = 0; i < 2 + model->extra; i++) {
-        impulse[i] = lane_where(~sides->impact.struck & ~shares, impulse[i]);
+        impulse[i] = lane_where((by_force | ~sides->impact.struck) & ~shares, impulse[i]);
         if (i < 2 + 2 * lane_first_driven(model)) { /* The forces. */
             const lane jump = lane_change_across(instant, drive[i]);
             size += lane_abs(instant->after[drive[i]]);
@@ -183,7 +201,10 @@ DPI_RARE void lane_cross_switch(const lane_model *model, const lane_sides *sides
     lane y[4 + LANE_MOST_EXTRA];
     lane kick[4 + LANE_MOST_EXTRA];
     for (int v = 0; v < width; v++) {
-        y[v] = variation->y[v] + sides->before[v] * delay;
+        /* An onset is a pure shift in time. What its step has added would count twice. */
+        y[v] = (start != NULL ? lane_select(sides->in_onset, start[v], variation->y[v])
+                              : variation->y[v]) +
+               sides->before[v] * delay;
         kick[v] = lane_all(0);
     }
     if (lane_may_jump(model)) {
@@ -200,10 +221,18 @@ DPI_RARE void lane_cross_switch(const lane_model *model, const lane_sides *sides
                      (const lane[LANE_JOINTS]){impulse[0] * per_inertia[0],
                                                impulse[1] * per_inertia[1], on_cart},
                      kick);
+        /* On average it comes halfway through an abrupt step, which a tiny bounce can tell. */
+        LANE_FOR_LINKS (i) {
+            kick[i] = 0.5 * sides->duration * kick[2 + i];
+        }
+        if (model->cart != NULL) {
+            kick[DPI_CART_X] = 0.5 * sides->duration * kick[DPI_CART_V];
+        }
         delay += further;
     }
     variation->delay = lane_select(sides->crossing, timing, variation->delay);
     if (lane_any(sides->impact.struck)) {
+        lane_put_varied_on_stops(model, variation, &sides->impact, y);
         lane_vary_impact(model, variation, &sides->impact, y);
     }
     for (int v = 0; v < width; v++) {

@@ -101,6 +101,26 @@ DPI_INLINE lane lane_time_after(const lane_request *request, const lane_tangent 
         .hi;
 }
 
+/* The switch that gives the instant its timing. A joint's last bounce can lie within rounding of
+ * its stop, which then catches it wherever a step ends, too slowly for a timing of its own. Only a
+ * jump of the forces needs one there, and it brings it along. */
+DPI_INLINE lane lane_timing_cause(const lane_model *model, const lane_step *step,
+                                  const lane_sides *sides) {
+    const lane_impact *impact = &sides->impact;
+    lane_bits by_joint =
+        step->halted[0] | step->halted[1] | step->halted[LANE_CART] | impact->struck;
+    for (int j = 0; j < lane_joint_count(model) && lane_any(impact->struck); j++) {
+        const lane size = j == LANE_CART ? model->p[DP_L1] : lane_all(1);
+        const lane_bits by_stop = LANE_MASK(step->cause == (double)(LANE_BY_MIN + j)) |
+                                  LANE_MASK(step->cause == (double)(LANE_BY_MAX + j));
+        const lane_bits caught =
+            impact->struck & LANE_MASK(impact->rebound[j] == 0) &
+            LANE_MASK(lane_abs(impact->before[j]) * step->own_time < LANE_TIMED_IMPACT * size);
+        by_joint &= ~(by_stop & caught & LANE_MASK(step->stalls < LANE_CHATTER_STALLS));
+    }
+    return lane_select(by_joint, step->cause, lane_all(LANE_BY_FORCE));
+}
+
 /* Takes what the switch needs from the step's expansion, which is then free for the other side. */
 DPI_RARE void lane_find_side_before(const lane_motion *motion, const lane_request *request,
                                     const lane_tangent *tangent, const lane_step *step,
@@ -113,12 +133,14 @@ DPI_RARE void lane_find_side_before(const lane_motion *motion, const lane_reques
         const lane over_x =
             lane_sum_series(v < 4 ? &motion->dense[v] : &request->extra[v - 4].at[1], v < 4 ? 4 : 1,
                             step->order - 1, x, &slope);
-        sides->before[v] = (over_x + slope * x) / step->unit;
+        const lane rate = over_x + slope * x;
+        sides->before[v] =
+            (may_jump && v < 4 ? lane_select(step->leaps, sides->before[v], rate) : rate) /
+            step->unit;
     }
-    sides->cause = lane_select(step->halted[0] | step->halted[1] | step->halted[LANE_CART] |
-                                   sides->impact.struck,
-                               step->cause, lane_all(LANE_BY_FORCE));
+    sides->cause = lane_timing_cause(model, step, sides);
     sides->abrupt = motion->abrupt;
+    sides->duration = lane_where(motion->abrupt & ~step->leaps, request->direction * step->length);
     sides->chatters =
         may_jump ? step->switched & ~step->leaps & LANE_MASK(step->stalls >= LANE_CHATTER_STALLS)
                  : (lane_bits){0};
@@ -158,32 +180,72 @@ DPI_RARE void lane_begin_without_jumps(lane_motion *motion, const lane_request *
     motion->order = 1;
 }
 
+/* The variation of each joint's acceleration, times the unit. */
+DPI_OUTLINE void lane_vary_accelerations(const lane_motion *motion, const lane_variation *variation,
+                                         lane of_joint[LANE_JOINTS]) {
+    lane_varied_term series[2];
+    lane_expand_variation(motion, variation, series);
+    for (int j = 0; j < lane_joint_count(motion->model); j++) {
+        of_joint[j] = lane_rate_term(series[1], motion->extra, j, 1);
+    }
+}
+
+/* Where the formula's forces changed within an abrupt step, which is then part of a layer. */
+DPI_INLINE lane_bits lane_is_in_layer(const lane_motion *motion, const lane_sides *sides) {
+    const dpi_tape *tape = motion->model->tape;
+    const lane *pool = motion->expansion->pool;
+    const lane_instant instant = {.before = &pool[tape->spare], .after = pool};
+    lane_bits changed = {0};
+    for (int i = 0; i < 2 + 2 * lane_first_driven(motion->model); i++) {
+        changed |= lane_is_noticeable(&instant, tape->output[DPI_Q1 + i]);
+    }
+    return changed & sides->abrupt;
+}
+
 /* A joint breaks away with no acceleration, so its timing matters only if that sets off a jump, as
  * of sign(omega1). `motion` is the one after `step`, without that jump. The freed joint's
- * acceleration a passes through 0 there, and a varied one does so later by -da / a'. Gives the
- * elements in which a joint breaks away, and each of their variations that delay. */
+ * acceleration a passes through 0 there, and a varied one does so later by -da / a'. The slope a'
+ * is taken along the held motion, since the free one's has the gain of any layer in the rate. A
+ * breakaway that a layer causes has the layer's timing instead.
+ *
+ * Gives the elements in which a joint breaks away, and each of their variations that delay. */
 DPI_RARE lane_bits lane_time_breakaway(const lane_motion *motion, const lane_tangent *tangent,
-                                       const lane_step *step, lane_bits wanted) {
+                                       const lane_step *step, const lane_sides *sides,
+                                       lane_bits wanted) {
     const lane_expansion *expansion = motion->expansion;
-    lane_bits found = {0};
+    const int joints = lane_joint_count(motion->model);
+    wanted &= ~lane_is_in_layer(motion, sides);
+    lane_variation by_time;
+    by_time.slot = LANE_TIME_SLOT;
+    memcpy(by_time.y, sides->before, sizeof by_time.y);
+    lane slope[LANE_JOINTS];
+    lane_vary_accelerations(motion, &by_time, slope);
+    lane_bits breaks[LANE_JOINTS] = {0};
+    for (int j = 0; j < joints; j++) {
+        const lane first = lane_rate_term(motion->dense, expansion->extra, j, 1);
+        const lane second = 0.5 * expansion->series.unit * slope[j];
+        breaks[j] = wanted & step->held[j] & ~expansion->mode.held[j] &
+                    LANE_MASK(lane_abs(first) < LANE_JUST_FREED * lane_abs(second));
+    }
     for (int n = 0; n < tangent->count; n++) {
         lane_variation *variation = &tangent->variation[n];
-        lane_varied_term series[2];
-        lane_expand_variation(motion, variation, series);
-        for (int j = 0; j < lane_joint_count(motion->model); j++) {
-            const lane first = lane_rate_term(motion->dense, expansion->extra, j, 1);
-            const lane second =
-                lane_rate_term(&motion->dense[LANE_VARIABLES], expansion->extra, j, 2);
-            const lane varied = lane_rate_term(series[1], motion->extra, j, 1);
-            const lane_bits breaks =
-                wanted & step->held[j] & ~expansion->mode.held[j] &
-                LANE_MASK(lane_abs(first) < LANE_JUST_FREED * lane_abs(second));
-            variation->delay = lane_select(breaks, -0.5 * expansion->series.unit * varied / second,
-                                           variation->delay);
-            found |= breaks;
+        lane varied[LANE_JOINTS];
+        lane_vary_accelerations(motion, variation, varied);
+        for (int j = 0; j < joints; j++) {
+            variation->delay = lane_select(breaks[j], -varied[j] / slope[j], variation->delay);
         }
     }
-    return found;
+    return breaks[0] | breaks[1] | breaks[LANE_CART];
+}
+
+/* Where an impact leaves a joint at rest, and the forces lift it off its stop at once. */
+DPI_INLINE lane_bits lane_lifts_off(const lane_motion *after, const lane_impact *impact) {
+    lane_bits lifts = {0};
+    for (int j = 0; j < lane_joint_count(after->model) && lane_any(impact->struck); j++) {
+        lifts |=
+            impact->pushed[j] & LANE_MASK(impact->after[j] == 0) & ~after->expansion->mode.held[j];
+    }
+    return lifts & impact->struck;
 }
 
 /* A switch that goes to and fro for long is one that the motion slides along. The steps follow that
@@ -225,8 +287,9 @@ DPI_RARE void lane_cross_end(const lane_motion *motion, const lane_request *requ
     if (may_jump) {
         lane_prepare_instant(model, motion->expansion->pool, sides);
     }
-    const lane_bits slides =
-        sides->crossing & sides->chatters & LANE_MASK(step->stalls >= LANE_LONG_STALL);
+    /* Impacts between two stops pile up as long, but they die out. */
+    const lane_bits slides = sides->crossing & sides->chatters & ~sides->impact.struck &
+                             LANE_MASK(step->stalls >= LANE_LONG_STALL);
     if (may_jump && lane_any(slides)) {
         lane_refuse_slide(&sides->instant, tangent, slides, step);
     }

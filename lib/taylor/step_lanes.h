@@ -177,12 +177,13 @@ typedef struct {
     bool by_parameters; /* Some variation of this call is by a parameter. */
     lane_clock clock;   /* At the step's start. */
     lane target;        /* The time at the end of the request's span. */
+    lane onset;         /* What is left of LANE_ONSET, in seconds. The step renews it. */
 } lane_tangent;
 
 /* varied_lanes.h: takes a step, and moves `state` and the variations to its end. The model's tape
  * is the formula's varied one. */
 void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *given,
-                                  const lane_tangent *tangent, lane_state *state, lane *dense,
+                                  lane_tangent *tangent, lane_state *state, lane *dense,
                                   lane_step *step);
 
 #if LANE_WIDTH == 1

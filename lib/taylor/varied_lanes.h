@@ -12,6 +12,12 @@
  */
 #define LANE_BRIEF_STEP 0x1p-28
 
+/* A layer that pushes a freed joint on makes its rate run away from far below the rounding, so the
+ * variation has no digits of its own there. All steps that end this soon after a breakaway or a
+ * lift-off, in the motion's own time, share its delay. A slower runaway is resolved to about as
+ * much. */
+#define LANE_ONSET 0x1p-20
+
 /* A low order sees a smaller radius of convergence. So much more stride, as a power of 2, keeps it
  * from shortening the motion's steps, and costs one digit where it would have. */
 #define LANE_GROWTH_SLACK 0.3
@@ -139,7 +145,7 @@ DPI_OUTLINE void lane_note_start(const lane_tangent *tangent, int n, int width, 
 }
 
 void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *given,
-                                  const lane_tangent *tangent, lane_state *state, lane *dense,
+                                  lane_tangent *tangent, lane_state *state, lane *dense,
                                   lane_step *step) {
     lane *pool = tangent->pool;
     const dpi_tape *tape = model->tape;
@@ -155,16 +161,25 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
     lane speed;
     step->length = lane_min(lane_variation_length(&motion, &request, tangent, step, series, &speed),
                             step->length);
+    lane_sides sides;
+    /* A leap may lift these slopes, but its timing needs the true ones. */
+    if (lane_may_jump(model)) {
+        memcpy(sides.before, dense, 4 * sizeof *dense);
+    }
     LANE_SHARED(dpi_end_step)(model, &request, &expansion, dense, speed, step);
     lane edge = lane_all(0);
+    lane_bits in_onset = {0};
     if (tape != NULL) {
+        tangent->onset = lane_max(tangent->onset - step->length, lane_all(0));
+        in_onset = LANE_MASK(tangent->onset > 0);
         /* A step that is only cut short by the caller shows no layer, unless it is next to nothing.
          */
         const lane brief = lane_max(
             lane_where(LANE_MASK(step->length < request.span), LANE_BRIEF_STEP * step->own_time),
             64.0 * step->finest);
-        motion.abrupt =
-            lane_may_jump(model) ? step->leaps | LANE_MASK(step->length <= brief) : (lane_bits){0};
+        motion.abrupt = lane_may_jump(model)
+                            ? step->leaps | in_onset | LANE_MASK(step->length <= brief)
+                            : (lane_bits){0};
         edge = lane_where(request.wanted & ~motion.abrupt,
                           lane_find_edge(tape, step->order - 1, step->orders - 1.0, pool));
     }
@@ -183,7 +198,6 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
 
     lane change[LANE_VARIABLES];
     lane_state end;
-    lane_sides sides;
     const lane x = step->length * lane_reciprocal_power(step->unit);
     lane_dense_change(dense, step->order, x, change);
     lane_move_state(state, change, &end);
@@ -194,6 +208,7 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
     if (lane_any(sides.crossing)) {
         LANE_SHARED(dpi_land)(model, &request, step, dense, step->switched, &end, &sides.impact);
         lane_find_side_before(&motion, &request, tangent, step, &end, &sides);
+        sides.in_onset = in_onset;
         /* Each part has a frame of its own, and they share the variations' series, to save stack.
          */
         lane *onward = (lane *)series;
@@ -202,9 +217,13 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
                                     LANE_MASK(sides.cause == (double)LANE_BY_FORCE);
         if (lane_may_jump(model) && lane_any(may_break)) {
             lane_begin_without_jumps(&motion, &request, tangent, step, &end, &sides, onward);
-            sides.breaks_away = lane_time_breakaway(&motion, tangent, step, may_break);
+            sides.breaks_away = lane_time_breakaway(&motion, tangent, step, &sides, may_break);
         }
         lane_cross_end(&motion, &request, tangent, step, &end, onward, &sides);
+        if (lane_may_jump(model)) {
+            tangent->onset = lane_select(sides.breaks_away | lane_lifts_off(&motion, &sides.impact),
+                                         LANE_ONSET * step->own_time, tangent->onset);
+        }
     }
     lane_copy_elements(request.wanted, &end, state);
     if (model->extra > 0) {

@@ -14,3 +14,6 @@ test('random_states', program, suite: 'differential', priority: 1, kwargs: test_
 
 program = executable('test_onsets', 'test_onsets.c', dependencies: test_deps)
 test('onsets', program, suite: 'differential', kwargs: test_options)
+
+program = executable('test_layers', 'test_layers.c', dependencies: test_deps)
+test('layers', program, suite: 'differential', kwargs: test_options)

@@ -118,6 +118,9 @@ TEST(a_derivative_across_a_slide_is_refused) {
     start_from_row(system, (whole_row){{0}});
     whole_row slope;
     assert_status(exact_slope(system, 1, id_of(system, "a"), &slope), DP_ERROR_UNSUPPORTED);
+    double matrix[16];
+    assert_status(dp_transition_matrix(system, DP_LAGRANGIAN, 1, matrix, NULL),
+                  DP_ERROR_UNSUPPORTED);
     assert_ok(dp_advance_to(system, 1));
     dp_destroy(system);
 }
