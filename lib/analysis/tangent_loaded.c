@@ -28,10 +28,10 @@ DPI_OUTLINE void step_in_pool(dpi_stepper *stepper, dpi_columns *columns, double
                             .clock = {attempt->t, stepper->time_rest},
                             .target = stepper->time_limit,
                             .onset = columns->onset};
-    dpi_state end = stepper->start;
+    dpi_state end;
     lane_step step;
     double *dense = (double *)attempt->dense;
-    dpi_varied_step_scalar(&model, &request, &tangent, &end, dense, &step);
+    dpi_varied_step_scalar(&model, &request, &tangent, &stepper->start, dense, &step, &end);
     lane_report_step(&model, &step, stepper);
 
     attempt->h = request.direction * step.length;

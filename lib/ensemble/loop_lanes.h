@@ -113,10 +113,10 @@ DPI_INLINE void lane_take_step(dpi_job *job, lane_group *group, lane_step_kind k
     } else if (kind == LANE_LOADED) {
         LANE_SHARED(dpi_loaded_step)(model, &request, &group->state, group->dense, &step);
     } else {
-        moved = group->state;
         group->tangent.clock = group->clock;
         group->tangent.target = group->target;
-        LANE_SHARED(dpi_varied_step)(model, &request, &group->tangent, &moved, group->dense, &step);
+        LANE_SHARED(dpi_varied_step)
+        (model, &request, &group->tangent, &group->state, group->dense, &step, &moved);
     }
     if (kind >= LANE_LOADED) {
         lane_check_step(job, group, &step);

@@ -75,7 +75,7 @@ DPI_INLINE void lane_find_values_before(const lane_motion *motion, lane_bits wan
 
 /* Swaps the values before into the pool, where the variation's nodes can read them, and finds each
  * node's rate of change there. */
-DPI_INLINE void lane_prepare_instant(const lane_model *model, lane *pool, lane_sides *sides) {
+DPI_RARE void lane_prepare_instant(const lane_model *model, lane *pool, lane_sides *sides) {
     const dpi_tape *tape = model->tape;
     lane *after = &pool[tape->spare];
     lane *rate = &pool[tape->node_count];

@@ -180,11 +180,11 @@ typedef struct {
     lane onset;         /* What is left of LANE_ONSET, in seconds. The step renews it. */
 } lane_tangent;
 
-/* varied_lanes.h: takes a step, and moves `state` and the variations to its end. The model's tape
- * is the formula's varied one. */
+/* varied_lanes.h: takes a step from `state` to `end`, and moves the variations there. The model's
+ * tape is the formula's varied one. */
 void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *given,
-                                  lane_tangent *tangent, lane_state *state, lane *dense,
-                                  lane_step *step);
+                                  lane_tangent *tangent, const lane_state *state, lane *dense,
+                                  lane_step *step, lane_state *end);
 
 #if LANE_WIDTH == 1
 /* varied_scalar.c: replaces a variation with its derivative by time, which is order 1 of its

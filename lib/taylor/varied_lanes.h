@@ -144,9 +144,35 @@ DPI_OUTLINE void lane_note_start(const lane_tangent *tangent, int n, int width, 
     variation->delay = lane_select(lasts, lane_all(NAN), variation->delay);
 }
 
+/* Lands on the switch that ends the step, and takes the variations across it. To save stack, each
+ * part has a frame of its own, and the series after the switch go into `room`. */
+DPI_RARE void lane_take_across(lane_motion *motion, const lane_request *request,
+                               lane_tangent *tangent, lane_step *step, lane_bits crossing,
+                               const lane slopes[4], lane_state *end, lane *room) {
+    const lane_model *model = motion->model;
+    lane_sides sides;
+    sides.crossing = crossing;
+    sides.in_onset = LANE_MASK(tangent->onset > 0);
+    memcpy(sides.before, slopes, 4 * sizeof *slopes);
+    LANE_SHARED(dpi_land)(model, request, step, motion->dense, step->switched, end, &sides.impact);
+    lane_find_side_before(motion, request, tangent, step, end, &sides);
+    const lane_bits may_break = (step->held[0] | step->held[1] | step->held[LANE_CART]) &
+                                step->switched & crossing &
+                                LANE_MASK(sides.cause == (double)LANE_BY_FORCE);
+    if (lane_may_jump(model) && lane_any(may_break)) {
+        lane_begin_without_jumps(motion, request, tangent, step, end, &sides, room);
+        sides.breaks_away = lane_time_breakaway(motion, tangent, step, &sides, may_break);
+    }
+    lane_cross_end(motion, request, tangent, step, end, room, &sides);
+    if (lane_may_jump(model)) {
+        tangent->onset = lane_select(sides.breaks_away | lane_lifts_off(motion, &sides.impact),
+                                     LANE_ONSET * step->own_time, tangent->onset);
+    }
+}
+
 void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *given,
-                                  lane_tangent *tangent, lane_state *state, lane *dense,
-                                  lane_step *step) {
+                                  lane_tangent *tangent, const lane_state *state, lane *dense,
+                                  lane_step *step, lane_state *end) {
     lane *pool = tangent->pool;
     const dpi_tape *tape = model->tape;
     lane_expansion expansion;
@@ -161,25 +187,20 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
     lane speed;
     step->length = lane_min(lane_variation_length(&motion, &request, tangent, step, series, &speed),
                             step->length);
-    lane_sides sides;
-    /* A leap may lift these slopes, but its timing needs the true ones. */
-    if (lane_may_jump(model)) {
-        memcpy(sides.before, dense, 4 * sizeof *dense);
-    }
+    lane slopes[4]; /* A leap may lift them, but its timing needs the true ones. */
+    memcpy(slopes, dense, sizeof slopes);
     LANE_SHARED(dpi_end_step)(model, &request, &expansion, dense, speed, step);
     lane edge = lane_all(0);
-    lane_bits in_onset = {0};
     if (tape != NULL) {
         tangent->onset = lane_max(tangent->onset - step->length, lane_all(0));
-        in_onset = LANE_MASK(tangent->onset > 0);
         /* A step that is only cut short by the caller shows no layer, unless it is next to nothing.
          */
         const lane brief = lane_max(
             lane_where(LANE_MASK(step->length < request.span), LANE_BRIEF_STEP * step->own_time),
             64.0 * step->finest);
-        motion.abrupt = lane_may_jump(model)
-                            ? step->leaps | in_onset | LANE_MASK(step->length <= brief)
-                            : (lane_bits){0};
+        motion.abrupt = lane_may_jump(model) ? step->leaps | LANE_MASK(tangent->onset > 0) |
+                                                   LANE_MASK(step->length <= brief)
+                                             : (lane_bits){0};
         edge = lane_where(request.wanted & ~motion.abrupt,
                           lane_find_edge(tape, step->order - 1, step->orders - 1.0, pool));
     }
@@ -197,37 +218,15 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
     }
 
     lane change[LANE_VARIABLES];
-    lane_state end;
     const lane x = step->length * lane_reciprocal_power(step->unit);
     lane_dense_change(dense, step->order, x, change);
-    lane_move_state(state, change, &end);
+    lane_move_state(state, change, end);
     if (model->extra > 0) {
-        lane_follow_extra(request.extra, model->extra, step->order, x, state, &end);
+        lane_follow_extra(request.extra, model->extra, step->order, x, state, end);
     }
-    sides.crossing = request.wanted & (step->switched | step->near_edge | motion.abrupt);
-    if (lane_any(sides.crossing)) {
-        LANE_SHARED(dpi_land)(model, &request, step, dense, step->switched, &end, &sides.impact);
-        lane_find_side_before(&motion, &request, tangent, step, &end, &sides);
-        sides.in_onset = in_onset;
-        /* Each part has a frame of its own, and they share the variations' series, to save stack.
-         */
-        lane *onward = (lane *)series;
-        const lane_bits may_break = (step->held[0] | step->held[1] | step->held[LANE_CART]) &
-                                    step->switched & sides.crossing &
-                                    LANE_MASK(sides.cause == (double)LANE_BY_FORCE);
-        if (lane_may_jump(model) && lane_any(may_break)) {
-            lane_begin_without_jumps(&motion, &request, tangent, step, &end, &sides, onward);
-            sides.breaks_away = lane_time_breakaway(&motion, tangent, step, &sides, may_break);
-        }
-        lane_cross_end(&motion, &request, tangent, step, &end, onward, &sides);
-        if (lane_may_jump(model)) {
-            tangent->onset = lane_select(sides.breaks_away | lane_lifts_off(&motion, &sides.impact),
-                                         LANE_ONSET * step->own_time, tangent->onset);
-        }
-    }
-    lane_copy_elements(request.wanted, &end, state);
-    if (model->extra > 0) {
-        lane_copy_extra(request.wanted, model->extra, &end, state);
+    const lane_bits crossing = request.wanted & (step->switched | step->near_edge | motion.abrupt);
+    if (lane_any(crossing)) {
+        lane_take_across(&motion, &request, tangent, step, crossing, slopes, end, (lane *)series);
     }
 }
 
