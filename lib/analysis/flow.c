@@ -70,10 +70,7 @@ dp_status dpi_begin_flow(dpi_flow *flow, const dp_system *system, int direction)
         run->integrator.attempt = attempt_with_tangent;
     }
     const dpi_formula *formula = run->model.parameters.formula;
-    dpi_taylor_plan *plan = &run->step.stepper.taylor;
-    if (formula != NULL && formula->varied.order < plan->order) {
-        *plan = dpi_plan_taylor(plan->tolerance, plan->max_step, formula->varied.order);
-    }
+    dpi_plan_for_tape(formula != NULL ? &formula->varied : NULL, &run->step.stepper.taylor);
     run->has_tangent = true;
     run->events.count = 0;
     run->step.stepper.load_rate = 0;
@@ -183,9 +180,7 @@ static dpi_matrix angles_left_by(const dpi_matrix *transition) {
         elbow_is_caught &= transition->at[1][n] == transition->at[0][n];
     }
     dpi_matrix left = dpi_identity();
-    left.at[0][0] = !pivot_is_caught;
-    left.at[1][0] = elbow_is_caught && !pivot_is_caught;
-    left.at[1][1] = !elbow_is_caught;
+    dpi_hold_joints(pivot_is_caught, elbow_is_caught, 0, &left);
     return left;
 }
 

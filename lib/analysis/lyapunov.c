@@ -172,10 +172,8 @@ static void carry_held_displacements(const dpi_run *run, dpi_matrix *transition)
         return;
     }
     dpi_matrix allowed = {0};
-    for (int first = 0; first < 4; first += 2) {
-        allowed.at[first][first] = allowed.at[first + 1][first] = !pivot;
-        allowed.at[first + 1][first + 1] = !elbow;
-    }
+    dpi_hold_joints(pivot, elbow, 0, &allowed);
+    dpi_hold_joints(pivot, elbow, 2, &allowed);
     *transition = dpi_matrix_product(transition, &allowed);
     for (int n = 0; n < 16; n++) {
         transition->at[n / 4][n % 4] += (n / 4 == n % 4) - allowed.at[n / 4][n % 4];

@@ -4,6 +4,8 @@
 
 #include "base/exact.h"
 
+#include <stdbool.h>
+
 /* Rows are the variables of a state. Each column is one small displacement of it. */
 typedef struct {
     double at[4][4];
@@ -11,6 +13,14 @@ typedef struct {
 
 DPI_INLINE dpi_matrix dpi_identity(void) {
     return (dpi_matrix){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+}
+
+/* Makes the block of the angles (`first` is 0) or of the rates (2) project onto the displacements
+ * that held joints allow. */
+DPI_INLINE void dpi_hold_joints(bool pivot, bool elbow, int first, dpi_matrix *matrix) {
+    matrix->at[first][first] = !pivot;
+    matrix->at[first + 1][first] = elbow && !pivot;
+    matrix->at[first + 1][first + 1] = !elbow;
 }
 
 DPI_INLINE dpi_matrix dpi_matrix_product(const dpi_matrix *a, const dpi_matrix *b) {

@@ -42,10 +42,8 @@ static dp_status take_step(dpi_run *run, dpi_clock target, double allowed, doubl
     const dp_attempt *attempt = &stepper->attempt;
     dpi_control next = run->control;
     DPI_TRY(dpi_attempt_step(run, target.hi, allowed, &next));
-    dpi_move_state(&stepper->start, attempt->change, &step->end);
-    if (run->model.width > 4) {
-        dpi_move_extra(&stepper->start, run->model.width, attempt->row_change, &step->end);
-    }
+    dpi_move_row(&stepper->start, run->model.width, attempt->change, attempt->row_change,
+                 &step->end);
     DPI_TRY(
         dpi_check_range(&run->model, stepper->variables, &step->end, attempt->t, &run->failure));
     step->unit = attempt->unit != 0 ? attempt->unit : attempt->h;

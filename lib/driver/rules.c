@@ -161,18 +161,22 @@ dp_status dpi_spend_step(dpi_call *call, double t, dp_failure *failure) {
                                  failure);
 }
 
+dp_status dpi_check_undamped(const dpi_settings *settings, const char *why, dp_failure *failure) {
+    const double factor = settings->option[DP_OPTION_DAMPING_FACTOR];
+    return factor == 1
+               ? DP_OK
+               : dpi_refuse_damping_factor(factor, settings->option[DP_OPTION_DT], why, failure);
+}
+
 dp_status dpi_check_differentiable(const dpi_model *model, const dpi_settings *settings,
                                    bool takes_callbacks, dp_failure *failure) {
     if (!model->traits.has_series && !takes_callbacks) {
         return DPI_FAIL(failure, DP_ERROR_UNSUPPORTED,
                         "a force callback has no exact derivatives: give the force as a formula");
     }
-    const double factor = settings->option[DP_OPTION_DAMPING_FACTOR];
-    return factor == 1
-               ? dpi_check_varied_tape(model, failure)
-               : dpi_refuse_damping_factor(
-                     factor, settings->option[DP_OPTION_DT],
-                     "belongs to a fixed step, which the tangent equations do not take", failure);
+    DPI_TRY(dpi_check_undamped(
+        settings, "belongs to a fixed step, which the tangent equations do not take", failure));
+    return dpi_check_varied_tape(model, failure);
 }
 
 dp_status dpi_check_time(const char *name, double t, dp_failure *failure) {

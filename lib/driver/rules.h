@@ -51,6 +51,9 @@ typedef struct {
 /* Takes a step at time `t` out of the budget, and now and then asks the monitor. */
 dp_status dpi_spend_step(dpi_call *call, double t, dp_failure *failure);
 
+/* Refuses a damping factor other than 1, because of `why`. */
+dp_status dpi_check_undamped(const dpi_settings *settings, const char *why, dp_failure *failure);
+
 /* Refuses a model or settings that the tangent equations cannot take. */
 dp_status dpi_check_differentiable(const dpi_model *model, const dpi_settings *settings,
                                    bool takes_callbacks, dp_failure *failure);

@@ -48,6 +48,11 @@ DPI_INLINE double dpi_motion_rate(const dpi_run *run) {
  */
 dp_status dpi_apply_settings(dpi_run *run, const dpi_settings *settings);
 
+/* The time from which the next frame counts, with what the latest one left over. */
+DPI_INLINE dpi_clock dpi_frame_start(const dpi_run *run) {
+    return (dpi_clock){run->now.hi, run->now.lo + run->frame_remainder};
+}
+
 /* next_step.c: takes one step toward `target`, which may be infinite, and leaves it open. */
 dp_status dpi_open_step(dpi_run *run, dpi_clock target);
 

@@ -137,10 +137,7 @@ static dp_status interpolate(dpi_run *run, double x, dpi_state *state) {
     const dpi_stepper *stepper = &run->step.stepper;
     double change[DP_MAX_WIDTH];
     find_change(run, x, change);
-    dpi_move_state(&stepper->start, change, state);
-    if (run->model.width > 4) {
-        dpi_move_extra(&stepper->start, run->model.width, change, state);
-    }
+    dpi_move_row(&stepper->start, run->model.width, change, change, state);
     /* A built-in method's dense output stays between its ends; a user's may do anything. */
     return run->settings.method == DPI_CUSTOM
                ? dpi_check_range(&run->model, stepper->variables, state, run->step.start_time.hi,

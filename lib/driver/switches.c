@@ -94,11 +94,9 @@ static double length_past_switch(dpi_stepper *preview, double rate) {
         return least;
     }
     dp_failure unheard;
-    dpi_move_state(&preview->start, attempt->change, &preview->start);
-    if (preview->model->width > 4) {
-        dpi_move_extra(&preview->start, preview->model->width, preview->wide->change,
-                       &preview->start);
-    }
+    dpi_lend_rows(preview, preview->model->width);
+    dpi_move_row(&preview->start, preview->model->width, attempt->change, attempt->row_change,
+                 &preview->start);
     attempt->t += attempt->h;
     preview->branch = NULL;
     preview->failure = &unheard;

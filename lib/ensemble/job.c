@@ -20,14 +20,12 @@ static void run_kernel(dpi_job *job) {
 
 static void run_lanes(dpi_job *job) {
     const dpi_run *run = &job->system->run;
-    const bool varied = job->column_count > 0 || job->task == DPI_INDICATORS;
+    const bool varied = dpi_variation_count(job) > 0;
     const dpi_formula *formula = run->model.parameters.formula;
     const dpi_tape *tape = formula == NULL ? NULL : varied ? &formula->varied : &formula->tape;
     const dpi_taylor_plan *plan = &job->plan;
     job->plan = run->step.stepper.taylor;
-    if (tape != NULL && tape->order < plan->order) {
-        job->plan = dpi_plan_taylor(plan->tolerance, plan->max_step, tape->order);
-    }
+    dpi_plan_for_tape(tape, &job->plan);
     if (job->task == DPI_INDICATORS) {
         dpi_plan_for_growth(&run->model, &job->plan);
     }

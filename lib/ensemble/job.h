@@ -100,6 +100,11 @@ DPI_INLINE double dpi_time_of(const dpi_job *job, const dpi_member *member) {
                      job->periods[member->index] * (double)(job->skipped + member->knot + 1);
 }
 
+/* How many variations each member carries. */
+DPI_INLINE size_t dpi_variation_count(const dpi_job *job) {
+    return job->task == DPI_INDICATORS ? 1 : job->column_count;
+}
+
 DPI_INLINE bool dpi_cuts_steps(const dpi_job *job) {
     return job->task >= DPI_FOLLOW;
 }

@@ -46,12 +46,10 @@ DPI_INLINE void lane_review_members(dpi_job *job, lane_group *group, lane remain
 /* The rule of range applies to a step's end. That is worked out only where it may matter. */
 DPI_RARE void lane_check_range(dpi_job *job, lane_group *group, const lane_step *step,
                                unsigned doubtful) {
-    lane change[LANE_VARIABLES];
     lane_state end = group->state;
     const lane x = step->length * lane_reciprocal_power(step->unit);
-    lane_dense_change(group->dense, step->order, x, change);
-    lane_move_state(&group->state, change, &end);
-    lane_follow_extra(group->extra, group->model.extra, step->order, x, &group->state, &end);
+    lane_follow_series(group->dense, group->extra, group->model.extra, step->order, x,
+                       &group->state, &end);
     LANE_FOR_EACH (e, doubtful) {
         const dpi_model *model = lane_model_at(job, group, e);
         const dpi_state state = lane_state_at(&end, e);
@@ -127,12 +125,8 @@ DPI_INLINE void lane_take_step(dpi_job *job, lane_group *group, lane_step_kind k
     for (unsigned more = 1; more != 0;) {
         const lane x = lane_min(remaining, step.length) * per_unit;
         if (kind != LANE_VARIED) {
-            lane change[LANE_VARIABLES];
-            lane_dense_change(group->dense, step.order, x, change);
-            lane_move_state(&group->state, change, &moved);
-        }
-        if (kind == LANE_LOADED && is_wide) {
-            lane_follow_extra(group->extra, model->extra, step.order, x, &group->state, &moved);
+            lane_follow_series(group->dense, group->extra, is_wide ? model->extra : 0, step.order,
+                               x, &group->state, &moved);
         }
         const lane_bits safe = lane_in_range(moved.y) &
                                lane_extra_in_range(moved.y, is_wide ? 4 + model->extra : 4) &

@@ -140,8 +140,7 @@ bool dpi_review_member(dpi_job *job, dpi_member *member, const dpi_model *model,
                                    .direction = job->direction,
                                    .variables = DPI_RATES,
                                    .may_stop = job->task == DPI_FLIP || job->task == DPI_SECTION,
-                                   .has_tangent =
-                                       job->column_count > 0 || job->task == DPI_INDICATORS};
+                                   .has_tangent = dpi_variation_count(job) > 0};
     dpi_state still = review->state;
     const dp_status status = review->steps >= budget
                                  ? DP_BUDGET_SPENT
@@ -202,9 +201,8 @@ static bool fills_section(dpi_job *job, dpi_member *member, const dpi_model *mod
             double change[DP_MAX_WIDTH];
             dpi_state state;
             dpi_dense_change((const double *)step->dense, step->degree, crossing.x, change);
-            dpi_move_state(&step->start, change, &state);
             dpi_extra_change(step->extra, model->width, step->degree, crossing.x, change);
-            dpi_move_extra(&step->start, model->width, change, &state);
+            dpi_move_row(&step->start, model->width, change, change, &state);
             state.y[link] = section->level;
             state.turns[link] = crossing.winding / 2;
             const size_t place = member->index * section->capacity + member->crossings++;

@@ -21,10 +21,6 @@ enum {
         lane slot[slots];                                                                          \
     }
 
-DPI_INLINE size_t lane_columns_of(const dpi_job *job) {
-    return job->task == DPI_INDICATORS ? 1 : job->column_count;
-}
-
 DPI_INLINE int lane_variations_for(size_t columns) {
     return columns < LANE_MOST_VARIATIONS ? (int)columns : LANE_MOST_VARIATIONS;
 }
@@ -32,7 +28,7 @@ DPI_INLINE int lane_variations_for(size_t columns) {
 /* `tangent` has the places of the variations, if there are any. */
 DPI_OUTLINE void lane_run_passes(dpi_job *job, lane_orders *extra, lane_tangent tangent) {
     const dpi_model *model = &job->system->run.model;
-    const size_t columns = lane_columns_of(job);
+    const size_t columns = dpi_variation_count(job);
     lane_group group;
     memset(&group, 0, offsetof(lane_group, models));
     lane_begin_models(model, &group.models);
@@ -76,7 +72,7 @@ DPI_OUTLINE bool lane_run_without_variations(dpi_job *job) {
 /* `variations` and the `size` lanes of `room` are the same memory. */
 DPI_OUTLINE bool lane_run_in_room(dpi_job *job, lane_variation *variations, lane *room, int size) {
     const int extra = job->system->run.model.width - 4;
-    const int count = lane_variations_for(lane_columns_of(job));
+    const int count = lane_variations_for(dpi_variation_count(job));
     const int first_series = count * LANE_VARIATION_SLOTS;
     const int first_of_pool = first_series + extra * LANE_EXTRA_SLOTS;
     const int first_start = first_of_pool + (job->tape != NULL ? job->tape->pool_size : 0);
@@ -101,8 +97,8 @@ DPI_OUTLINE bool lane_run_with_variations(dpi_job *job) {
 /* False, with nothing done, if vectors of this width leave no room for the job. */
 DPI_INLINE bool lane_run_job(dpi_job *job) {
     return job->system->run.model.width <= 4 + LANE_MOST_EXTRA &&
-           (lane_columns_of(job) > 0 ? lane_run_with_variations(job)
-                                     : lane_run_without_variations(job));
+           (dpi_variation_count(job) > 0 ? lane_run_with_variations(job)
+                                         : lane_run_without_variations(job));
 }
 
 #endif

@@ -94,12 +94,8 @@ static dp_status check_call(const dp_system *system, size_t count, const double 
     DPI_TRY(dpi_check_overlaps(1, 2, arrays, failure));
     DPI_TRY(dpi_check_times(system->run.now.hi, count, times, &direction, failure));
     DPI_TRY(dpi_check_long_equations(&system->run.model, failure));
-    const double *option = system->run.settings.option;
-    return option[DP_OPTION_DAMPING_FACTOR] == 1
-               ? DP_OK
-               : dpi_refuse_damping_factor(option[DP_OPTION_DAMPING_FACTOR], option[DP_OPTION_DT],
-                                           "belongs to a fixed step, which the exact motion lacks",
-                                           failure);
+    return dpi_check_undamped(&system->run.settings,
+                              "belongs to a fixed step, which the exact motion lacks", failure);
 }
 
 static void fill(size_t count, dp_state *states, dp_state state) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static int intern(dpi_builder *builder, dpi_operation operation, int a, int b, unsigned flags) {
-    const bool is_sinusoid = operation == DPI_SIN || operation == DPI_COS;
+    const bool is_sinusoid = dpi_is_sinusoid(operation);
     for (int n = 0; n < builder->node_count; n++) {
         const dpi_node *node = &builder->node[n];
         if (node->a == a && node->operation == operation && (node->b == b || is_sinusoid) &&

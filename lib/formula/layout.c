@@ -28,10 +28,6 @@ static int larger(int a, int b) {
     return a > b ? a : b;
 }
 
-static bool is_sinusoid(const dpi_node *node) {
-    return node->operation == DPI_SIN || node->operation == DPI_COS;
-}
-
 static bool is_watched(const dpi_builder *builder, const dpi_node *node) {
     return dpi_is_switch(node) && dpi_varies(builder, node->a);
 }
@@ -69,18 +65,18 @@ static void need_operands(tape_plan *plan) {
             continue;
         }
         const bool is_given = node->input != DPI_INPUT_COUNT;
-        if (is_sinusoid(node)) {
+        if (dpi_is_sinusoid(node->operation)) {
             plan->need[node->b] |= plan->need[n] & (VALUE | WRITTEN);
         }
         const unsigned unchecked = is_given || !(node->flags & DPI_VARIES) ? CHECK : 0U;
         const uint8_t passed = plan->need[n] & (VALUE | WRITTEN | CHECK) & ~unchecked;
         plan->need[node->a] |= passed;
-        plan->need[node->operation < DPI_SIN ? node->b : DPI_ZERO] |= passed;
+        plan->need[dpi_second_operand(node)] |= passed;
         const bool is_linear =
             node->operation < DPI_MULTIPLY || dpi_series_behind(plan->builder, n) != n;
         if ((passed & CHECK) && (!is_linear || (plan->need[n] & RANGE))) {
             plan->need[node->a] |= RANGE;
-            plan->need[node->operation < DPI_SIN ? node->b : DPI_ZERO] |= RANGE;
+            plan->need[dpi_second_operand(node)] |= RANGE;
         }
         if ((plan->need[n] & WRITTEN) && is_watched(plan->builder, node)) {
             plan->need[n] |= CHECK;
@@ -210,7 +206,7 @@ static int share_ranges(tape_plan *plan, dpi_node *nodes) {
         const bool reads = node->input == DPI_INPUT_COUNT && node->operation > DPI_INPUT &&
                            (dpi_varies(builder, n) || is_watched(builder, node));
         const int involved[3] = {n, reads ? node->a : DPI_ZERO,
-                                 reads && node->operation < DPI_SIN ? node->b : DPI_ZERO};
+                                 reads ? dpi_second_operand(node) : DPI_ZERO};
         for (int k = 0; k < 3 && dpi_varies(builder, n) + reads > 0; k++) {
             int place = 0;
             int vacant = count;

@@ -53,7 +53,7 @@ static shifted shift_product(const dpi_node *node, shifted a, shifted b, const d
 /* `cycle` receives the gain of the argument over which the function repeats, if it does. */
 static shifted shift_function(const dpi_node *node, shifted a, const double *value, double *cycle) {
     const int operation = node->operation;
-    const bool is_sinusoid = operation == DPI_SIN || operation == DPI_COS;
+    const bool is_sinusoid = dpi_is_sinusoid(operation);
     *cycle = is_sinusoid ? 2 * DPI_PI : operation == DPI_FLOOR ? 1 : 0;
     if (a.gain != 0 && is_sinusoid && is_whole(a.gain / DPI_PI)) {
         return (shifted){0, (int8_t)(is_whole(a.gain / *cycle) ? 1 : -1), false};
@@ -81,7 +81,7 @@ static bool repeats_after(const dpi_tape *tape, const double *value, double time
             continue;
         }
         const shifted a = of[node->a];
-        const shifted b = of[node->operation < DPI_SIN ? node->b : DPI_ZERO];
+        const shifted b = of[dpi_second_operand(node)];
         double cycle = 0;
         if (a.is_constant && b.is_constant) {
             of[n] = a;

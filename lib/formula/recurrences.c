@@ -115,7 +115,7 @@ static dpi_recurrence of_function(dpi_builder *builder, int index, dpi_slope slo
         return work;
     }
     work.ca = dpi_multiply(builder, u.factor, slope.g);
-    if ((operation == DPI_SIN || operation == DPI_COS) && argument->input == DPI_TIME) {
+    if (dpi_is_sinusoid(operation) && argument->input == DPI_TIME) {
         return (dpi_recurrence){.ca = work.ca, .cb = u.factor, .oscillates = true};
     }
     const term g = term_of(builder, slope.g, u.factor);

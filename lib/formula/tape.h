@@ -262,6 +262,15 @@ dp_status dpi_locate_failure(const char *text, int position, dp_failure *failure
  * NaN if the tape shows no period. `value` holds the values of the nodes at any state. */
 double dpi_drive_period(const dpi_tape *tape, const double *value);
 
+static inline bool dpi_is_sinusoid(int operation) {
+    return operation == DPI_SIN || operation == DPI_COS;
+}
+
+/* Of an operation. A function has none, and gives DPI_ZERO. */
+static inline int dpi_second_operand(const dpi_node *node) {
+    return node->operation < DPI_SIN ? node->b : DPI_ZERO;
+}
+
 static inline bool dpi_is_switch(const dpi_node *node) {
     return node->operation >= DPI_SIGN && node->operation <= DPI_POSITIVE &&
            !(node->flags & DPI_FROZEN);

@@ -171,7 +171,7 @@ DPI_INLINE lane_enclosure lane_enclose(const dpi_node *node, int index, const la
                    lane_abs(value[node->b]) * (a->high - a->low);
     } else if (node->operation == DPI_DIVIDE) {
         lane_enclose_quotient(a, b, value[index], value[node->b], &y);
-    } else if (node->operation == DPI_SIN || node->operation == DPI_COS) {
+    } else if (dpi_is_sinusoid(node->operation)) {
         y.end = lane_operate(node, a->end, b->end);
         lane_enclose_sinusoid(a, value[node->a], value[index], value[node->b], &y);
     } else {
@@ -402,8 +402,7 @@ DPI_OUTLINE void lane_find_doubts(const dpi_tape *tape, lane x, int highest, lan
             }
         } else {
             const lane_range a = lane_range_at(tape, node->a, pool);
-            const lane_range b =
-                lane_range_at(tape, node->operation < DPI_SIN ? node->b : DPI_ZERO, pool);
+            const lane_range b = lane_range_at(tape, dpi_second_operand(node), pool);
             range = lane_range_of_operation(tape, n, &a, &b, pool, &powers, doubts);
         }
         lane_store_range(tape, node, range, pool);

@@ -144,11 +144,4 @@ DPI_OUTLINE lane lane_atan(lane x) {
     return lane_with_sign_of(head - ((r * (odd - even) - tail) - r), x);
 }
 
-/* atan2(y, x) for y >= 0, continued smoothly to just below the axis on both sides. */
-DPI_INLINE lane lane_upper_angle(lane y, lane x) {
-    const lane angle = lane_atan(lane_where(~LANE_MASK(y == 0), y / (x + 0.0)));
-    return lane_select(LANE_MASK(x < 0), 3.14159265358979311600 + (angle + 1.2246467991473532e-16),
-                       angle);
-}
-
 #endif

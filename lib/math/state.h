@@ -56,4 +56,13 @@ void dpi_dense_change(const double *dense, int degree, double x, double change[4
 void dpi_move_extra(const dpi_state *from, int width, const double *change, dpi_state *to);
 void dpi_extra_change(const double *dense, int width, int degree, double x, double *change);
 
+/* to = from + change for a whole row. The links' part is in `links`, and the rest in `row`. */
+DPI_INLINE void dpi_move_row(const dpi_state *from, int width, const double links[4],
+                             const double *row, dpi_state *to) {
+    dpi_move_state(from, links, to);
+    if (width > 4) {
+        dpi_move_extra(from, width, row, to);
+    }
+}
+
 #endif

@@ -172,7 +172,7 @@ static double enclose_potential(const dpi_model *model, const double low[2], con
     (void)evaluate_at(model, tape, LANE_SWITCHES_FREE, 0, &middle, NULL, value);
     for (int n = 0; n < tape->written_end; n++) {
         const dpi_node *node = &tape->node[n];
-        const int b = node->operation < DPI_SIN ? node->b : DPI_ZERO;
+        const int b = dpi_second_operand(node);
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): every node has a value. */
         lowest[n] = highest[n] = value[n];
         if (node->input == DPI_THETA1 || node->input == DPI_THETA2) {

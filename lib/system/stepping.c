@@ -37,8 +37,7 @@ dp_status dp_advance_to(dp_system *system, double t) {
 dp_status dp_advance_by(dp_system *system, double duration) {
     DPI_TRY(dpi_check_changeable(system));
     DPI_TRY(dpi_check_time("duration", duration, &system->run.failure));
-    const dpi_clock clock = {system->run.now.hi, system->run.now.lo + system->run.frame_remainder};
-    const dpi_clock goal = lane_clock_plus(clock, duration);
+    const dpi_clock goal = lane_clock_plus(dpi_frame_start(&system->run), duration);
     DPI_TRY(dpi_check_time("t", goal.hi, &system->run.failure));
     system->run.goal = goal;
     const double rounding = DBL_EPSILON * fabs(goal.hi);
@@ -74,8 +73,7 @@ dp_status dp_carry(dp_system *system, double dx, double dy, double duration) {
     run->jolt[0] = change[0] / duration;
     run->jolt[1] = change[1] / duration;
     run->jolt_from = run->now.hi;
-    run->jolt_until =
-        lane_clock_plus((dpi_clock){run->now.hi, run->now.lo + run->frame_remainder}, duration).hi;
+    run->jolt_until = lane_clock_plus(dpi_frame_start(run), duration).hi;
     return dp_advance_by(system, duration);
 }
 

@@ -17,7 +17,6 @@ typedef struct {
 
 dp_status dpi_check_among(const dpi_run *run, size_t surface_count, const dp_surface *surfaces,
                           dp_failure *failure) {
-    const double *option = run->settings.option;
     DPI_TRY(dpi_check_narrow(&run->model, "a frame among surfaces", failure));
     if (surface_count > DP_MAX_SURFACES) {
         return DPI_FAIL_ON(failure, DP_ERROR_CAPACITY, "surface_count",
@@ -27,10 +26,7 @@ dp_status dpi_check_among(const dpi_run *run, size_t surface_count, const dp_sur
     if (surface_count > 0) {
         DPI_NEED(failure, surfaces);
     }
-    return option[DP_OPTION_DAMPING_FACTOR] == 1
-               ? DP_OK
-               : dpi_refuse_damping_factor(option[DP_OPTION_DAMPING_FACTOR], option[DP_OPTION_DT],
-                                           "surfaces and turns take no damping factor", failure);
+    return dpi_check_undamped(&run->settings, "surfaces and turns take no damping factor", failure);
 }
 
 static dp_status refuse_stopping_events(dp_system *system) {
@@ -87,7 +83,7 @@ static dp_status follow_scene(const dpi_scene *scene, void *user) {
 }
 
 static dp_status take_touched_frame(dpi_run *run, const dpi_frame *frame, dpi_scene *scene) {
-    frame_times times = {run, {run->now.hi, run->now.lo + run->frame_remainder}, {0, 0}};
+    frame_times times = {run, dpi_frame_start(run), {0, 0}};
     times.goal = lane_clock_plus(times.start, frame->duration);
     DPI_TRY(dpi_check_time("t", times.goal.hi, &run->failure));
     const unsigned terms = run->model.terms;

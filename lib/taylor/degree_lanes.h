@@ -75,8 +75,8 @@ DPI_INLINE lane_bits lane_covers(const lane_request *request, const lane_series 
 DPI_INLINE void lane_add_order(const lane_model *model, bool loaded, lane_recoil *recoil,
                                const lane_request *request, int n, lane_expansion *expansion,
                                lane_products *products, lane_stored *dense) {
-    lane_extend_expansion(model, loaded, recoil, n, n == request->plan->order, expansion, products,
-                          dense + (size_t)(n - 1) * LANE_VARIABLES);
+    lane_extend_expansion(model, loaded, expansion->holds, recoil, n, n == request->plan->order,
+                          expansion, products, dense + (size_t)(n - 1) * LANE_VARIABLES);
     if (LANE_SERVES_ENSEMBLES && request->history != NULL) {
         lane_record_products(products, &request->history[n]);
     }
@@ -101,32 +101,8 @@ DPI_OUTLINE void lane_drop_orders(const lane_model *model, lane_bits kept, int f
 /* Order n of a whole step in which no joint is held. */
 DPI_INLINE void lane_extend_directly(const lane_model *model, int n, lane_expansion *expansion,
                                      lane_products *products, lane_stored *dense) {
-    lane_series *series = &expansion->series;
-    lane load[LANE_LINKS];
-    lane angle[LANE_LINKS];
-    LANE_FOR_LINKS (i) {
-        angle[i] = products->rate[i] * (series->unit * lane_reciprocal[n]);
-        load[i] = lane_all(0);
-    }
-    if (model->terms & DPI_SPRING_TERMS) {
-        lane_add_spring_change(expansion, angle, load);
-    }
-    const dpi_tape *tape = lane_tape_of(model);
-    const bool follows_motion = tape != NULL && tape->follows_motion;
-    if (follows_motion) {
-        lane_begin_order(tape, &tape->motion, n, lane_reciprocal[n], expansion->pool);
-    }
-    lane_extend_series(model->k, model->terms, true, n, series, products, &series->term[n],
-                       dense + (size_t)(n - 1) * LANE_VARIABLES);
-    if (follows_motion) {
-        lane_finish_formula(tape, n, angle, products, expansion);
-    }
-    if (tape != NULL) {
-        lane_add_formula_torques(model->k, &expansion->parts, series->term, n, load);
-    }
-    LANE_FOR_LINKS (i) {
-        series->load[i] = load[i];
-    }
+    lane_extend_expansion(model, true, false, NULL, n, false, expansion, products,
+                          dense + (size_t)(n - 1) * LANE_VARIABLES);
 }
 
 /* All of its orders, in the shape that lane_taylor_step has. */

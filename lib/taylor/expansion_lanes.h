@@ -324,10 +324,12 @@ DPI_INLINE void lane_extend_extra(const lane_model *model, int n, bool is_last,
 }
 
 /* Order n, of which `row` receives the angles and rates. `products` is as in lane_extend_series.
- * The last order needs no forces of its own. `recoil` is NULL unless there are extra states. */
-DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, lane_recoil *recoil,
-                                      int n, bool is_last, lane_expansion *expansion,
-                                      lane_products *products, lane_stored *row) {
+ * The last order needs no forces of its own. `holds` is whether any joint is held, and `recoil` is
+ * NULL unless there are extra states. */
+DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, bool holds,
+                                      lane_recoil *recoil, int n, bool is_last,
+                                      lane_expansion *expansion, lane_products *products,
+                                      lane_stored *row) {
     lane_series *series = &expansion->series;
     lane angle[LANE_LINKS];
     lane load[LANE_LINKS];
@@ -340,7 +342,8 @@ DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, lane
     }
     const dpi_tape *tape = lane_tape_of(model);
     const bool extends_tape = loaded && tape != NULL && !is_last;
-    if (extends_tape) {
+    const bool follows_motion = extends_tape && tape->follows_motion;
+    if (follows_motion) {
         lane_begin_order(tape, &tape->motion, n, lane_reciprocal[n], expansion->pool);
     }
     lane_extend_on_pivot(model->k, model->terms, loaded, n, recoil, series, products,
@@ -351,14 +354,16 @@ DPI_INLINE void lane_extend_expansion(const lane_model *model, bool loaded, lane
     if (recoil != NULL) {
         lane_extend_extra(model, n, is_last, products, expansion, recoil, load);
     }
-    if (extends_tape) {
+    if (follows_motion) {
         lane_finish_formula(tape, n, angle, products, expansion);
+    }
+    if (extends_tape) {
         lane_add_formula_torques(model->k, &expansion->parts, series->term, n, load);
         if (recoil != NULL && model->cart != NULL) {
             recoil->force += lane_extra_drive(tape, expansion->pool, 1, n);
         }
     }
-    if (expansion->holds) {
+    if (holds) {
         lane_record_holding(model->k, n, products->rate, expansion);
     }
     LANE_FOR_LINKS (i) {

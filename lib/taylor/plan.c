@@ -26,6 +26,12 @@ dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step, int highest_o
                              tolerance, 0};
 }
 
+void dpi_plan_for_tape(const dpi_tape *tape, dpi_taylor_plan *plan) {
+    if (tape != NULL && tape->order < plan->order) {
+        *plan = dpi_plan_taylor(plan->tolerance, plan->max_step, tape->order);
+    }
+}
+
 /* The rule of trust, and that for the steps of extra states, read a variation's highest orders. */
 void dpi_plan_for_growth(const dpi_model *model, dpi_taylor_plan *plan) {
     const dpi_formula *formula = model->parameters.formula;

@@ -33,6 +33,9 @@ enum { DPI_MOST_STALLS = 184 };
 
 dpi_taylor_plan dpi_plan_taylor(double tolerance, double max_step, int highest_order);
 
+/* Lowers the order to what a large formula's tape has room for. `tape` may be NULL. */
+void dpi_plan_for_tape(const dpi_tape *tape, dpi_taylor_plan *plan);
+
 /* For a variation that gives only the largest exponent, which needs half of the motion's digits. A
  * spectrum needs all of them, for its sum to be the mean divergence to within rounding. */
 void dpi_plan_for_growth(const dpi_model *model, dpi_taylor_plan *plan);

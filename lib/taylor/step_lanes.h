@@ -204,6 +204,17 @@ DPI_OUTLINE void lane_follow_extra(const lane_orders *series, int extra, int ord
     lane_move_extra(from, 4 + extra, change, to);
 }
 
+/* The state at x along a step's series, with `count` extra states. */
+DPI_INLINE void lane_follow_series(const lane *dense, const lane_orders *extra, int count,
+                                   int order, lane x, const lane_state *from, lane_state *to) {
+    lane change[LANE_VARIABLES];
+    lane_dense_change(dense, order, x, change);
+    lane_move_state(from, change, to);
+    if (count > 0) {
+        lane_follow_extra(extra, count, order, x, from, to);
+    }
+}
+
 DPI_OUTLINE void lane_copy_extra(lane_bits wanted, int extra, const lane_state *from,
                                  lane_state *state) {
     for (int v = 4; v < 4 + extra; v++) {

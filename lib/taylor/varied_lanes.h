@@ -217,13 +217,8 @@ void LANE_SHARED(dpi_varied_step)(const lane_model *model, const lane_request *g
         }
     }
 
-    lane change[LANE_VARIABLES];
     const lane x = step->length * lane_reciprocal_power(step->unit);
-    lane_dense_change(dense, step->order, x, change);
-    lane_move_state(state, change, end);
-    if (model->extra > 0) {
-        lane_follow_extra(request.extra, model->extra, step->order, x, state, end);
-    }
+    lane_follow_series(dense, request.extra, model->extra, step->order, x, state, end);
     const lane_bits crossing = request.wanted & (step->switched | step->near_edge | motion.abrupt);
     if (lane_any(crossing)) {
         lane_take_across(&motion, &request, tangent, step, crossing, slopes, end, (lane *)series);

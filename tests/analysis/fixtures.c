@@ -16,16 +16,6 @@ void set_drag(dp_system *system, double drag) {
     assert_ok(dp_set_parameter(system, DP_DRAG2, drag));
 }
 
-void read_variables(const dp_system *system, int32_t formulation, double y[4]) {
-    const dp_state state = state_now(system);
-    dp_canonical canonical;
-    assert_ok(dp_get_canonical(system, &canonical));
-    y[0] = state.theta1;
-    y[1] = state.theta2;
-    y[2] = formulation == DP_LAGRANGIAN ? state.omega1 : canonical.p1;
-    y[3] = formulation == DP_LAGRANGIAN ? state.omega2 : canonical.p2;
-}
-
 void write_variables(dp_system *system, int32_t formulation, const double y[4]) {
     if (formulation == DP_LAGRANGIAN) {
         start_from(system, (dp_state){y[0], y[1], y[2], y[3]});

@@ -15,8 +15,6 @@ dp_state wild_start(void);
 /* Sets drag1 and drag2. */
 void set_drag(dp_system *system, double drag);
 
-/* The current angles, and the rates or momenta. */
-void read_variables(const dp_system *system, int32_t formulation, double y[4]);
 void write_variables(dp_system *system, int32_t formulation, const double y[4]);
 
 /* Entries differ by at most `tolerance` times the largest that is expected. */

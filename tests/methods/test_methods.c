@@ -23,16 +23,6 @@ static void textbook_rk4(const dp_system *system, int32_t formulation, double h,
     }
 }
 
-static void read_variables(const dp_system *system, int32_t formulation, double y[4]) {
-    const dp_state state = state_now(system);
-    dp_canonical canonical;
-    assert_ok(dp_get_canonical(system, &canonical));
-    y[0] = state.theta1;
-    y[1] = state.theta2;
-    y[2] = formulation == DP_LAGRANGIAN ? state.omega1 : canonical.p1;
-    y[3] = formulation == DP_LAGRANGIAN ? state.omega2 : canonical.p2;
-}
-
 /* The step is long, so any other method of order 4 would be off by about 1e-6. */
 static void check_rk4_steps(dp_system *system, int32_t formulation, double factor) {
     const double dt = 0.02;

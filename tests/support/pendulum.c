@@ -89,6 +89,16 @@ dp_state state_after(dp_system *system, double t) {
     return state_now(system);
 }
 
+void read_variables(const dp_system *system, int32_t formulation, double y[4]) {
+    const dp_state state = state_now(system);
+    dp_canonical canonical;
+    assert_ok(dp_get_canonical(system, &canonical));
+    y[0] = state.theta1;
+    y[1] = state.theta2;
+    y[2] = formulation == DP_LAGRANGIAN ? state.omega1 : canonical.p1;
+    y[3] = formulation == DP_LAGRANGIAN ? state.omega2 : canonical.p2;
+}
+
 dp_state state_now(const dp_system *system) {
     dp_state state;
     assert_ok(dp_get_state(system, &state));

@@ -27,6 +27,9 @@ void set_model(dp_system *system, const double parameters[PARAMETER_COUNT]);
 void start_from(dp_system *system, dp_state state);
 dp_state state_after(dp_system *system, double t);
 
+/* The current angles, and the rates or momenta. */
+void read_variables(const dp_system *system, int32_t formulation, double y[4]);
+
 dp_state state_now(const dp_system *system);
 dp_energy energy_now(const dp_system *system);
 double time_now(const dp_system *system);
