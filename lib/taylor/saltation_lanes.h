@@ -52,8 +52,22 @@ DPI_INLINE lane lane_known_delay(const lane_variation *variation) {
     return lane_where(lane_is_finite(variation->delay), variation->delay);
 }
 
+/* The derivative of the state by time, where the variation stands. Over an abrupt step it has kept
+ * the forces of the start, but its angles have followed the rates, which a slow bounce can tell. */
+DPI_INLINE void lane_find_slope_reached(const lane_model *model, const lane_sides *sides,
+                                        lane *slope) {
+    const lane followed = lane_where(~sides->in_onset, sides->duration);
+    memcpy(slope, sides->before, sizeof sides->before);
+    LANE_FOR_LINKS (i) {
+        slope[i] += followed * slope[2 + i];
+    }
+    if (model->cart != NULL) {
+        slope[DPI_CART_X] += followed * slope[DPI_CART_V];
+    }
+}
+
 DPI_INLINE lane lane_joint_delay(const lane_model *model, const lane_sides *sides,
-                                 const lane_variation *variation) {
+                                 const lane *slope, const lane_variation *variation) {
     lane excess = lane_all(0);
     lane speed = lane_all(0);
     lane least = lane_all(0);
@@ -68,7 +82,7 @@ DPI_INLINE lane lane_joint_delay(const lane_model *model, const lane_sides *side
             !halts && variation->slot == lane_of_joint(cause < LANE_BY_MAX ? DP_MIN1 : DP_MAX1, j);
         excess = lane_select(
             chosen, lane_joint_part(variation->y, j, halts) - (is_moved ? 1.0 : 0.0), excess);
-        speed = lane_select(chosen, lane_joint_part(sides->before, j, halts), speed);
+        speed = lane_select(chosen, lane_joint_part(slope, j, halts), speed);
         least = lane_select(
             halts ? (lane_bits){0} : chosen,
             j == LANE_CART ? sides->least_speed * model->p[DP_L1] : sides->least_speed, least);
@@ -196,7 +210,9 @@ DPI_RARE void lane_cross_switch(const lane_model *model, const lane_sides *sides
                                 const lane_expansion *after, const lane *start,
                                 lane_variation *variation) {
     const int width = 4 + model->extra;
-    lane delay = lane_joint_delay(model, sides, variation);
+    lane slope[4 + LANE_MOST_EXTRA];
+    lane_find_slope_reached(model, sides, slope);
+    lane delay = lane_joint_delay(model, sides, slope, variation);
     lane timing = delay;
     lane y[4 + LANE_MOST_EXTRA];
     lane kick[4 + LANE_MOST_EXTRA];
@@ -204,7 +220,7 @@ DPI_RARE void lane_cross_switch(const lane_model *model, const lane_sides *sides
         /* An onset is a pure shift in time. What its step has added would count twice. */
         y[v] = (start != NULL ? lane_select(sides->in_onset, start[v], variation->y[v])
                               : variation->y[v]) +
-               sides->before[v] * delay;
+               slope[v] * delay;
         kick[v] = lane_all(0);
     }
     if (lane_may_jump(model)) {

@@ -102,13 +102,14 @@ DPI_INLINE lane lane_time_after(const lane_request *request, const lane_tangent 
 }
 
 /* The switch that gives the instant its timing. A joint's last bounce can lie within rounding of
- * its stop, which then catches it wherever a step ends, too slowly for a timing of its own. Only a
- * jump of the forces needs one there, and it brings it along. */
+ * its stop, which then catches it wherever a step ends, too slowly for its angle to time that. Only
+ * a jump of the forces needs a timing there, and has that of the joint's rate, as at a halt. */
 DPI_INLINE lane lane_timing_cause(const lane_model *model, const lane_step *step,
                                   const lane_sides *sides) {
     const lane_impact *impact = &sides->impact;
-    lane_bits by_joint =
+    const lane_bits by_joint =
         step->halted[0] | step->halted[1] | step->halted[LANE_CART] | impact->struck;
+    lane cause = step->cause;
     for (int j = 0; j < lane_joint_count(model) && lane_any(impact->struck); j++) {
         const lane size = j == LANE_CART ? model->p[DP_L1] : lane_all(1);
         const lane_bits by_stop = LANE_MASK(step->cause == (double)(LANE_BY_MIN + j)) |
@@ -116,9 +117,11 @@ DPI_INLINE lane lane_timing_cause(const lane_model *model, const lane_step *step
         const lane_bits caught =
             impact->struck & LANE_MASK(impact->rebound[j] == 0) &
             LANE_MASK(lane_abs(impact->before[j]) * step->own_time < LANE_TIMED_IMPACT * size);
-        by_joint &= ~(by_stop & caught & LANE_MASK(step->stalls < LANE_CHATTER_STALLS));
+        cause =
+            lane_select(by_stop & caught & LANE_MASK(step->stalls < LANE_CHATTER_STALLS),
+                        lane_all(lane_may_jump(model) ? LANE_BY_HALT + j : LANE_BY_FORCE), cause);
     }
-    return lane_select(by_joint, step->cause, lane_all(LANE_BY_FORCE));
+    return lane_select(by_joint, cause, lane_all(LANE_BY_FORCE));
 }
 
 /* Takes what the switch needs from the step's expansion, which is then free for the other side. */

@@ -98,6 +98,18 @@ TEST(a_jump_at_the_top_of_the_last_bounce_has_its_timing) {
     check_shapes(places, COUNT_OF(places), shapes, COUNT_OF(shapes), 12);
 }
 
+/* The last bounces are slower than the layer is wide, and some steps are next to nothing. */
+TEST(a_joint_that_bounces_to_rest_within_a_layer_has_its_timing) {
+    static const place places[] = {
+        {"min1=-0.1 torque1=-9 restitution=0.55", "omega1", "tip_fx"},
+        {"min2=-0.1 torque2=-5 restitution=0.3", "omega2 - omega1", "torque1"},
+        {"min1=-0.1 torque1=-6 dry1=0.5 dry2=0.3 restitution=0.6", "omega1", "tip_fx"},
+        {"min1=-0.1 torque1=-6 dry1=0.5 dry2=0.3 restitution=0.35", "omega1", "torque2"}};
+    static const char *const shapes[] = {"tanh(x/w)", "atan(x/3e-8)", "x/sqrt(x^2 + 1e-13)",
+                                         "1/(1 + exp(-x/w))"};
+    check_shapes(places, COUNT_OF(places), shapes, COUNT_OF(shapes), 16);
+}
+
 TEST(a_steep_force_on_a_stop_finds_nothing_to_magnify) {
     static const place places[] = {
         {"min1=-0.1 torque1=-5 restitution=0", "theta1 + 0.1", "torque2"},
@@ -149,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_layer_that_a_breakaway_sets_off_has_its_timing),
         cmocka_unit_test(a_jump_at_the_top_of_the_last_bounce_has_its_timing),
+        cmocka_unit_test(a_joint_that_bounces_to_rest_within_a_layer_has_its_timing),
         cmocka_unit_test(a_steep_force_on_a_stop_finds_nothing_to_magnify),
         cmocka_unit_test(a_pile_up_between_two_stops_is_no_slide),
         cmocka_unit_test(a_breakaway_within_a_layer_has_the_timing_of_the_layer),
