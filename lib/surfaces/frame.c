@@ -330,13 +330,8 @@ dp_status dpi_take_frame(dpi_scene *scene) {
     double *rate = &scene->state.y[2];
     memset(scene->start.carry, 0, sizeof scene->start.carry);
     dpi_arrange_scene(scene, &scene->start, NULL, 0);
-    double push[3] = {0, 0, 0};
-    double jump[3];
-    for (int i = 0; i < 2; i++) {
-        push[i] = -model->moment[i] *
-                  (scene->jolt[0] * scene->pose.cos[i] + scene->jolt[1] * scene->pose.sin[i]);
-    }
-    dpi_solve_masses(model, &scene->pose, push, jump);
+    double jump[2];
+    lane_jolt(&model->coefficients, model->parameters.value, scene->jolt, scene->state.y, jump);
     rate[0] += jump[0];
     rate[1] += jump[1];
     for (double step = scene->frame->duration; scene->elapsed < scene->frame->duration;) {
