@@ -5,15 +5,13 @@
 #include "model/cart_lanes.h"
 
 /* Along the rail, the cart just slips back under the links. */
-void dpi_jolt_rail(const dpi_model *model, const double angle[2], const double change[2],
+void dpi_jolt_rail(const dpi_model *model, const dpi_pose *pose, const double change[2],
                    double jump[3]) {
-    dpi_pose pose;
     double lift[3] = {0, 0, 0};
-    dpi_find_pose(angle, &pose);
     for (int i = 0; i < 2; i++) {
-        lift[i] = -model->cart.lever[i] * pose.sin[i] * change[1];
+        lift[i] = -model->cart.lever[i] * pose->sin[i] * change[1];
     }
-    dpi_solve_masses(model, &pose, lift, jump);
+    dpi_solve_masses(model, pose, lift, jump);
     jump[2] -= change[0];
 }
 

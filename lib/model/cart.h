@@ -5,7 +5,7 @@
 #include "model/inertia.h"
 
 /* The jump of the rates when the rail's velocity jumps by `change`. */
-void dpi_jolt_rail(const dpi_model *model, const double angle[2], const double change[2],
+void dpi_jolt_rail(const dpi_model *model, const dpi_pose *pose, const double change[2],
                    double jump[3]);
 
 /* The momentum along the rail, for a row of angles and rates. */

@@ -125,17 +125,15 @@ DPI_RARE void lane_strike_stops(const lane_coefficients *k, const lane *p, const
 
 /* The jump of the rates when the pivot's velocity jumps by `change`. */
 DPI_INLINE void lane_jolt(const lane_coefficients *k, const lane *p, const lane change[2],
-                          const lane angle[2], lane jump[2]) {
-    lane_pose pose;
+                          const lane_pose *pose, lane jump[2]) {
     lane push[2];
-    lane_find_pose(angle, lane_all(0), &pose);
     for (int i = 0; i < 2; i++) {
         push[i] = -lane_moment(p, i) * k->per_inertia[i] *
-                  (change[0] * pose.cos[i] + change[1] * pose.sin[i]);
+                  (change[0] * pose->cos[i] + change[1] * pose->sin[i]);
     }
-    const lane inverse_det = 1.0 / lane_determinant(k, &pose);
+    const lane inverse_det = 1.0 / lane_determinant(k, pose);
     for (int i = 0; i < 2; i++) {
-        jump[i] = (push[i] - lane_across(k, i, pose.c) * push[1 - i]) * inverse_det;
+        jump[i] = (push[i] - lane_across(k, i, pose->c) * push[1 - i]) * inverse_det;
     }
 }
 

@@ -186,8 +186,10 @@ DPI_INLINE lane_bits lane_apply_jolt(const lane_models *models, lane_bits wanted
     if (!lane_any(jolted)) {
         return jolted;
     }
+    lane_pose pose;
     lane jump[2];
-    lane_jolt(&models->k, models->p, change, state->y, jump);
+    lane_find_pose(state->y, lane_all(0), &pose);
+    lane_jolt(&models->k, models->p, change, &pose, jump);
     LANE_FOR_LINKS (i) {
         state->y[2 + i] =
             lane_select(jolted, lane_flush(state->y[2 + i] + jump[i]), state->y[2 + i]);

@@ -331,7 +331,7 @@ dp_status dpi_take_frame(dpi_scene *scene) {
     memset(scene->start.carry, 0, sizeof scene->start.carry);
     dpi_arrange_scene(scene, &scene->start, NULL, 0);
     double jump[2];
-    lane_jolt(&model->coefficients, model->parameters.value, scene->jolt, scene->state.y, jump);
+    lane_jolt(&model->coefficients, model->parameters.value, scene->jolt, &scene->pose, jump);
     rate[0] += jump[0];
     rate[1] += jump[1];
     for (double step = scene->frame->duration; scene->elapsed < scene->frame->duration;) {

@@ -58,10 +58,12 @@ dp_status dp_carry(dp_system *system, double dx, double dy, double duration) {
     const double *p = run->model.parameters.value;
     const double change[2] = {velocity[0] - p[DP_PIVOT_VX], velocity[1] - p[DP_PIVOT_VY]};
     double jump[3] = {0, 0, 0};
+    dpi_pose pose;
+    dpi_find_pose(run->state.y, &pose);
     if (dpi_has_cart(&run->model)) {
-        dpi_jolt_rail(&run->model, run->state.y, change, jump);
+        dpi_jolt_rail(&run->model, &pose, change, jump);
     } else {
-        lane_jolt(&run->model.coefficients, p, change, run->state.y, jump);
+        lane_jolt(&run->model.coefficients, p, change, &pose, jump);
     }
     if (!(lane_largest(jump) + lane_largest(&run->state.y[2]) <= DPI_MAX_RATE)) {
         return DPI_REFUSE(system, DP_ERROR_ARGUMENT, "dx",
