@@ -87,8 +87,9 @@ export async function visit(t, query = "", options = undefined) {
   return page;
 }
 
+/** Waits for all that the page computes unasked: the run, and then its fan, on another worker. */
 export async function settled(page) {
-  await page.waitForSelector("body:not([data-state=busy])");
+  await page.waitForSelector("body:not([data-state=busy]):not(:has(#fan[aria-busy=true]))");
   await drawn(page);
 }
 
@@ -147,10 +148,11 @@ export async function swipe(page, points) {
 
 /** Waits until a view that is computed only in sight is complete, and returns its place. */
 export async function filled(page, id) {
-  const box = await reveal(page, id);
-  await page.waitForSelector(`#${id}[aria-busy=false]`);
   await settled(page);
-  return box;
+  await reveal(page, id);
+  await page.waitForSelector(`#${id}[aria-busy=false]`);
+  await drawn(page);
+  return page.locator(`#${id}`).boundingBox();
 }
 
 /** Where a canvas has exactly this colour, as fractions of its size. */

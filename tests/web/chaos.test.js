@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enter, numberIn, reveal, visit } from "./browser.js";
+import { enter, filled, numberIn, visit } from "./browser.js";
 import { referenceTable } from "./support.js";
 
 test("the verdict, exponent and horizons follow the start", async (t) => {
   const page = await visit(t, "spread=1e-6&duration=1");
-  await reveal(page, "verdict");
-  await page.waitForSelector("#verdict[aria-busy=false]");
+  await filled(page, "verdict");
   const { largest } = referenceTable("lyapunov.csv").find((row) => row.case === "default");
   const exponent = await numberIn(page, "#exponent");
   assert.equal(await page.textContent("#verdict"), "chaotic");
@@ -19,7 +18,7 @@ test("the verdict, exponent and horizons follow the start", async (t) => {
 
   await enter(page, "theta1", "0");
   await enter(page, "theta2", "120");
-  await page.waitForSelector("#verdict[aria-busy=false]");
+  await filled(page, "verdict");
   assert.equal(await page.textContent("#verdict"), "regular");
   assert.equal(await page.textContent("#horizon"), "over 1000 s");
 });
@@ -27,7 +26,6 @@ test("the verdict, exponent and horizons follow the start", async (t) => {
 test("the fan opens for a chaotic start, and stays shut for a gentle one", async (t) => {
   const page = await visit(t, "duration=15&spread=0.01deg");
   const inkAtEnd = async () => {
-    await page.waitForSelector("#fan[aria-busy=false]");
     await page.fill("#scrub", "1500");
     return page.$eval("#fan", (fan) => {
       const { data } = fan.getContext("2d").getImageData(0, 0, fan.width, fan.height);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { centreOf, enter, reveal, settled, visit } from "./browser.js";
+import { centreOf, enter, filled, reveal, settled, visit } from "./browser.js";
 import { referenceTable, simulate } from "./support.js";
 
 const NEVER = [0x10, 0x17, 0x28, 0xff];
@@ -16,11 +16,6 @@ function colourAt(page, theta1, theta2) {
     ],
     [(180.5 + theta1) / 361, (180.5 - theta2) / 361],
   );
-}
-
-async function filled(page) {
-  await page.waitForSelector("#flipmap[aria-busy=false]");
-  await settled(page);
 }
 
 async function reading(page) {
@@ -43,8 +38,7 @@ test("the map fills in by stages, and a click plays that pixel's trajectory", as
     const note = () => window.stages.add(progress.textContent);
     new MutationObserver(note).observe(progress, { childList: true });
   });
-  const { width } = await reveal(page, "flipmap");
-  await filled(page);
+  const { width } = await filled(page, "flipmap");
   assert.ok((await page.evaluate(() => window.stages.size)) > 20);
   const flip = referenceTable("events.csv").find(({ event }) => event === "flip");
   assert.match(await page.textContent("#flipmap-reading"), new RegExp(`at ${flip.t.toFixed(3)} s`));
@@ -59,7 +53,7 @@ test("the map fills in by stages, and a click plays that pixel's trajectory", as
   assert.equal(await page.getAttribute("#flipmap", "aria-busy"), "false");
 
   await enter(page, "gravity", "0");
-  await filled(page);
+  await filled(page, "flipmap");
   assert.deepEqual(await colourAt(page, 120, -30), NEVER);
 });
 
@@ -102,8 +96,7 @@ test("the map has a worker for each core, once it is in sight", async (t) => {
   const page = await visit(t, "duration=0.1");
   const count = page.workers().length;
   await page.evaluate(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 7 }));
-  await reveal(page, "flipmap");
-  await filled(page);
+  await filled(page, "flipmap");
   assert.ok(page.workers().length >= count + 7);
 });
 

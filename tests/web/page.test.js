@@ -22,7 +22,6 @@ const VIEWS = "animation angles energies configuration phase work error fan gap"
 
 /** A hash of the pixels of each view. */
 async function pictures(page) {
-  await page.waitForSelector("#fan[aria-busy=false]");
   await settled(page);
   return page.evaluate((ids) => {
     const hash = (id) => {

@@ -2,16 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { centreOf, downloadCsv, enter, reveal, settled, visit } from "./browser.js";
+import { centreOf, downloadCsv, enter, filled, visit } from "./browser.js";
 import { runProgram, simulate } from "./support.js";
 
 const GENTLE = "theta1=30deg&theta2=0&duration=1";
-
-async function filled(page) {
-  await settled(page);
-  await page.waitForSelector("#section[aria-busy=false]");
-  await settled(page);
-}
 
 /** Where a value falls on the screen, going by the first and last numbers of an axis. */
 async function scaleOf(page, axis, coordinate) {
@@ -24,8 +18,7 @@ async function scaleOf(page, axis, coordinate) {
 
 test("a click starts an orbit of the run's energy, whose crossings are drawn", async (t) => {
   const page = await visit(t, GENTLE);
-  const box = await reveal(page, "section");
-  await filled(page);
+  const box = await filled(page, "section");
   const [xOf, yOf] = [await scaleOf(page, "across", "x"), await scaleOf(page, "up", "y")];
 
   await page.mouse.click(box.x + 5, box.y + 5);
@@ -33,7 +26,7 @@ test("a click starts an orbit of the run's energy, whose crossings are drawn", a
   assert.ok(page.url().endsWith(GENTLE));
 
   await page.mouse.click(xOf(10), yOf(1));
-  await filled(page);
+  await filled(page, "section");
   const [start] = await downloadCsv(page);
   assert.ok(Math.abs(start.energy - simulate(GENTLE)[0].energy) < 1e-12);
   assert.ok(start.theta1 === 0 && start.omega1 > 0);
@@ -60,8 +53,7 @@ test("a click starts an orbit of the run's energy, whose crossings are drawn", a
 
 test("the section says when it is empty, or when the energy does not last", async (t) => {
   const page = await visit(t, "theta1=0&theta2=0&duration=0.1");
-  await reveal(page, "section");
-  await filled(page);
+  await filled(page, "section");
   assert.match(await page.textContent("#section-warning"), /too little energy/);
   await enter(page, "drag1", "1");
   await enter(page, "theta1", "20");

@@ -138,7 +138,6 @@ test("each further state has a plot, and the map and the fan take them", async (
 test("the magnets have their section", async (t) => {
   const page = await visit(t);
   await pick(page, "Two magnets");
-  await settled(page);
   await filled(page, "section");
   assert.equal(await page.textContent("#section-warning"), "");
   assert.ok((await pixelsOf(page, "section", WHITE)).length > 300);
