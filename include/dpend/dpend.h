@@ -11,7 +11,7 @@
  *   a user pointer follows its callback. Matrices are stored row by row.
  * - Pointers. None may be NULL unless its comment says so. The caller owns all memory that it
  *   passes, and the library keeps no pointer to it, apart from callbacks, allocators and their user
- *   pointers. Those must stay valid for as long as a handle holds them.
+ *   pointers. Those must stay valid for as long as a handle holds them. A user pointer may be NULL.
  * - Errors. A call that can fail returns a dp_status. A failed call leaves the last good state. If
  *   its handle is not const, dp_get_message then names the cause; for const calls, see
  *   dp_set_reporter.

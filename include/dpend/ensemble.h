@@ -8,8 +8,7 @@
  * order that each step needs. A member then has the same bits alone and in any batch, and agrees
  * with a system to within the tolerance.
  *
- * The calls allocate nothing and start no threads. To use more cores, give each thread a slice of
- * the arrays and the same system.
+ * The calls allocate nothing and start no threads.
  *
  * `statuses` (may be NULL) receives one status a member. A call returns DP_ERROR_MEMBER if any
  * member failed, and otherwise DP_BUDGET_SPENT if any ran out of steps. The others are

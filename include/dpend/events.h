@@ -54,7 +54,7 @@ DP_API dp_status dp_add_flip_event(dp_system *system, int32_t direction, int32_t
 /** As dp_add_angle_event, for `function` changing sign. Two changes closer together than
  * DP_OPTION_EVENT_RESOLUTION can be missed. Arriving at 0 is a change and leaving 0 is none, except
  * that a Boolean function fires on going from 0 to 1 too. It is never called for a time past the
- * one asked for. `user` may be NULL, and must stay valid until the event is removed. */
+ * one asked for. */
 DP_API dp_status dp_add_function_event(dp_system *system, dp_event_fn function, void *user,
                                        int32_t direction, int32_t action, int32_t *id);
 
@@ -83,8 +83,7 @@ DP_API dp_status dp_get_contact(const dp_system *system, dp_contact *contact);
 /** Stops watching for an event. */
 DP_API dp_status dp_remove_event(dp_system *system, int32_t id);
 
-/** Sets the function that hears of every hit, in order of time. NULL removes it. `user` may be
- * NULL, and must stay valid until then. */
+/** Sets the function that hears of every hit, in order of time. NULL removes it. */
 DP_API dp_status dp_set_listener(dp_system *system, dp_listener_fn listener, void *user);
 
 /** The latest hit. DP_ERROR_NO_SOLUTION if nothing has fired yet. */

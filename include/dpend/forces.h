@@ -26,8 +26,8 @@ typedef int32_t (*dp_force_fn)(double t, const dp_state *state, dp_load *load, v
 /** The most force callbacks on one system. */
 enum { DP_MAX_FORCES = 16 };
 
-/** Attaches a callback; the loads of all callbacks add up. `user` may be NULL, and must stay valid
- * while attached. `id` (may be NULL) receives a positive number for dp_remove_force. */
+/** Attaches a callback; the loads of all callbacks add up. `id` (may be NULL) receives a positive
+ * number for dp_remove_force. */
 DP_API dp_status dp_add_force(dp_system *system, dp_force_fn force, void *user, int32_t *id);
 
 /** Detaches a callback. */

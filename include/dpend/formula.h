@@ -1,7 +1,6 @@
 /* Forces of your own, as text: "a = 4; w = 2; torque1 = a*sin(w*t)".
  *
- * Unlike a callback, a formula keeps the Taylor method, vectorised ensembles, exact derivatives,
- * snapshots and the same bits everywhere. The manual's page on formulas defines the language. */
+ * The manual's page on formulas defines the language. */
 #ifndef DPEND_FORMULA_H
 #define DPEND_FORMULA_H
 
@@ -21,8 +20,7 @@ enum {
 
 /** Replaces the system's formula; "" removes it. Its parameters and states start at the values in
  * the text. A bad formula gives DP_ERROR_FORMULA, and a message that begins "formula, line L,
- * column C: ". A system allocates room for formulas when it takes its first, also by dp_copy or
- * dp_restore. */
+ * column C: ". */
 DP_API dp_status dp_set_formula(dp_system *system, const char *text);
 
 /** The shortest time (s) after which the formula's forces repeat, as its text shows with the

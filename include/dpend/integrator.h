@@ -84,8 +84,7 @@ typedef struct dp_integrator {
     int32_t reserved; /**< 0. */
 } dp_integrator;
 
-/** Makes `integrator`, which is copied, the system's method until the next dp_set_method. `user`
- * may be NULL, and must stay valid for that long. */
+/** Makes `integrator`, which is copied, the system's method until the next dp_set_method. */
 DP_API dp_status dp_set_integrator(dp_system *system, const dp_integrator *integrator, void *user);
 
 DP_END_DECLS

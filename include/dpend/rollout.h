@@ -11,11 +11,11 @@ DP_BEGIN_DECLS
 typedef struct dp_schedule {
     size_t size;       /**< sizeof(dp_schedule). */
     size_t knot_count; /**< At least 1. There is one interval fewer. */
-    const double
-        *knots; /**< Their times, in order, s. The first replaces the members' start time. */
+    /** Their times, in order, s. The first replaces the members' start time. */
+    const double *knots;
     size_t input_count; /**< How many parameters are inputs; may be 0. */
-    const int32_t
-        *inputs; /**< Their ids, such as DP_TORQUE2 or a formula's. None may be varied too. */
+    /** Their ids, such as DP_TORQUE2 or a formula's. None may be varied too. */
+    const int32_t *inputs;
     const double *values; /**< For each member, one row of `input_count` values an interval. */
 } dp_schedule;
 

@@ -48,7 +48,7 @@ typedef int32_t (*dp_report_fn)(const char *message, void *user);
 
 /** Const calls cannot write a message into the system. Instead they pass the cause of a failure to
  * `reporter`, on the caller's thread, just before they return. An ensemble reports its first failed
- * member. NULL removes it; `user` may be NULL. dp_copy and dp_restore leave it alone. */
+ * member. NULL removes it. dp_copy and dp_restore leave it alone. */
 DP_API dp_status dp_set_reporter(dp_system *system, dp_report_fn reporter, void *user);
 
 /** As dp_report_fn, with the whole record. */
@@ -58,10 +58,9 @@ typedef int32_t (*dp_failure_fn)(const dp_failure *failure, void *user);
  * replaces what the other set. */
 DP_API dp_status dp_set_failure_reporter(dp_system *system, dp_failure_fn reporter, void *user);
 
-/** Sets the hook of every long call on this system: advancing, ensembles and analyses.
- * It is called on the caller's thread, every few milliseconds of work. If it fails, the
- * call ends with DP_ERROR_CALLBACK and leaves the last good state. NULL removes it; `user` may be
- * NULL. dp_copy and dp_restore leave it alone. */
+/** Sets the hook of every long call on this system: advancing, ensembles and analyses. It is called
+ * on the caller's thread, every few milliseconds of work. NULL removes it. dp_copy and dp_restore
+ * leave it alone. */
 DP_API dp_status dp_set_monitor(dp_system *system, dp_monitor_fn monitor, void *user);
 
 /** Starts a new motion from `state` at the current time. The energy variation starts from zero. It

@@ -34,7 +34,7 @@ def member_table(declaration: Declaration, linked: set[str]) -> str:
     ]
     for member in declaration.members:
         meaning = " ".join(prose(member.comment, linked).split()).replace("|", "\\|")
-        rows.append(f"| `{member.code}` | {meaning} |")
+        rows.append(f"| `{' '.join(member.code.split())}` | {meaning} |")
     return "\n".join(rows)
 
 
@@ -54,12 +54,13 @@ def paragraphs(declaration: Declaration, linked: set[str]) -> Iterator[str]:
     has_table = declaration.kind in ("enum", "struct")
     if not has_table:
         yield listing(declaration)
-    yield prose(declaration.comment.partition("Lengths:")[0].strip(), linked)
-    if lengths := [f"`{name}[{length}]`" for name, length in declaration.lengths.items()]:
-        yield f"Lengths: {', '.join(lengths)}."
     is_parameters = declaration.kind == "enum" and declaration.members[0].name == "DP_L1"
     if is_parameters:
-        yield "[Their table](physics.md#parameters) has each one's meaning, default and range."
+        yield "[The table of parameters](physics.md#parameters) describes each."
+    else:
+        yield prose(declaration.comment.partition("Lengths:")[0].strip(), linked)
+    if lengths := [f"`{name}[{length}]`" for name, length in declaration.lengths.items()]:
+        yield f"Lengths: {', '.join(lengths)}."
     if has_table and not is_parameters and any(member.comment for member in declaration.members):
         yield member_table(declaration, linked)
     elif has_table:
@@ -72,15 +73,12 @@ def render() -> str:
     headers = first + sorted(set(api.topics) - {*first, "dpend.h"})
     linked = {each.name for each in api.declarations} - {""}
 
-    contents = ["| header | topic |", "|---|---|"]
-    for header in headers:
-        topic = re.split(r"\.\s", api.topics[header] + " ")[0]
-        contents.append(f"| [{header}](#{header.replace('.', '')}) | {' '.join(topic.split())} |")
+    contents = ", ".join(f"[{header}](#{header.replace('.', '')})" for header in headers)
     parts = [
         "<!-- Generated from include/dpend by tests/docs/record. Edit the headers instead. -->",
         "# C API reference",
         "`#include <dpend/dpend.h>` declares everything on this page, for C and C++.",
-        "\n".join(contents),
+        f"It includes {contents}.",
         prose(api.topics["dpend.h"].partition("\n\n")[2], linked),
     ]
     for header in headers:

@@ -280,8 +280,7 @@ namespace DPend
         /// <summary>"crawl_limit": how many steps in a row an adaptive method may take at over
         /// 10,000 per natural time of the pendulum, before DP_ERROR_TOO_MANY_STEPS. The default is
         /// 2e6, about a second of work; infinity lifts the limit. A call that plainly needs more
-        /// fails sooner. A call that only an event or damping could end in time gets 16 times as
-        /// many steps.</summary>
+        /// fails sooner.</summary>
         CrawlLimit = 5,
         /// <summary>"max_step": the longest step of any method, s. A force callback is certain to
         /// be seen only if it acts for longer than a step. With the default, infinity, adaptive
