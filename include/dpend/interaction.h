@@ -15,8 +15,7 @@ DP_API dp_status dp_apply_impulse(dp_system *system, int32_t link, double at, do
 
 /** One frame of a carried pendulum: moves the pivot by (dx, dy) (m) at a steady speed, over a
  * positive `duration` (s). It sets DP_PIVOT_VX and DP_PIVOT_VY, applies the jolt of their change as
- * an impulse, and calls dp_advance_by. A frame of no length and no
- * displacement does nothing. */
+ * an impulse, and calls dp_advance_by. A frame of no length and no displacement does nothing. */
 DP_API dp_status dp_carry(dp_system *system, double dx, double dy, double duration);
 
 /** The two poses, at rest, that put the tip at (x, y) (m); pass either to dp_set_state. In the

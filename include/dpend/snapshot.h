@@ -27,8 +27,8 @@ DP_API dp_status dp_save(const dp_system *system, size_t capacity, uint8_t *buff
  * A snapshot cannot hold code. `system` keeps its own force callbacks, event functions and custom
  * integrator, so attach them first, in the order of the saved system. If they differ in number from
  * the saved ones, the status is DP_ERROR_UNSUPPORTED. They keep their ids, and event functions take
- * the saved directions and actions. Angle and flip events come back with their saved ids, or with
- * new ones where a callback has those. `system` also keeps its listener, if it has one.
+ * the saved directions and actions. Angle, flip and contact events replace those of `system`, with
+ * their saved ids, or new ones where a callback has those. `system` also keeps its listener.
  *
  * `size` must be the one that dp_save gave. A truncated, corrupt or newer snapshot gives
  * DP_ERROR_SNAPSHOT. A refused snapshot changes nothing but the message.
